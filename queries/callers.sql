@@ -1,0 +1,14 @@
+-- List the places that call a symbol.
+--
+-- A certain call was resolved to it. A possible one was resolved to a method that it
+-- overrides, or has its name and could not be resolved.
+--
+-- :symbol  symbol  A name, `Type.method`, `path::name` or `path:line`.
+--
+-- group: {path}
+-- row: {line}[ {caller}][ (via {via})]: {source}
+-- example: loom query callers Cart.total
+SELECT path, line, caller, certainty, via
+FROM callers
+WHERE symbol_id = :symbol
+ORDER BY certainty, via IS NULL, path, line, caller, via;  -- by place, so a rebuild prints the same

@@ -1,0 +1,63 @@
+-- List what a change to a symbol or a file may affect, nearest first.
+--
+-- Each row is one dependent, with the edge that brought it in. A type stands for its members
+-- too. Resolved edges and overrides are followed; a call that only shares the name is listed
+-- at distance 1 and not followed.
+--
+-- :target  target     A symbol, a file or a folder.
+-- :depth   count = 3  The greatest distance.
+--
+-- group: distance {distance}
+-- row: {path}:{line}[ {dependent}] ({kind} {symbol}[ via {via}])
+-- example: loom query impact Cart.total
+-- example: loom query impact shop/cart.py --depth 1
+WITH RECURSIVE
+changed (id) AS (
+    SELECT :target WHERE typeof(:target) = 'integer'
+    UNION
+    SELECT s.id FROM file AS f CROSS JOIN symbol AS s ON s.file_id = f.id
+    WHERE typeof(:target) = 'text' AND within(f.path, :target)
+    UNION
+    SELECT child.id FROM changed JOIN symbol AS child ON child.parent_id = changed.id
+),
+walk (id, distance, doubtful) AS (
+    SELECT id, 0, 0 FROM changed
+    UNION
+    SELECT u.dependent_id, walk.distance + 1, walk.doubtful
+    FROM walk CROSS JOIN resolved_use AS u ON u.symbol_id = walk.id
+    WHERE walk.distance + 1 < min(:depth, 50) AND u.dependent_id IS NOT NULL
+    UNION
+    SELECT u.dependent_id, walk.distance + 1, 1
+    FROM walk CROSS JOIN dispatched_use AS u ON u.symbol_id = walk.id
+    WHERE walk.distance + 1 < min(:depth, 50) AND u.dependent_id IS NOT NULL
+),
+reached AS MATERIALIZED (
+    SELECT id, doubtful, min(distance) AS distance FROM walk GROUP BY id, doubtful
+),
+brought AS (
+    SELECT u.*, r.distance + 1 AS distance, r.doubtful FROM reached AS r CROSS JOIN resolved_use AS u ON u.symbol_id = r.id
+    UNION ALL
+    SELECT u.*, r.distance + 1, 1 FROM reached AS r CROSS JOIN dispatched_use AS u ON u.symbol_id = r.id
+    UNION ALL
+    SELECT u.*, 1, 1 FROM changed CROSS JOIN namesake_use AS u ON u.symbol_id = changed.id
+),
+-- One edge for each dependent: the surest, then the nearest, then the first.
+ranked AS (
+    SELECT b.*, f.path, s.qualified_name AS symbol,
+           row_number() OVER (
+               PARTITION BY b.dependent_id, iif(b.dependent_id IS NULL, b.file_id, NULL)
+               ORDER BY b.doubtful, b.distance, b.kind, f.path, b.line, s.qualified_name
+           ) AS rank
+    FROM brought AS b
+    CROSS JOIN file AS f ON f.id = b.file_id
+    CROSS JOIN symbol AS s ON s.id = b.symbol_id
+    WHERE (b.dependent_id IS NULL OR b.dependent_id NOT IN changed)
+      AND NOT (typeof(:target) = 'text' AND within(f.path, :target))
+)
+SELECT r.distance, r.path, r.line, dependent.qualified_name AS dependent, r.kind, r.symbol,
+       via.qualified_name AS via, iif(r.doubtful, 'possible', 'certain') AS certainty
+FROM ranked AS r
+LEFT JOIN symbol AS dependent ON dependent.id = r.dependent_id
+LEFT JOIN symbol AS via ON via.id = r.via_id
+WHERE r.rank = 1 AND :depth > 0
+ORDER BY r.doubtful, r.distance, r.path, r.line, dependent.qualified_name;

@@ -1,0 +1,12 @@
+-- Names that :name may be a slip for, or a part of.
+WITH scored AS (
+    SELECT name,
+           iif(abs(length(name) - length(:name)) <= 3, similarity(name, :name), 0) AS score,
+           length(:name) > 2 AND instr(lower(name), lower(:name)) AS holds
+    FROM (SELECT DISTINCT name FROM symbol)
+)
+SELECT name
+FROM scored
+WHERE score >= 0.6 OR holds
+ORDER BY max(score, holds * 0.6) DESC, length(name), name
+LIMIT 5;

@@ -1,0 +1,11 @@
+-- What the index holds.
+SELECT (SELECT count(*) FROM file) AS files,
+       (SELECT count(grammar) FROM file) AS parsed,
+       (SELECT count(*) FROM symbol) AS symbols,
+       (SELECT count(*) FROM import) AS imports,
+       count(*) AS calls,
+       count(target_id) AS resolved,
+       count(*) FILTER (WHERE target_id IS NULL AND NOT unknown) AS external,
+       count(*) FILTER (WHERE unknown) AS unknown
+FROM edge
+WHERE kind = 0;

@@ -1,0 +1,2 @@
+-- How many calls are written with :name and lead to no definition here.
+SELECT count(*) AS calls FROM edge WHERE name = :name AND target_id IS NULL;

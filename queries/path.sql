@@ -1,0 +1,61 @@
+-- Show the shortest chain of calls from one symbol to another.
+--
+-- A step marked `via` calls a method that the next symbol overrides.
+--
+-- :from   symbols     Where the chain starts.
+-- :to     symbols     Where it ends.
+-- :depth  count = 12  The most calls in it.
+--
+-- row: {path}:{line} {caller} -> {callee}[ (via {via})]
+-- empty: no chain of resolved calls leads there
+-- example: loom query path checkout Cart.total
+WITH RECURSIVE
+-- Backwards from the end, since that is the direction in which overrides are indexed.
+walk (id, distance) AS (
+    SELECT value, 0 FROM json_each(:to)
+    UNION
+    SELECT u.dependent_id, walk.distance + 1
+    FROM walk CROSS JOIN resolved_use AS u ON u.symbol_id = walk.id
+    WHERE u.kind = 'call' AND u.dependent_id IS NOT NULL AND walk.distance + 1 < min(:depth, 50)
+    UNION
+    SELECT u.dependent_id, walk.distance + 1
+    FROM walk CROSS JOIN dispatched_use AS u ON u.symbol_id = walk.id
+    WHERE u.dependent_id IS NOT NULL AND walk.distance + 1 < min(:depth, 50)
+),
+nearest AS MATERIALIZED (
+    SELECT id, min(distance) AS distance FROM walk GROUP BY id
+),
+step AS (
+    SELECT u.*, n.distance FROM nearest AS n CROSS JOIN resolved_use AS u ON u.symbol_id = n.id WHERE u.kind = 'call'
+    UNION ALL
+    SELECT u.*, n.distance FROM nearest AS n CROSS JOIN dispatched_use AS u ON u.symbol_id = n.id
+),
+-- Each caller's one best step towards the end.
+best AS MATERIALIZED (
+    SELECT * FROM (
+        SELECT step.*, callee.qualified_name AS callee, callee.path AS callee_path, callee.line AS callee_line,
+               row_number() OVER (
+                   PARTITION BY step.dependent_id
+                   ORDER BY step.distance, step.certainty, step.line, callee.path, callee.line
+               ) AS rank
+        FROM step CROSS JOIN symbols AS callee ON callee.id = step.symbol_id
+    )
+    WHERE rank = 1
+),
+chain AS (
+    SELECT * FROM (
+        SELECT best.* FROM best JOIN file AS f ON f.id = best.file_id
+        WHERE best.dependent_id IN (SELECT value FROM json_each(:from)) AND :depth > 0
+        ORDER BY best.distance, best.certainty, f.path, best.line
+        LIMIT 1
+    )
+    UNION ALL
+    SELECT best.* FROM chain JOIN best ON best.dependent_id = chain.symbol_id WHERE chain.distance > 0
+)
+SELECT row_number() OVER (ORDER BY chain.distance DESC) AS step, f.path, chain.line, caller.qualified_name AS caller,
+       chain.callee, chain.callee_path, chain.callee_line, via.qualified_name AS via
+FROM chain
+JOIN file AS f ON f.id = chain.file_id
+JOIN symbol AS caller ON caller.id = chain.dependent_id
+LEFT JOIN symbol AS via ON via.id = chain.via_id
+ORDER BY chain.distance DESC;

@@ -1,0 +1,93 @@
+-- Derived tables: all of it comes from the files on disk, and is dropped and built again whenever
+-- the code that derives it changes. They are private. Programs read the views in views.sql.
+
+-- One row per folder that was listed. It is listed again only when a stamp changes.
+CREATE TABLE folder (
+    path         TEXT PRIMARY KEY,  -- '' for the root
+    stamp        INTEGER NOT NULL,  -- hash of size, times and inode; 0: too recent to trust
+    ignore_stamp INTEGER,           -- that of its .gitignore, if it has one
+    rules        INTEGER NOT NULL,  -- hash of what decides, here, which entries below are listed
+    skipped      TEXT               -- why its entries are left out
+) WITHOUT ROWID;
+
+CREATE TABLE file (
+    id       INTEGER PRIMARY KEY,
+    path     TEXT NOT NULL,
+    stamp    INTEGER,  -- as for a folder; null: never opened, so not watched
+    digest   INTEGER,  -- hash of the content
+    grammar  TEXT,     -- what it was parsed with; null: it was not
+    dialect  TEXT,     -- languages that can call each other share one
+    language TEXT,
+    lines    INTEGER,
+    is_test  INTEGER NOT NULL,
+    skipped  TEXT,
+    partial  TEXT      -- why some of it may be missing
+);
+
+-- What a file says, so that it can be resolved again without being parsed again.
+CREATE TABLE file_facts (
+    file_id INTEGER PRIMARY KEY,
+    facts   BLOB NOT NULL
+);
+
+-- Every key that resolving a file asked about, as sorted 32-bit hashes.
+CREATE TABLE file_reads (
+    file_id INTEGER PRIMARY KEY,
+    keys    BLOB NOT NULL
+);
+
+-- What a manifest says about where modules live.
+CREATE TABLE manifest (
+    file_id INTEGER PRIMARY KEY,
+    summary BLOB NOT NULL
+);
+
+-- Which files hold something that is found without an import, such as a Rust `impl`.
+CREATE TABLE provider (
+    file_id INTEGER NOT NULL,
+    key     INTEGER NOT NULL,
+    PRIMARY KEY (file_id, key)
+) WITHOUT ROWID;
+
+CREATE TABLE symbol (
+    id             INTEGER PRIMARY KEY,  -- file_id * 2^20 + a number that outlives edits to the file
+    file_id        INTEGER NOT NULL,
+    parent_id      INTEGER,
+    name           TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    kind           TEXT NOT NULL,
+    line           INTEGER NOT NULL,
+    end_line       INTEGER NOT NULL,
+    signature      TEXT NOT NULL,
+    doc            TEXT
+);
+
+-- One row per mention of one definition in another. It belongs to the file where that is written.
+CREATE TABLE edge (
+    file_id   INTEGER NOT NULL,
+    seq       INTEGER NOT NULL,
+    -- 0  a call
+    -- 1  something else that the call before it runs: a constructor, an overload's body, a union's other member
+    -- 2  a reference
+    -- 3  a type inherits from another
+    -- 4  a method overrides another
+    -- 5  a method overrides one that a nearer base overrides too
+    kind      INTEGER NOT NULL,
+    line      INTEGER NOT NULL,
+    name      TEXT NOT NULL,
+    source_id INTEGER,           -- null at the top of a file
+    target_id INTEGER,           -- null unless resolved
+    unknown   INTEGER NOT NULL,  -- without a target: 1 if loom cannot tell, 0 if it is outside the repository
+    form      INTEGER NOT NULL,  -- 0 name(), 1 value.name(), 2 through a module, a type or super
+    PRIMARY KEY (file_id, seq)
+) WITHOUT ROWID;
+
+CREATE TABLE import (
+    file_id   INTEGER NOT NULL,
+    seq       INTEGER NOT NULL,
+    line      INTEGER NOT NULL,
+    module    TEXT NOT NULL,
+    target_id INTEGER,           -- a file
+    eager     INTEGER NOT NULL,  -- 0 inside a function, or for types only
+    PRIMARY KEY (file_id, seq)
+) WITHOUT ROWID;

@@ -1,0 +1,116 @@
+-- The public views. Columns and views are added here, never changed or removed.
+--
+-- SQLite 3.40's stock shell must be able to read all of this: one newer construct in one view
+-- would lock it out of the whole file. Paths are relative to the root; lines start at 1.
+
+-- One row per file that is not ignored. `lines` is null for a file that was never opened.
+CREATE VIEW files AS
+SELECT path, language, lines, is_test, skipped, partial
+FROM file;
+
+-- One row per definition. `line` is that of its name. An `id` holds within one state of the index.
+CREATE VIEW symbols AS
+SELECT s.id, s.name, s.qualified_name, s.kind, f.path, s.line, s.end_line, s.signature, s.doc, s.parent_id
+FROM symbol AS s
+JOIN file AS f ON f.id = s.file_id;
+
+-- One row per imported module. `target_path` is null if it is not in the repository.
+CREATE VIEW imports AS
+SELECT f.path, i.line, i.module, target.path AS target_path, i.eager
+FROM import AS i
+JOIN file AS f ON f.id = i.file_id
+LEFT JOIN file AS target ON target.id = i.target_id;
+
+-- One row per call site. `caller` is null at the top of a file.
+CREATE VIEW calls AS
+SELECT f.path, e.line, e.name,
+       e.source_id AS caller_id, caller.qualified_name AS caller,
+       e.target_id AS callee_id, callee.qualified_name AS callee,
+       callee_file.path AS callee_path, callee.line AS callee_line,
+       CASE WHEN e.target_id IS NOT NULL THEN 'resolved' WHEN e.unknown THEN 'unknown' ELSE 'external' END AS resolution
+FROM edge AS e
+JOIN file AS f ON f.id = e.file_id
+LEFT JOIN symbol AS caller ON caller.id = e.source_id
+LEFT JOIN symbol AS callee ON callee.id = e.target_id
+LEFT JOIN file AS callee_file ON callee_file.id = callee.file_id
+WHERE e.kind = 0;
+
+-- One row per mention of a symbol that is no call: a function as a value, a type, a field, an import.
+CREATE VIEW refs AS
+SELECT f.path, e.line, e.name, e.source_id, e.target_id
+FROM edge AS e
+JOIN file AS f ON f.id = e.file_id
+WHERE e.kind = 2;
+
+-- One row per type and a direct base of it, and per method and the nearest one that it overrides.
+CREATE VIEW inheritance AS
+SELECT e.source_id AS child_id, e.target_id AS parent_id,
+       CASE e.kind WHEN 3 THEN 'inherits' ELSE 'overrides' END AS kind
+FROM edge AS e
+WHERE e.kind IN (3, 4);
+
+-- One row per method and any method, however far up, that it overrides.
+CREATE VIEW overrides AS
+SELECT e.source_id AS method_id, e.target_id AS overridden_id
+FROM edge AS e
+WHERE e.kind IN (4, 5);
+
+-- The three ways in which one place depends on a symbol. These views are private; they stand
+-- apart because a recursive query can use an index through each, but not through their union.
+
+-- Scopes, imports and types lead from the place to the symbol.
+CREATE VIEW resolved_use AS
+SELECT e.target_id AS symbol_id, e.source_id AS dependent_id, e.file_id, e.line,
+       CASE WHEN e.kind <= 1 THEN 'call' WHEN e.kind = 2 THEN 'reference' WHEN e.kind = 3 THEN 'inherits' ELSE 'overrides' END AS kind,
+       'certain' AS certainty, NULL AS via_id
+FROM edge AS e
+WHERE e.target_id IS NOT NULL;
+
+-- The place calls, on a value, a method that the symbol overrides.
+CREATE VIEW dispatched_use AS
+SELECT o.source_id AS symbol_id, e.source_id AS dependent_id, e.file_id, e.line,
+       'call' AS kind, 'possible' AS certainty, o.target_id AS via_id
+FROM edge AS o
+JOIN edge AS e ON e.target_id = o.target_id
+WHERE o.kind IN (4, 5) AND e.kind <= 1 AND e.form = 1;
+
+-- The place calls something of the symbol's name, and loom cannot tell what.
+CREATE VIEW namesake_use AS
+SELECT s.id AS symbol_id, e.source_id AS dependent_id, e.file_id, e.line,
+       'call' AS kind, 'possible' AS certainty, NULL AS via_id
+FROM symbol AS s
+JOIN edge AS e ON e.name = s.name AND e.unknown = 1
+JOIN file AS defined ON defined.id = s.file_id
+JOIN file AS called ON called.id = e.file_id
+WHERE defined.dialect = called.dialect
+  AND s.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload')
+  AND (e.form != 0 OR s.kind NOT IN ('method', 'property', 'field'));
+
+CREATE VIEW any_use AS
+SELECT * FROM resolved_use
+UNION ALL SELECT * FROM dispatched_use
+UNION ALL SELECT * FROM namesake_use;
+
+-- One row per symbol and a call site that reaches it ('certain') or may ('possible').
+-- `via` names the overridden method that a possible call was resolved to.
+CREATE VIEW callers AS
+SELECT u.symbol_id, s.qualified_name AS symbol, u.dependent_id AS caller_id, caller.qualified_name AS caller,
+       f.path, u.line, u.certainty, via.qualified_name AS via
+FROM any_use AS u
+JOIN symbol AS s ON s.id = u.symbol_id
+JOIN file AS f ON f.id = u.file_id
+LEFT JOIN symbol AS caller ON caller.id = u.dependent_id
+LEFT JOIN symbol AS via ON via.id = u.via_id
+WHERE u.kind = 'call';
+
+-- One row per symbol and a place that a change to it may affect.
+-- `kind` is call, reference, inherits or overrides. `dependent_id` is null at the top of a file.
+CREATE VIEW impact_edges AS
+SELECT u.symbol_id, u.dependent_id, u.kind, u.certainty, f.path, u.line, u.via_id
+FROM any_use AS u
+JOIN file AS f ON f.id = u.file_id;
+
+-- One row per change to the store, oldest first.
+CREATE VIEW audit AS
+SELECT seq, at, action, subject, detail
+FROM audit_entry;

@@ -1,0 +1,103 @@
+//! The command line: the only code that prints, or decides an exit status.
+
+mod grammar;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::error::{Error, Result};
+use crate::ops::{self, Answer, LOCAL, QUERY, Workspace};
+use crate::render;
+use grammar::Request;
+
+const FAILED: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    // Known before parsing, so that a mistake in the rest is still reported as JSON.
+    let output =
+        Output { is_json: words.iter().take_while(|word| *word != "--").any(|word| word == "--json") };
+    let (written, status) = match run(&words, output) {
+        Ok(written) => (written, ExitCode::SUCCESS),
+        Err(error) => (output.error(&error), ExitCode::from(FAILED)),
+    };
+    match written {
+        // Whoever closed the pipe has what they wanted.
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            let _ = Output { is_json: false }.error(&Error::io("write the answer", cause));
+            ExitCode::from(FAILED)
+        }
+        _ => status,
+    }
+}
+
+/// The outer result is the command's, and the inner one that of printing it.
+fn run(words: &[OsString], output: Output) -> Result<io::Result<()>> {
+    let open = || Workspace::open(&directory(words), io::stderr().is_terminal());
+    let mut operations = ops::built_in()?;
+    // A repository's own query brings its own parameters, so it is read before the rest is parsed.
+    if let Some(local) = local_query(words) {
+        operations.push(open()?.find(&format!("{QUERY}{local}"))?);
+    }
+    let (operation, arguments, watch) = match grammar::parse(&operations, words)? {
+        Request::Help(help) => return Ok(write!(anstream::stdout(), "{}", help.ansi())),
+        Request::Run { operation, arguments, watch } => (operation, arguments, watch),
+    };
+
+    let mut workspace = open()?;
+    for notice in workspace.notices() {
+        let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
+    }
+    let written = output.answer(&workspace.run(operation, arguments)?);
+    if !watch || written.is_err() {
+        return Ok(written);
+    }
+    workspace
+        .watch(|update| update.map_or_else(|error| output.error(&error), |answer| output.answer(&answer)))
+        .map(Err)
+}
+
+/// The last `-C DIR`, or else the current folder.
+fn directory(words: &[OsString]) -> PathBuf {
+    let options = || words.iter().take_while(|word| *word != "--");
+    let values =
+        options().zip(options().skip(1).map(Some).chain([None])).filter_map(|(word, next)| {
+            match word.to_str()? {
+                "-C" => next.map(PathBuf::from),
+                other => other.strip_prefix("-C").map(|attached| attached.trim_start_matches('=').into()),
+            }
+        });
+    values.last().unwrap_or_else(|| ".".into())
+}
+
+fn local_query(words: &[OsString]) -> Option<&str> {
+    let plain = words.windows(2).filter(|pair| pair[0] != "-C").filter_map(|pair| pair[1].to_str());
+    let mut plain = plain.filter(|word| !word.starts_with('-'));
+    (plain.next()? == QUERY.trim_end()).then(|| plain.next())?.filter(|name| name.starts_with(LOCAL))
+}
+
+#[derive(Clone, Copy)]
+struct Output {
+    is_json: bool,
+}
+
+impl Output {
+    fn answer(self, answer: &Answer) -> io::Result<()> {
+        print(&if self.is_json { serde_json::to_string(&answer.data)? + "\n" } else { render::text(answer) })
+    }
+
+    fn error(self, error: &Error) -> io::Result<()> {
+        match self.is_json {
+            true => print(&format!("{}\n", render::error_json(error))),
+            false => io::stderr().write_all(render::error_text(error).as_bytes()),
+        }
+    }
+}
+
+fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}

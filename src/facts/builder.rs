@@ -1,0 +1,371 @@
+//! Collects a file's facts while its syntax tree is walked. It knows no language and no tree.
+
+use rustc_hash::FxHashMap;
+
+use super::binding::{Binder, Binding, Use};
+use super::flow::FlowId;
+use super::*;
+
+pub struct Builder {
+    facts: Facts,
+    outline: Outline,
+    binder: Binder,
+    interned: FxHashMap<Name, NameId>,
+    builtins: FxHashMap<NameId, ExprId>,
+    /// The scope that names are now used and declared in.
+    pub scope: ScopeId,
+    /// The point that control has reached.
+    pub flow: FlowId,
+    /// The symbol that sites and nested symbols now belong to.
+    pub owner: Option<SymbolId>,
+    /// What the qualified names of nested symbols start with.
+    pub prefix: String,
+    /// Flags and wrappers that every declaration made now receives.
+    pub inherited: (Flags, Option<ExprId>),
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        let mut builder = Self {
+            facts: Facts::default(),
+            outline: Outline::new(),
+            binder: Binder::new(),
+            interned: FxHashMap::default(),
+            builtins: FxHashMap::default(),
+            scope: ScopeId::ROOT,
+            flow: FlowId::START,
+            owner: None,
+            prefix: String::new(),
+            inherited: (Flags::empty(), None),
+        };
+        builder.name("");
+        builder.facts.exprs.extend([Expr::Unknown, Expr::Null]);
+        builder.facts.scopes.push(Scope::new(ScopeKind::Module, None));
+        builder
+    }
+}
+
+impl Scope {
+    fn new(kind: ScopeKind, parent: Option<ScopeId>) -> Self {
+        Self { kind, parent, members: Vec::new(), globs: Vec::new() }
+    }
+}
+
+impl Builder {
+    pub fn finish(mut self) -> (Facts, Outline) {
+        self.binder.ends.insert(ScopeId::ROOT, self.flow);
+        self.binder.bind(&mut self.facts);
+        self.facts.exprs.shrink_to_fit();
+        self.facts.decls.shrink_to_fit();
+        self.facts.sites.shrink_to_fit();
+        (self.facts, self.outline)
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn name(&mut self, text: &str) -> NameId {
+        let name = Name::of(text);
+        *self.interned.entry(name).or_insert_with(|| self.facts.names.push(text, name))
+    }
+
+    // Expressions
+
+    pub fn expr(&mut self, expr: Expr) -> ExprId {
+        self.facts.exprs.push(expr);
+        ExprId::at(self.facts.exprs.len() - 1)
+    }
+
+    /// An id for an expression that its own operands refer to. `fill` completes it.
+    pub fn reserve(&mut self) -> ExprId {
+        self.expr(Expr::Unknown)
+    }
+
+    pub fn fill(&mut self, id: ExprId, expr: Expr) {
+        self.facts.exprs[id.index()] = expr;
+    }
+
+    /// A use of a name, here. `finish` binds it to the declarations that it can mean.
+    pub fn use_name(&mut self, text: &str, spaces: Spaces) -> ExprId {
+        let name = self.name(text);
+        let expr = self.expr(Expr::Free { name, scope: self.scope, spaces });
+        self.binder.uses.push(self.use_at(expr));
+        expr
+    }
+
+    fn use_at(&self, expr: ExprId) -> Use {
+        Use { expr, flow: self.flow, later_decls: DeclId::at(self.facts.decls.len()) }
+    }
+
+    pub fn member(&mut self, base: ExprId, name: &str, spaces: Spaces) -> ExprId {
+        let name = self.name(name);
+        self.expr(Expr::Member { base, name, spaces })
+    }
+
+    pub fn via(&mut self, base: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.unless_unknown(base, Expr::Via { base, name, or_self: false })
+    }
+
+    pub fn via_or_self(&mut self, base: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.unless_unknown(base, Expr::Via { base, name, or_self: true })
+    }
+
+    pub fn position(&mut self, base: ExprId, index: usize, otherwise: ExprId) -> ExprId {
+        self.unless_unknown(base, Expr::Position { base, index: index as u16, otherwise })
+    }
+
+    pub fn instance(&mut self, class: ExprId) -> ExprId {
+        self.unless_unknown(class, Expr::Instance(class))
+    }
+
+    pub fn unless_unknown(&mut self, operand: ExprId, expr: Expr) -> ExprId {
+        if operand == ExprId::UNKNOWN { operand } else { self.expr(expr) }
+    }
+
+    pub fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        match (first, second) {
+            (ExprId::UNKNOWN, only) | (only, ExprId::UNKNOWN) => only,
+            _ => self.expr(Expr::Either(first, second)),
+        }
+    }
+
+    pub fn specialized(&mut self, base: ExprId, arguments: Vec<Argument>) -> ExprId {
+        if arguments.is_empty() {
+            base
+        } else {
+            self.expr(Expr::Specialized { base, arguments: arguments.into() })
+        }
+    }
+
+    pub fn builtin(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
+        let name = self.name(name);
+        if arguments.iter().any(|&argument| argument != ExprId::UNKNOWN) {
+            return self.expr(Expr::Builtin { name, arguments: arguments.into() });
+        }
+        if let Some(&shared) = self.builtins.get(&name) {
+            return shared;
+        }
+        let expr = self.expr(Expr::Builtin { name, arguments: Box::default() });
+        self.builtins.insert(name, expr);
+        expr
+    }
+
+    pub fn literal(&mut self, class: &str, text: &str) -> ExprId {
+        let class = self.builtin(class, &[]);
+        self.expr(Expr::Literal { class, hash: xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32 })
+    }
+
+    pub fn union(&mut self, mut options: Vec<ExprId>) -> ExprId {
+        options.dedup();
+        match options[..] {
+            [] => ExprId::UNKNOWN,
+            [only] => only,
+            _ => self.expr(Expr::Union(options.into())),
+        }
+    }
+
+    pub fn intersection(&mut self, parts: Vec<ExprId>) -> ExprId {
+        match parts[..] {
+            [] => ExprId::UNKNOWN,
+            [only] => only,
+            _ => self.expr(Expr::Intersection(parts.into())),
+        }
+    }
+
+    /// A lambda, or a value of a function type.
+    pub fn function_value(&mut self, function: Function) -> ExprId {
+        let decl = self.decl("", Spaces::VALUE, DeclKind::Function(Box::new(function)));
+        self.expr(Expr::Declared(decl))
+    }
+
+    // Scopes and declarations
+
+    /// A new scope inside the current one, which stays current.
+    pub fn new_scope(&mut self, kind: ScopeKind) -> ScopeId {
+        self.facts.scopes.push(Scope::new(kind, Some(self.scope)));
+        ScopeId::at(self.facts.scopes.len() - 1)
+    }
+
+    pub fn open(&mut self, kind: ScopeKind) -> ScopeId {
+        self.scope = self.new_scope(kind);
+        self.scope
+    }
+
+    pub fn close(&mut self) {
+        let scope = self.facts.scope(self.scope);
+        if scope.kind.has_members() {
+            self.binder.ends.insert(self.scope, self.flow);
+        }
+        self.scope = scope.parent.unwrap_or(ScopeId::ROOT);
+    }
+
+    pub fn scope_kind(&self) -> ScopeKind {
+        self.facts.scope(self.scope).kind
+    }
+
+    /// The nearest scope, from the current one outwards, whose kind `wanted` accepts.
+    pub fn enclosing(&self, wanted: impl Fn(ScopeKind) -> bool) -> ScopeId {
+        std::iter::successors(Some(self.scope), |&scope| self.facts.scope(scope).parent)
+            .find(|&scope| wanted(self.facts.scope(scope).kind))
+            .unwrap_or(ScopeId::ROOT)
+    }
+
+    pub fn set_exports(&mut self, scope: ScopeId) {
+        self.facts.exports = scope;
+    }
+
+    pub fn glob(&mut self, scope: ScopeId, source: ExprId, flags: Flags) {
+        self.facts.scopes[scope.index()].globs.push(Glob {
+            source,
+            flags: flags | self.inherited.0,
+            wrappers: self.inherited.1,
+        });
+    }
+
+    /// A declaration that no name leads to until `bind` is called for it.
+    pub fn decl(&mut self, name: &str, spaces: Spaces, kind: DeclKind) -> DeclId {
+        let name = self.name(name);
+        let (flags, wrappers) = self.inherited;
+        self.facts.decls.push(Decl { name, scope: self.scope, spaces, flags, symbol: None, wrappers, kind });
+        DeclId::at(self.facts.decls.len() - 1)
+    }
+
+    pub fn decl_mut(&mut self, id: DeclId) -> &mut Decl {
+        &mut self.facts.decls[id.index()]
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, decl: DeclId, binding: Binding) {
+        self.decl_mut(decl).scope = scope;
+        self.binder.add(&self.facts, decl, binding);
+        if binding == Binding::Flowing {
+            self.flow = self.binder.flow.bind(decl, self.flow);
+        }
+    }
+
+    /// Declares and binds a name in the current scope.
+    pub fn declare(&mut self, name: &str, spaces: Spaces, binding: Binding, kind: DeclKind) -> DeclId {
+        let decl = self.decl(name, spaces, kind);
+        self.bind(self.scope, decl, binding);
+        decl
+    }
+
+    /// Sets `flags` on the declarations in `scope` whose name `chosen` accepts.
+    pub fn flag_members(&mut self, scope: ScopeId, flags: Flags, chosen: impl Fn(&str) -> bool) {
+        let Facts { decls, names, .. } = &mut self.facts;
+        for decl in decls.iter_mut().filter(|decl| decl.scope == scope && chosen(names.text(decl.name))) {
+            decl.flags |= flags;
+        }
+    }
+
+    /// What `scope` has bound to `name` so far.
+    pub fn bound_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = DeclId> {
+        self.interned.get(&Name::of(name)).into_iter().flat_map(move |&name| self.binder.bound(scope, name))
+    }
+
+    /// The latest declaration of `name` that is visible from here, of those made so far.
+    pub fn visible(&self, name: &str) -> Option<DeclId> {
+        std::iter::successors(Some(self.scope), |&scope| self.facts.scope(scope).parent)
+            .find_map(|scope| self.bound_in(scope, name).last())
+    }
+
+    /// Gives a new value to a name that is declared elsewhere.
+    pub fn assign(&mut self, name: &str, value: ExprId) -> DeclId {
+        let decl = self.decl(name, Spaces::VALUE, DeclKind::Variable { declared: None, value });
+        self.binder.assignments.push(decl);
+        self.flow = self.binder.flow.bind(decl, self.flow);
+        decl
+    }
+
+    /// From here on, a name or a path such as `self.node` has the type of `value`.
+    pub fn narrow(&mut self, path: &str, value: ExprId) {
+        let decl = self.assign(path, value);
+        self.decl_mut(decl).flags |= Flags::NARROWED;
+        self.binder.narrowed.insert(self.facts.decl(decl).name);
+    }
+
+    /// The member expression `plain`, written as `path`, with what tests have shown about it.
+    pub fn narrowable(&mut self, path: &str, plain: ExprId) -> ExprId {
+        if self.binder.narrowed.is_empty() {
+            return plain;
+        }
+        let known = self.interned.get(&Name::of(path)).copied();
+        let Some(name) = known.filter(|name| self.binder.narrowed.contains(name)) else { return plain };
+        let expr = self.reserve();
+        self.binder.paths.push((self.use_at(expr), name, plain));
+        expr
+    }
+
+    pub fn provide(&mut self, key: Key, decl: DeclId) {
+        self.facts.provided.push((key, decl));
+    }
+
+    // Control flow
+
+    pub fn join(&mut self, points: &[FlowId]) -> FlowId {
+        self.binder.flow.join(points)
+    }
+
+    /// Makes the current point also reachable from `other`.
+    pub fn merge(&mut self, other: FlowId) {
+        self.flow = self.join(&[other, self.flow]);
+    }
+
+    /// Opens a function's scope, and returns the point to resume at after its body.
+    pub fn enter_function(&mut self) -> FlowId {
+        self.open(ScopeKind::Function);
+        let definition = self.flow;
+        self.flow = self.binder.flow.enter(definition);
+        definition
+    }
+
+    pub fn leave_function(&mut self, definition: FlowId) {
+        self.close();
+        self.flow = definition;
+    }
+
+    pub fn start_loop(&mut self) -> FlowId {
+        self.flow = self.binder.flow.loop_head(self.flow);
+        self.flow
+    }
+
+    pub fn loop_back(&mut self, head: FlowId) {
+        self.binder.flow.loop_back(head, self.flow);
+    }
+
+    // What becomes rows
+
+    /// Adds a symbol under the current owner. `symbol.qualified_name` is filled in here.
+    pub fn symbol(&mut self, mut symbol: Symbol) -> SymbolId {
+        symbol.qualified_name = match self.prefix.as_str() {
+            "" => symbol.name.clone(),
+            prefix => [prefix, ".", &symbol.name].concat(),
+        };
+        symbol.parent = self.owner;
+        self.facts.slots.push(Slot::new(self.outline.len(), &symbol));
+        self.outline.push(symbol);
+        SymbolId::at(self.outline.len() - 1)
+    }
+
+    pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.outline[id.index()]
+    }
+
+    pub fn site(&mut self, kind: SiteKind, expr: ExprId, name: &str, line: u32) {
+        let name = self.name(name);
+        self.facts.sites.push(Site { kind, expr, name, line, owner: self.owner });
+    }
+
+    /// Asks for the inheritance edges of a class or extension.
+    pub fn heir(&mut self, decl: DeclId, line: u32) {
+        let expr = self.expr(Expr::Declared(decl));
+        self.site(SiteKind::Heir, expr, "", line);
+    }
+
+    pub fn import(&mut self, line: u32, module: &str, expr: ExprId, eager: bool) {
+        let module = self.name(module);
+        self.facts.imports.push(Import { line, module, expr, eager });
+    }
+}

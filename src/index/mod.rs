@@ -1,0 +1,113 @@
+//! What changed, and what that makes stale.
+//!
+//! An update parses the files that differ, compares what each now offers with what it did, and
+//! resolves again only those files and the readers of what changed. A full build is the same
+//! code with every file new, so the two cannot drift apart.
+
+mod progress;
+mod reading;
+mod sweep;
+mod update;
+mod watch;
+mod world;
+
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::repo::{Filter, Repo};
+use crate::resolve::STACK_BYTES;
+use crate::store::Store;
+pub use progress::Progress;
+use sweep::Known;
+pub use watch::Watcher;
+
+/// A hash of the code that derives the index. An index from other code is built again.
+const VERSION: &str = env!("LOOM_INDEX_VERSION");
+
+/// What to bring up to date.
+#[derive(Clone, Copy)]
+pub enum Scope<'p> {
+    Changed,
+    /// Only these files and folders.
+    Paths(&'p [String]),
+    Everything,
+}
+
+/// What an update did.
+#[derive(Default, Serialize)]
+pub struct Summary {
+    /// Whether the index was built from nothing.
+    pub rebuilt: bool,
+    /// All the files in the index.
+    pub files: usize,
+    pub added: usize,
+    pub changed: usize,
+    pub removed: usize,
+    pub parsed: usize,
+    /// The parsed files, and those that depended on what changed in them.
+    pub resolved: usize,
+    pub skipped: usize,
+    pub partial: usize,
+    pub symbols: usize,
+    pub calls: usize,
+    pub seconds: f64,
+}
+
+impl Summary {
+    pub fn has_changes(&self) -> bool {
+        self.rebuilt || self.added + self.changed + self.removed > 0
+    }
+}
+
+/// Makes the index describe the files now on disk.
+pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) -> Result<Summary> {
+    let started = Instant::now();
+    let (pool, filter) = (pool()?, Filter::new(repo)?);
+    let version = format!("{VERSION} {}", filter.fingerprint);
+    let look = || -> Result<_> {
+        let is_usable =
+            !matches!(scope, Scope::Everything) && store.state("index")?.as_ref() == Some(&version);
+        let known = if is_usable {
+            Known { files: store.files()?, folders: store.folders()? }
+        } else {
+            Known::default()
+        };
+        let paths = if let (Scope::Paths(paths), true) = (scope, is_usable) { Some(paths) } else { None };
+        let changes = pool.install(|| sweep::sweep(repo, &filter, &known, paths));
+        Ok((known, changes))
+    };
+
+    // Looking takes no lock, so a command that finds nothing changed waits for no one.
+    let snapshot = store.snapshot()?;
+    let (generation, (mut known, mut changes)) = (store.generation()?, look()?);
+    drop(snapshot);
+    let mut summary = Summary { files: known.files.len(), ..Summary::default() };
+    if !changes.is_empty() {
+        let writer = store.writer()?;
+        if store.generation()? != generation {
+            (known, changes) = look()?;
+        }
+        summary = update::Update { repo, store, writer: &writer, pool, progress }.run(known, changes)?;
+        if summary.rebuilt {
+            writer.set_state("index", &version)?;
+        }
+        writer.commit()?;
+    }
+    summary.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
+    Ok(summary)
+}
+
+/// Threads with stacks deep enough for the most nested file that is parsed.
+fn pool() -> Result<&'static rayon::ThreadPool> {
+    static POOL: OnceLock<Result<rayon::ThreadPool>> = OnceLock::new();
+    let start = || {
+        rayon::ThreadPoolBuilder::new()
+            .stack_size(STACK_BYTES)
+            .build()
+            .map_err(|cause| Error::io("start threads", cause))
+    };
+    POOL.get_or_init(start).as_ref().map_err(Error::clone)
+}

@@ -1,0 +1,109 @@
+//! Reading one file that is new or may have changed. This runs on many threads.
+
+use std::fs::Metadata;
+
+use crate::facts::{Facts, Outline};
+use crate::lang::{FileClass, Language, Manifest, classify, folder_of, language_of_script};
+use crate::repo::{Clock, Content, Repo};
+use crate::store::{FileRow, KnownFile};
+
+/// Enough of a file to hold its `#!` line.
+const SHEBANG_BYTES: u64 = 256;
+
+pub enum Reading {
+    /// Only its stamp has changed.
+    Same(Option<i64>),
+    Gone,
+    New(FileRow, Payload),
+}
+
+pub enum Payload {
+    Nothing,
+    Manifest(Manifest),
+    Source(Box<Facts>, Outline),
+}
+
+/// A file that is listed and never opened.
+pub fn unwatched(path: &str, is_unicode: bool) -> Reading {
+    let language = if let FileClass::Data(format) = classify(path) { format } else { None };
+    let skipped = (!is_unicode).then(|| "its name is not valid Unicode".into());
+    Reading::New(FileRow { language, skipped, ..FileRow::default() }, Payload::Nothing)
+}
+
+pub fn read(repo: &Repo, clock: Clock, path: &str, known: Option<&KnownFile>) -> Reading {
+    // Stamped before it is read, so that a save in between shows at the next look.
+    let metadata = match repo.root.join(path).symlink_metadata() {
+        Ok(metadata) if !metadata.is_dir() => metadata,
+        Err(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied => {
+            let row = FileRow {
+                stamp: Some(crate::repo::UNTRUSTED),
+                skipped: Some(format!("unreadable: {}", cause.kind())),
+                ..FileRow::default()
+            };
+            return Reading::New(row, Payload::Nothing);
+        }
+        _ => return Reading::Gone,
+    };
+    let class = match classify(path) {
+        FileClass::Script => {
+            script_language(repo, path, &metadata).map_or(FileClass::Script, FileClass::Source)
+        }
+        class => class,
+    };
+    let (content, language) = match class {
+        FileClass::Data(_) if metadata.is_file() => return unwatched(path, true),
+        FileClass::Source(language) => (repo.read(path, &metadata), Some(language.name)),
+        FileClass::Manifest(format) => (repo.read(path, &metadata), Some(format)),
+        _ => (repo.read_start(path, &metadata, 0), None),
+    };
+    let digest = content
+        .as_ref()
+        .map_or_else(|reason| xxhash_rust::xxh3::xxh3_64(reason.as_bytes()) as i64, Content::digest);
+    let stamp = Some(clock.stamp(&metadata));
+    if known.is_some_and(|known| known.digest == Some(digest)) {
+        return Reading::Same(stamp);
+    }
+    let mut row = FileRow { stamp, digest: Some(digest), language, ..FileRow::default() };
+    let payload = content.and_then(|content| match class {
+        FileClass::Source(language) => parse(language, path, &content, &mut row),
+        FileClass::Manifest(_) => summarise(path, &content, &mut row),
+        _ => Ok(Payload::Nothing),
+    });
+    let payload = payload.unwrap_or_else(|reason| {
+        row.skipped = Some(reason);
+        Payload::Nothing
+    });
+    Reading::New(row, payload)
+}
+
+fn script_language(repo: &Repo, path: &str, metadata: &Metadata) -> Option<&'static Language> {
+    language_of_script(&repo.read_start(path, metadata, SHEBANG_BYTES).ok()?.text().ok()?)
+}
+
+fn parse(
+    language: &'static Language,
+    path: &str,
+    content: &Content,
+    row: &mut FileRow,
+) -> Result<Payload, String> {
+    if path.contains(".min.") {
+        return Err("minified".into());
+    }
+    let text = content.source()?;
+    row.lines = Some(line_count(&text));
+    let extracted = language.extract(path, &text)?;
+    (row.parsed_as, row.partial) = (Some(language), extracted.partial);
+    Ok(Payload::Source(Box::new(extracted.facts), extracted.outline))
+}
+
+fn summarise(path: &str, content: &Content, row: &mut FileRow) -> Result<Payload, String> {
+    let text = content.text()?;
+    row.lines = Some(line_count(&text));
+    Manifest::reader(path)
+        .map_or(Ok(Payload::Nothing), |read| read(folder_of(path), &text).map(Payload::Manifest))
+}
+
+fn line_count(text: &str) -> u32 {
+    (memchr::memchr_iter(b'\n', text.as_bytes()).count()
+        + usize::from(!text.is_empty() && !text.ends_with('\n'))) as u32
+}

@@ -1,0 +1,151 @@
+//! Comparing the tree with what the index last saw of it, without opening a source file.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::lang::{FileClass, classify, folder_of, folders_above, is_within};
+use crate::repo::{Clock, Entry, Filter, Listed, Repo, relist};
+use crate::store::{KnownFile, KnownFolder};
+
+/// What the index last saw, each list sorted by path. Empty if it is to be built from nothing.
+#[derive(Default)]
+pub struct Known {
+    pub files: Vec<KnownFile>,
+    pub folders: Vec<KnownFolder>,
+}
+
+pub struct Changes {
+    pub clock: Clock,
+    /// Known files that may differ, and known files that are gone, by their place in `Known::files`.
+    pub suspect: Vec<usize>,
+    pub removed: Vec<usize>,
+    /// Sorted by path.
+    pub added: Vec<Entry>,
+    pub folders: Vec<KnownFolder>,
+    pub removed_folders: Vec<String>,
+}
+
+impl Known {
+    fn file(&self, path: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    fn folder(&self, path: &str) -> Option<&KnownFolder> {
+        self.folders
+            .binary_search_by(|folder| folder.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.folders[index])
+    }
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.suspect.len()
+            + self.removed.len()
+            + self.added.len()
+            + self.folders.len()
+            + self.removed_folders.len()
+            == 0
+    }
+}
+
+/// With `only`, nothing outside those paths is looked at, and no folder counts as seen.
+pub fn sweep(repo: &Repo, filter: &Filter, known: &Known, only: Option<&[String]>) -> Changes {
+    let clock = Clock::now();
+    let in_scope = |path: &str| only.is_none_or(|paths| paths.iter().any(|wanted| is_within(path, wanted)));
+    let folder_differs = |folder: &&KnownFolder| {
+        let full = repo.root.join(&folder.path);
+        !clock.is_unchanged(&full, folder.stamp)
+            || folder.ignore_stamp.is_some_and(|stamp| !clock.is_unchanged(&full.join(".gitignore"), stamp))
+    };
+    let mut changed: Vec<&str> = known
+        .folders
+        .par_iter()
+        .filter(|folder| in_scope(&folder.path))
+        .filter(folder_differs)
+        .map(|folder| folder.path.as_str())
+        .collect();
+    changed.extend(only.into_iter().flatten().map(|path| folder_of(path)));
+    changed.extend(known.folders.is_empty().then_some(""));
+
+    let file_differs = |file: &KnownFile| {
+        file.stamp.is_some_and(|stamp| {
+            in_scope(&file.path) && !clock.is_unchanged(&repo.root.join(&file.path), stamp)
+        })
+    };
+    let suspect = known.files.par_iter().positions(file_differs).collect();
+    let mut changes = Changes {
+        clock,
+        suspect,
+        removed: Vec::new(),
+        added: Vec::new(),
+        folders: Vec::new(),
+        removed_folders: Vec::new(),
+    };
+    if !changed.is_empty() {
+        compare(known, relist(repo, filter, clock, &known.folders, &changed), &mut changes);
+    }
+    if only.is_some() {
+        changes.suspect.retain(|&index| in_scope(&known.files[index].path));
+        changes.removed.retain(|&index| in_scope(&known.files[index].path));
+        changes.added.retain(|entry| in_scope(&entry.path));
+        // The next full look must list these folders itself, for the entries passed over here.
+        let touched = changes
+            .added
+            .iter()
+            .map(|entry| &entry.path)
+            .chain(changes.removed.iter().map(|&index| &known.files[index].path));
+        let touched: FxHashSet<&str> = touched
+            .filter_map(|path| folders_above(path).find(|folder| known.folder(folder).is_some()))
+            .collect();
+        let distrusted = touched.into_iter().filter_map(|path| known.folder(path));
+        changes.folders = distrusted
+            .map(|folder| KnownFolder { stamp: crate::repo::UNTRUSTED, rules: -1, ..folder.clone() })
+            .collect();
+        changes.removed_folders.clear();
+    }
+    changes
+}
+
+fn compare(known: &Known, listed: Vec<Listed>, changes: &mut Changes) {
+    let entries = listed.iter().flat_map(|listed| listed.files.iter().map(|entry| entry.path.as_str()));
+    let files: FxHashSet<&str> = entries.collect();
+    let subfolders: FxHashSet<&str> =
+        listed.iter().flat_map(|listed| &listed.subfolders).map(String::as_str).collect();
+    let relisted: FxHashMap<&str, &Listed> =
+        listed.iter().map(|listed| (listed.folder.path.as_str(), listed)).collect();
+    // The nearest folder above that was listed just now decides.
+    let is_gone = |path: &str, present: &FxHashSet<&str>| {
+        let mut steps = std::iter::once(path).chain(folders_above(path)).zip(folders_above(path));
+        steps
+            .find(|(_, folder)| relisted.contains_key(folder))
+            .is_some_and(|(entry, _)| !if entry == path { present } else { &subfolders }.contains(entry))
+    };
+    changes.removed = known.files.par_iter().positions(|file| is_gone(&file.path, &files)).collect();
+    let folders =
+        known.folders.iter().filter(|folder| !folder.path.is_empty() && is_gone(&folder.path, &subfolders));
+    changes.removed_folders = folders.map(|folder| folder.path.clone()).collect();
+
+    for Listed { folder, files, .. } in listed {
+        if known.folder(&folder.path) != Some(&folder) {
+            changes.folders.push(folder);
+        }
+        for entry in files {
+            match known.file(&entry.path) {
+                None => changes.added.push(entry),
+                // A data file is not watched, so only its folder shows that a link has taken its place.
+                Some(index) if known.files[index].stamp.is_none() && is_watched(&entry) => {
+                    changes.suspect.push(index)
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    changes.added.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    changes.added.dedup_by(|a, b| a.path == b.path);
+    changes.suspect.retain(|index| changes.removed.binary_search(index).is_err());
+}
+
+pub fn is_watched(entry: &Entry) -> bool {
+    entry.is_unicode && (!entry.is_regular || !matches!(classify(&entry.path), FileClass::Data(_)))
+}

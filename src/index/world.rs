@@ -1,0 +1,117 @@
+//! The repository as the resolver sees it during an update: files just parsed from memory,
+//! and the others loaded from the store when they are first asked for.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::facts::{Facts, Key};
+use crate::lang::{Language, Layout};
+use crate::resolve::{FileId, Unit, World};
+use crate::store::FactsReader;
+
+pub struct File {
+    pub id: FileId,
+    pub path: String,
+    pub language: Option<&'static Language>,
+    /// Whether this update read it. What the store has of it is then out of date.
+    pub is_fresh: bool,
+    pub unit: OnceLock<Box<Unit>>,
+}
+
+pub struct Files {
+    /// Sorted by path.
+    pub all: Vec<File>,
+    layout: Layout,
+    /// `None` if every file is fresh.
+    stored: Option<FactsReader>,
+    /// Places in `all`.
+    fresh_providers: FxHashMap<Key, Vec<usize>>,
+    stored_providers: Mutex<FxHashMap<Key, Vec<usize>>>,
+    failure: OnceLock<Error>,
+}
+
+impl Files {
+    pub fn new(mut all: Vec<File>, layout: Layout, stored: Option<FactsReader>) -> Self {
+        all.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut fresh_providers: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+        for (index, file) in all.iter().enumerate() {
+            for (key, _) in file.unit.get().into_iter().flat_map(|unit| &unit.facts.provided) {
+                fresh_providers.entry(*key).or_default().push(index);
+            }
+        }
+        Self {
+            all,
+            layout,
+            stored,
+            fresh_providers,
+            stored_providers: Mutex::default(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    fn find(&self, path: &str) -> Option<usize> {
+        self.all.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    pub fn unit_of<'f>(&'f self, file: &'f File) -> &'f Unit {
+        file.unit.get_or_init(|| {
+            let facts = file.language.and_then(|_| self.checked(self.stored.as_ref()?.facts(file.id))?);
+            let dialect = file.language.map(|language| language.dialect);
+            Box::new(Unit::new(file.id, file.path.clone(), dialect, facts.unwrap_or_else(Facts::empty)))
+        })
+    }
+
+    /// The resolver cannot fail, so a failure to read is kept for `check`.
+    fn checked<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.failure.set(error)).ok()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |error| Err(error.clone()))
+    }
+}
+
+impl World for Files {
+    fn has_file(&self, path: &str) -> bool {
+        self.find(path).is_some()
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        has_folder(&self.all, |file| &file.path, path)
+    }
+
+    fn unit(&self, path: &str) -> Option<&Unit> {
+        self.find(path).map(|index| self.unit_of(&self.all[index]))
+    }
+
+    fn providers(&self, key: Key) -> Vec<&Unit> {
+        let mut places = self.fresh_providers.get(&key).cloned().unwrap_or_default();
+        if let Some(stored) = &self.stored {
+            let mut cache = self.stored_providers.lock().unwrap_or_else(PoisonError::into_inner);
+            places.extend_from_slice(cache.entry(key).or_insert_with(|| {
+                let paths = self.checked(stored.providers(key)).unwrap_or_default();
+                paths
+                    .iter()
+                    .filter_map(|path| self.find(path))
+                    .filter(|&index| !self.all[index].is_fresh)
+                    .collect()
+            }));
+        }
+        places.sort_unstable();
+        places.dedup();
+        places.into_iter().map(|index| self.unit_of(&self.all[index])).collect()
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+}
+
+/// Whether any of `sorted` lies under `folder`.
+pub fn has_folder<T>(sorted: &[T], path_of: impl Fn(&T) -> &str, folder: &str) -> bool {
+    let prefix = crate::lang::child(folder, "");
+    let first = sorted.partition_point(|item| path_of(item) < prefix.as_str());
+    sorted.get(first).is_some_and(|item| path_of(item).starts_with(&prefix))
+}

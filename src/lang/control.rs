@@ -1,0 +1,154 @@
+//! Branches, loops and returns, for languages in which a name's type depends on the path taken.
+
+use super::Node;
+use super::symbols::Lowering;
+use crate::facts::{Expr, ExprId, FlowId};
+
+/// What is gathered while one function's body is walked.
+#[derive(Default)]
+pub struct Body {
+    pub returned: Vec<ExprId>,
+    pub yielded: Vec<ExprId>,
+    /// The type that `return` is expected to give.
+    pub expected: ExprId,
+    /// For each loop or switch around the current point: its head, and the points that leave it.
+    targets: Vec<(Option<FlowId>, Vec<FlowId>)>,
+}
+
+/// A lowered condition: its value, and where control is when it holds and when it fails.
+pub struct Test {
+    pub value: ExprId,
+    pub holds: FlowId,
+    pub fails: FlowId,
+}
+
+pub trait Control: Lowering {
+    fn body(&mut self) -> &mut Body;
+
+    fn test(&mut self, condition: Node) -> Test;
+
+    /// A condition that tells nothing about any type.
+    fn plain_test(&mut self, value: ExprId) -> Test {
+        let here = self.builder().flow;
+        Test { value, holds: here, fails: here }
+    }
+
+    fn optional_test(&mut self, condition: Option<Node>) -> Test {
+        match condition {
+            Some(condition) => self.test(condition),
+            None => self.plain_test(ExprId::UNKNOWN),
+        }
+    }
+
+    fn negated(&mut self, operand: Option<Node>, boolean: &str) -> Test {
+        let inner = self.optional_test(operand);
+        Test { value: self.builder().builtin(boolean, &[]), holds: inner.fails, fails: inner.holds }
+    }
+
+    /// `left and right`, or else `left or right`.
+    fn short_circuit(&mut self, node: Node, is_and: bool) -> Test {
+        let left = self.optional_test(node.field("left"));
+        self.builder().flow = if is_and { left.holds } else { left.fails };
+        let right = self.optional_test(node.field("right"));
+        let b = self.builder();
+        if is_and {
+            Test { fails: b.join(&[left.fails, right.fails]), ..right }
+        } else {
+            let value = b.union(vec![left.value, right.value]);
+            Test { value, holds: b.join(&[left.holds, right.holds]), fails: right.fails }
+        }
+    }
+
+    /// A condition used for its value.
+    fn test_value(&mut self, condition: Node) -> ExprId {
+        let test = self.test(condition);
+        let b = self.builder();
+        b.flow = b.join(&[test.holds, test.fails]);
+        test.value
+    }
+
+    /// Splits `test` so that each of `subjects` has, on either side, the type that `narrowed` gives.
+    fn narrowing(
+        &mut self,
+        test: Test,
+        subjects: &[(&str, usize)],
+        narrowed: impl Fn(usize, bool) -> Expr,
+    ) -> Test {
+        let b = self.builder();
+        let mut side = |from: FlowId, holds: bool| {
+            b.flow = from;
+            for &(path, index) in subjects {
+                let value = b.expr(narrowed(index, holds));
+                b.narrow(path, value);
+            }
+            b.flow
+        };
+        Test { value: test.value, holds: side(test.holds, true), fails: side(test.fails, false) }
+    }
+
+    fn branch<T>(
+        &mut self,
+        test: Test,
+        then: impl FnOnce(&mut Self) -> T,
+        otherwise: impl FnOnce(&mut Self) -> T,
+    ) -> [T; 2] {
+        self.builder().flow = test.holds;
+        let first = then(self);
+        let after_first = std::mem::replace(&mut self.builder().flow, test.fails);
+        let second = otherwise(self);
+        self.builder().merge(after_first);
+        [first, second]
+    }
+
+    /// A loop. Control ends where the condition fails; the points that `break` are returned.
+    fn repeat(&mut self, condition: Option<Node>, body: impl FnOnce(&mut Self)) -> FlowId {
+        let head = self.builder().start_loop();
+        let test = self.optional_test(condition);
+        self.builder().flow = test.holds;
+        let broken = self.breakable(Some(head), body);
+        self.builder().loop_back(head);
+        self.builder().flow = test.fails;
+        broken
+    }
+
+    /// Runs `body` as the target of `break`, and returns the join of the points that do.
+    fn breakable(&mut self, head: Option<FlowId>, body: impl FnOnce(&mut Self)) -> FlowId {
+        self.body().targets.push((head, Vec::new()));
+        body(self);
+        let breaks = self.body().targets.pop().map(|target| target.1).unwrap_or_default();
+        self.builder().join(&breaks)
+    }
+
+    fn break_out(&mut self) {
+        let here = self.stop();
+        if let Some((_, breaks)) = self.body().targets.last_mut() {
+            breaks.push(here);
+        }
+    }
+
+    fn continue_loop(&mut self) {
+        if let Some(head) = self.body().targets.iter().rev().find_map(|target| target.0) {
+            self.builder().loop_back(head);
+        }
+        self.stop();
+    }
+
+    fn return_value(&mut self, value: ExprId) {
+        self.body().returned.push(value);
+        self.stop();
+    }
+
+    /// Ends the current path, and returns its last point.
+    fn stop(&mut self) -> FlowId {
+        std::mem::replace(&mut self.builder().flow, FlowId::UNREACHABLE)
+    }
+
+    /// Runs `lower` as a function's body, in a scope of its own.
+    fn function_body(&mut self, expected: ExprId, lower: impl FnOnce(&mut Self)) -> Body {
+        let outer = std::mem::replace(self.body(), Body { expected, ..Body::default() });
+        let definition = self.builder().enter_function();
+        lower(self);
+        self.builder().leave_function(definition);
+        std::mem::replace(self.body(), outer)
+    }
+}

@@ -1,0 +1,163 @@
+//! What every language needs to find its modules: the manifests, and questions about paths.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Dialect, python, rust, typescript};
+
+/// The repository's listing. Each question is recorded, so that a later answer can invalidate it.
+pub trait Files {
+    fn has_file(&mut self, path: &str) -> bool;
+    fn has_folder(&mut self, path: &str) -> bool;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Located {
+    File(String),
+    /// A package that is only a folder.
+    Folder(String),
+    /// The dialect's stub, or the module of this name inside it.
+    Stub(Option<String>),
+    Outside,
+    /// It ought to be in the repository, and is not.
+    Missing,
+}
+
+/// What a manifest says about where modules live, and nothing else, so that most edits to
+/// one change nothing. Paths in it are relative to the repository's root.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Manifest {
+    Python(python::Project),
+    Package(typescript::Package),
+    TsConfig(typescript::TsConfig),
+    Cargo(rust::Crate),
+}
+
+/// Reads a manifest from its folder and its text.
+type Reader = fn(&str, &str) -> Result<Manifest, String>;
+
+impl Manifest {
+    pub fn reader(path: &str) -> Option<Reader> {
+        match path.rsplit('/').next()? {
+            "pyproject.toml" => Some(python::Project::from_pyproject),
+            "setup.cfg" => Some(python::Project::from_setup_cfg),
+            "Cargo.toml" => Some(rust::Crate::read),
+            "package.json" => Some(typescript::Package::read),
+            // Shared settings often stand in a package of their own, as `tsconfig/base.json`.
+            name if name.ends_with(".json") => {
+                let is_config =
+                    ["tsconfig", "jsconfig", "typescript-config"].iter().any(|word| path.contains(word));
+                is_config.then_some(typescript::TsConfig::read)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn dialect(&self) -> &'static Dialect {
+        match self {
+            Self::Python(_) => python::PYTHON.dialect,
+            Self::Package(_) | Self::TsConfig(_) => typescript::TYPESCRIPT.dialect,
+            Self::Cargo(_) => rust::RUST.dialect,
+        }
+    }
+}
+
+/// All the manifests of a repository.
+#[derive(Default)]
+pub struct Layout {
+    by_path: BTreeMap<String, Manifest>,
+    /// The paths of the manifests that give a package a name.
+    by_name: FxHashMap<String, Vec<String>>,
+}
+
+impl Layout {
+    pub fn new(by_path: BTreeMap<String, Manifest>) -> Self {
+        let mut by_name: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        for (path, manifest) in &by_path {
+            let name = match manifest {
+                Manifest::Package(package) => package.name.clone(),
+                Manifest::Cargo(package) => package.name.clone(),
+                _ => None,
+            };
+            if let Some(name) = name {
+                by_name.entry(name).or_default().push(path.clone());
+            }
+        }
+        Self { by_path, by_name }
+    }
+
+    pub(super) fn at(&self, path: &str) -> Option<&Manifest> {
+        self.by_path.get(path)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Manifest> {
+        self.by_path.values()
+    }
+
+    /// The manifests of the packages called `name`, each with its folder, those closest to `from` first.
+    pub(super) fn named(&self, name: &str, from: &str) -> impl Iterator<Item = (&str, &Manifest)> {
+        let mut paths: Vec<&String> = self.by_name.get(name).into_iter().flatten().collect();
+        let shared =
+            |path: &str| folder_of(path).split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
+        paths.sort_by_key(|path| (std::cmp::Reverse(shared(path)), path.len()));
+        paths.into_iter().filter_map(|path| Some((folder_of(path), self.at(path)?)))
+    }
+
+    /// The manifests with this file name in the folders above `from`, nearest first, each with its folder.
+    pub(super) fn above<'s>(
+        &'s self,
+        from: &'s str,
+        name: &'s str,
+    ) -> impl Iterator<Item = (&'s str, &'s Manifest)> {
+        folders_above(from).filter_map(move |folder| Some((folder, self.at(&child(folder, name))?)))
+    }
+}
+
+/// The folder that holds `path`. The root is the empty string.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders that hold `path`, nearest first, ending with the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
+}
+
+/// Whether `path` is `folder` or lies under it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+}
+
+/// `relative` seen from `folder`, without `.` and `..`. `None` if it leaves the repository.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    if relative.starts_with('/') {
+        return None;
+    }
+    let mut parts: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub fn read_toml(text: &str) -> Result<toml::Value, String> {
+    let table =
+        text.parse::<toml::Table>().map_err(|error| format!("not valid TOML: {}", error.message()))?;
+    Ok(toml::Value::Table(table))
+}
+
+/// The value at a dotted path such as `tool.poetry.packages`.
+pub fn toml_at<'v>(value: &'v toml::Value, path: &str) -> Option<&'v toml::Value> {
+    path.split('.').try_fold(value, |value, key| value.get(key))
+}

@@ -1,0 +1,98 @@
+//! Python.
+
+mod annotations;
+mod definitions;
+mod expressions;
+mod modules;
+mod statements;
+
+use super::control::Body;
+use super::symbols::Lowering;
+use super::{Dialect, Grammar, Language, Node, looks_like_type};
+use crate::facts::{Builder, DeclId, ScopeId, Spaces, SymbolId};
+pub use modules::Project;
+
+pub static PYTHON: Language = Language {
+    name: "python",
+    extensions: &["py", "pyi", "pyw"],
+    interpreters: &["python", "pypy"],
+    grammar: Grammar::new(|| tree_sitter_python::LANGUAGE.into()),
+    lower,
+    dialect: &DIALECT,
+};
+
+static DIALECT: Dialect = Dialect {
+    name: "python",
+    stub_source: include_str!("standard.stub"),
+    stub_language: &PYTHON,
+    globals: include_str!("globals.txt"),
+    constructor: "__init__",
+    call_member: "__call__",
+    construct_member: None,
+    module_value: None,
+    pointee_member: None,
+    descriptor_member: Some("__get__"),
+    tuple_class: "tuple",
+    root_class: Some("object"),
+    assignment_narrows: true,
+    instances_see_statics: true,
+    has_extensions: false,
+    packages_need_no_import: false,
+    globals_stay_in_package: false,
+    constructed_by: |_, name| looks_like_type(name).then_some(name),
+    locate: modules::locate,
+    locate_child: Some(modules::locate_child),
+};
+
+/// Python has one namespace, except that an alias may be lowered once as a value and once as a type.
+const ANY: Spaces = Spaces::VALUE_OR_TYPE;
+
+#[derive(Default)]
+struct Python {
+    b: Builder,
+    body: Body,
+    class: Option<Class>,
+    /// The name of the enclosing method's first parameter.
+    receiver: Option<String>,
+    /// Names that the current function declares `global` (true) or `nonlocal` (false).
+    borrowed: Vec<(String, bool)>,
+    /// Inside `if TYPE_CHECKING:`.
+    only_for_types: bool,
+    /// The names in `__all__`, and whether they are all of them.
+    listed: Option<(Vec<String>, bool)>,
+}
+
+#[derive(Clone, Copy)]
+struct Class {
+    decl: DeclId,
+    members: ScopeId,
+    symbol: SymbolId,
+    is_enum: bool,
+}
+
+impl Lowering for Python {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+}
+
+fn lower(root: Node, _path: &str) -> Builder {
+    let mut python = Python::default();
+    python.block(Some(root));
+    python.hide_unlisted_names();
+    python.b
+}
+
+/// The last part of `name` or `a.b.name`.
+fn last_name<'t>(node: Node<'t>) -> &'t str {
+    match node.kind() {
+        "identifier" => node.text(),
+        "attribute" => node.field_text("attribute"),
+        _ => "",
+    }
+}
+
+/// The text inside a string's quotes.
+fn string_content<'t>(node: Node<'t>) -> Option<Node<'t>> {
+    node.is("string").then(|| node.child("string_content")).flatten()
+}

@@ -1,0 +1,457 @@
+//! Python's statements: imports, assignments and control flow.
+
+use super::*;
+use crate::facts::*;
+use crate::lang::control::{Control, Test};
+use crate::lang::symbols::variable_kind;
+
+impl Python {
+    pub(super) fn block(&mut self, block: Option<Node>) {
+        for statement in block.into_iter().flat_map(Node::children) {
+            self.statement(statement);
+        }
+    }
+
+    pub(super) fn statement(&mut self, node: Node) {
+        match node.kind() {
+            "function_definition" => self.function(node, None),
+            "class_definition" => self.class(node, None),
+            "decorated_definition" => match node.field("definition") {
+                Some(class) if class.is("class_definition") => self.class(class, Some(node)),
+                Some(function) => self.function(function, Some(node)),
+                None => {}
+            },
+            "type_alias_statement" => self.type_alias(node),
+            "import_statement" => node.fields("name").for_each(|name| self.import(name)),
+            "import_from_statement" => self.import_from(node),
+            "future_import_statement" | "pass_statement" => {}
+            "global_statement" | "nonlocal_statement" => {
+                let is_global = node.is("global_statement");
+                self.borrowed.extend(node.children().map(|name| (name.text().to_owned(), is_global)));
+            }
+            "return_statement" => {
+                let value = node.first().map_or(ExprId::NULL, |value| self.expression(value));
+                self.return_value(value);
+            }
+            "raise_statement" => {
+                self.block(Some(node));
+                self.stop();
+            }
+            "break_statement" => self.break_out(),
+            "continue_statement" => self.continue_loop(),
+            "assert_statement" => {
+                let test = self.optional_test(node.first());
+                self.b.flow = test.fails;
+                node.children().skip(1).for_each(|message| self.statement(message));
+                self.b.flow = test.holds;
+            }
+            "if_statement" => self.if_statement(node),
+            "for_statement" | "while_statement" => self.loop_statement(node),
+            "try_statement" => self.try_statement(node),
+            "with_statement" => self.with_statement(node),
+            "match_statement" => self.match_statement(node),
+            "expression_statement" | "block" | "ERROR" => self.block(Some(node)),
+            _ => drop(self.expression(node)),
+        }
+    }
+
+    fn import(&mut self, node: Node) {
+        let path = node.field("name").unwrap_or(node).text();
+        let module = self.module(path);
+        self.b.import(node.line(), path, module, self.imports_eagerly());
+        match node.field("alias") {
+            Some(alias) => self.bind_name(alias.text(), DeclKind::Link(module)),
+            None => {
+                let package = path.split('.').next().unwrap_or(path);
+                let module = self.module(package);
+                self.bind_name(package, DeclKind::Link(module))
+            }
+        };
+    }
+
+    fn import_from(&mut self, node: Node) {
+        let path = node.field_text("module_name");
+        let module = self.module(path);
+        if node.child("wildcard_import").is_some() {
+            self.b.import(node.line(), path, module, self.imports_eagerly());
+            self.b.glob(self.b.scope, module, Flags::empty());
+        }
+        for imported in node.fields("name") {
+            let name = imported.field("name").unwrap_or(imported);
+            let target = self.b.member(module, name.text(), ANY);
+            self.b.import(node.line(), path, target, self.imports_eagerly());
+            self.b.site(SiteKind::Reference, target, name.text(), name.line());
+            self.bind_name(imported.field("alias").unwrap_or(name).text(), DeclKind::Link(target));
+        }
+    }
+
+    fn module(&mut self, path: &str) -> ExprId {
+        let path = self.b.name(path);
+        self.b.expr(Expr::Module(path))
+    }
+
+    fn imports_eagerly(&self) -> bool {
+        !self.only_for_types && self.b.enclosing(|kind| kind == ScopeKind::Function) == ScopeId::ROOT
+    }
+
+    fn bind_name(&mut self, name: &str, kind: DeclKind) -> DeclId {
+        let decl = self.b.decl(name, ANY, kind);
+        self.bind_decl(name, decl);
+        decl
+    }
+
+    /// Binds as Python does: in the current scope, unless the function has said `global`.
+    pub(super) fn bind_decl(&mut self, name: &str, decl: DeclId) {
+        if self.borrowed.iter().any(|(borrowed, is_global)| *is_global && borrowed == name) {
+            self.b.bind(ScopeId::ROOT, decl, Binding::Hoisted);
+        } else {
+            self.b.bind(self.b.scope, decl, Binding::Flowing);
+        }
+    }
+
+    pub(super) fn assignment(&mut self, node: Node) -> ExprId {
+        let Some(left) = node.field("left") else { return ExprId::UNKNOWN };
+        let (right, annotation) = (node.field("right"), node.field("type"));
+        if left.text() == "__all__" {
+            self.list_names(right, node.is("assignment"));
+        }
+        if node.is("augmented_assignment") {
+            self.expression(left);
+            return self.optional(right);
+        }
+        let symbol = left.is("identifier").then(|| self.variable_symbol(left, node)).flatten();
+        self.inside(symbol, |this| {
+            if let Some(decl) = this.type_definition(left, annotation, right) {
+                this.b.decl_mut(decl).symbol = symbol;
+                return ExprId::UNKNOWN;
+            }
+            let declared =
+                annotation.map(|annotation| this.annotation(annotation)).filter(|&t| t != ExprId::UNKNOWN);
+            let value =
+                right.map_or(ExprId::UNKNOWN, |right| this.expecting(right, declared.unwrap_or_default()));
+            match left.kind() {
+                "identifier" => this.variable(left.text(), declared, value, symbol),
+                "attribute" => this.attribute_target(left, declared, value, node),
+                _ => this.target(left, value),
+            }
+            value
+        })
+    }
+
+    /// Binds the names in the target of an assignment, a `for` or a `with`.
+    pub(super) fn target(&mut self, node: Node, value: ExprId) {
+        match node.kind() {
+            "identifier" => {
+                let symbol = self.variable_symbol(node, node);
+                self.variable(node.text(), None, value, symbol);
+            }
+            "attribute" => self.attribute_target(node, None, value, node),
+            "as_pattern_target" | "parenthesized_expression" => {
+                node.children().for_each(|inner| self.target(inner, value))
+            }
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" | "expression_list" => {
+                let element = self.element(value);
+                let mut after_star = false;
+                for (index, part) in node.children().enumerate() {
+                    after_star |= part.is("list_splat_pattern");
+                    let item = if after_star { element } else { self.b.position(value, index, element) };
+                    self.target(part, item);
+                }
+            }
+            "list_splat_pattern" | "list_splat" => {
+                let list = self.b.builtin("list", &[value]);
+                node.children().for_each(|inner| self.target(inner, list));
+            }
+            _ => drop(self.expression(node)),
+        }
+    }
+
+    /// The first assignment to a name in a module or a class defines a symbol.
+    fn variable_symbol(&mut self, name: Node, whole: Node) -> Option<SymbolId> {
+        let kind = match self.b.scope_kind() {
+            ScopeKind::Module if name.text() != "__all__" => variable_kind(name.text()),
+            ScopeKind::Members => SymbolKind::Field,
+            _ => return None,
+        };
+        let is_first = self.b.bound_in(self.b.scope, name.text()).next().is_none();
+        is_first.then(|| self.define(name.into(), kind, whole, None, None))
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        name: &str,
+        declared: Option<ExprId>,
+        mut value: ExprId,
+        symbol: Option<SymbolId>,
+    ) {
+        if self.borrowed.iter().any(|(borrowed, is_global)| !is_global && borrowed == name) {
+            self.b.assign(name, value);
+            return;
+        }
+        let enum_class = self.class.filter(|class| class.is_enum && class.members == self.b.scope);
+        if let (Some(class), false) =
+            (enum_class, name.starts_with('_') || value == ExprId::UNKNOWN && declared.is_some())
+        {
+            let class = self.b.expr(Expr::Declared(class.decl));
+            value = self.b.instance(class);
+        }
+        let decl = self.bind_name(name, DeclKind::Variable { declared, value });
+        self.b.decl_mut(decl).symbol = symbol;
+    }
+
+    /// `self.name = value` declares a field.
+    fn attribute_target(&mut self, node: Node, declared: Option<ExprId>, value: ExprId, whole: Node) {
+        let on_receiver = self.receiver.as_deref() == Some(node.field_text("object"));
+        let (Some(class), Some(name), true) = (self.class, node.field("attribute"), on_receiver) else {
+            self.expression(node);
+            return;
+        };
+        let decl = self.b.decl(name.text(), ANY, DeclKind::Variable { declared, value });
+        if self.b.bound_in(class.members, name.text()).next().is_none() {
+            let symbol = self.inside(Some(class.symbol), |this| {
+                this.define(name.into(), SymbolKind::Field, whole, None, None)
+            });
+            self.b.decl_mut(decl).symbol = Some(symbol);
+        } else {
+            self.expression(node);
+        }
+        self.b.bind(class.members, decl, Binding::Member);
+    }
+
+    fn list_names(&mut self, value: Option<Node>, replaces: bool) {
+        let (names, complete) = self.listed.get_or_insert_with(|| (Vec::new(), replaces));
+        let list = value.filter(|value| matches!(value.kind(), "list" | "tuple" | "expression_list"));
+        *complete &= list.is_some();
+        for item in list.into_iter().flat_map(Node::children) {
+            match string_content(item) {
+                Some(name) => names.push(name.text().to_owned()),
+                None => *complete = false,
+            }
+        }
+    }
+
+    /// `import *` brings in the names in `__all__`, or else those without a leading underscore.
+    pub(super) fn hide_unlisted_names(&mut self) {
+        let (mut listed, complete) = self.listed.take().unwrap_or_default();
+        listed.sort_unstable();
+        self.b.flag_members(ScopeId::ROOT, Flags::PRIVATE, |name| {
+            (complete || name.starts_with('_'))
+                && listed.binary_search_by(|other| other.as_str().cmp(name)).is_err()
+        });
+    }
+
+    fn if_statement(&mut self, node: Node) {
+        let mut ends = Vec::new();
+        for clause in std::iter::once(node).chain(node.fields("alternative")) {
+            let Some(condition) = clause.field("condition") else {
+                self.block(clause.field("body"));
+                break;
+            };
+            let test = self.test(condition);
+            self.b.flow = test.holds;
+            let outer = self.only_for_types;
+            self.only_for_types |= last_name(condition) == "TYPE_CHECKING";
+            self.block(clause.field("consequence"));
+            self.only_for_types = outer;
+            ends.push(std::mem::replace(&mut self.b.flow, test.fails));
+        }
+        ends.push(self.b.flow);
+        self.b.flow = self.b.join(&ends);
+    }
+
+    fn loop_statement(&mut self, node: Node) {
+        let element = self.iterated(node);
+        let broken = self.repeat(node.field("condition"), |this| {
+            if let Some(left) = node.field("left") {
+                this.local_target(left, element);
+            }
+            this.block(node.field("body"));
+        });
+        self.block(node.field("alternative").and_then(|clause| clause.field("body")));
+        self.b.merge(broken);
+    }
+
+    /// A loop's variable is no symbol, even in a module.
+    fn local_target(&mut self, node: Node, value: ExprId) {
+        match node.kind() {
+            "identifier" => self.variable(node.text(), None, value, None),
+            _ => self.target(node, value),
+        }
+    }
+
+    fn try_statement(&mut self, node: Node) {
+        let before = self.b.flow;
+        self.block(node.field("body"));
+        let thrown = self.b.join(&[before, self.b.flow]);
+        self.block(node.child("else_clause").and_then(|clause| clause.field("body")));
+        let mut ends = vec![self.b.flow];
+        for handler in node.children().filter(|clause| clause.is("except_clause")) {
+            self.b.flow = thrown;
+            for caught in handler.fields("value") {
+                let class =
+                    self.optional(if caught.is("as_pattern") { caught.first() } else { Some(caught) });
+                let error = self.b.instance(class);
+                caught.children_of("alias").for_each(|name| self.local_target(name, error));
+            }
+            self.block(handler.child("block"));
+            ends.push(self.b.flow);
+        }
+        self.b.flow = self.b.join(&ends);
+        if let Some(finally) = node.child("finally_clause") {
+            let falls_through = self.b.flow != FlowId::UNREACHABLE;
+            if !falls_through {
+                self.b.flow = thrown;
+            }
+            self.block(finally.child("block"));
+            if !falls_through {
+                self.stop();
+            }
+        }
+    }
+
+    fn with_statement(&mut self, node: Node) {
+        let items = node.child("with_clause").into_iter().flat_map(Node::children);
+        for item in items.filter_map(|item| item.field("value")) {
+            if !item.is("as_pattern") {
+                self.expression(item);
+                continue;
+            }
+            let manager = self.optional(item.first());
+            let entered = if node.has_token("async") {
+                let pending = self.b.via(manager, "__aenter__");
+                self.awaited(pending)
+            } else {
+                self.b.via(manager, "__enter__")
+            };
+            item.children_of("alias").for_each(|name| self.local_target(name, entered));
+        }
+        self.block(node.field("body"));
+    }
+
+    fn match_statement(&mut self, node: Node) {
+        let subjects: Vec<_> =
+            node.fields("subject").map(|subject| (subject, self.expression(subject))).collect();
+        let only = if let [only] = subjects[..] { Some(only) } else { None };
+        let before = self.b.flow;
+        let mut ends = vec![before];
+        for case in node.children_of("body") {
+            self.b.flow = before;
+            for pattern in case.children().filter(|part| part.is("case_pattern")) {
+                let matched = self.pattern(pattern, only.map_or(ExprId::UNKNOWN, |only| only.1));
+                if let Some((subject, _)) =
+                    only.filter(|&(subject, value)| value != matched && !last_name(subject).is_empty())
+                {
+                    self.b.narrow(subject.text(), matched);
+                }
+            }
+            self.b.flow = self.optional_test(case.field("guard").and_then(Node::first)).holds;
+            self.block(case.field("consequence"));
+            ends.push(self.b.flow);
+        }
+        self.b.flow = self.b.join(&ends);
+    }
+
+    /// Binds a `case` pattern's names, and returns the subject as the pattern has narrowed it.
+    fn pattern(&mut self, node: Node, subject: ExprId) -> ExprId {
+        match node.kind() {
+            "case_pattern" | "union_pattern" => {
+                let options: Vec<_> = node.children().map(|option| self.pattern(option, subject)).collect();
+                return if options.is_empty() { subject } else { self.b.union(options) };
+            }
+            "as_pattern" => {
+                let matched = node.first().map_or(subject, |inner| self.pattern(inner, subject));
+                node.children().skip(1).for_each(|name| self.local_target(name, matched));
+                return matched;
+            }
+            "class_pattern" => {
+                let class = node.first().map_or(ExprId::UNKNOWN, |name| self.dotted(name));
+                let class = self.b.instance(class);
+                let matched = self.b.expr(Expr::Narrowed { subject, class, holds: true });
+                for part in node.children().skip(1).filter_map(Node::first) {
+                    let mut named = part.children().filter(|_| part.is("keyword_pattern"));
+                    let field =
+                        named.next().map_or(ExprId::UNKNOWN, |name| self.b.member(matched, name.text(), ANY));
+                    self.pattern(named.next().unwrap_or(part), field);
+                }
+                return matched;
+            }
+            "dotted_name" if node.children().count() > 1 => drop(self.dotted(node)),
+            "dotted_name" => self.variable(node.text(), None, subject, None),
+            "splat_pattern" => node.children().for_each(|name| self.local_target(name, ExprId::UNKNOWN)),
+            "list_pattern" | "tuple_pattern" => {
+                let element = self.element(subject);
+                for (index, part) in node.children().enumerate() {
+                    let item = self.b.position(subject, index, element);
+                    self.pattern(part, item);
+                }
+            }
+            _ => node.children().for_each(|part| _ = self.pattern(part, ExprId::UNKNOWN)),
+        }
+        subject
+    }
+
+    fn dotted(&mut self, node: Node) -> ExprId {
+        let mut path = None;
+        for part in node.children() {
+            let expr = match path {
+                Some(base) => self.b.member(base, part.text(), ANY),
+                None => self.b.use_name(part.text(), Spaces::VALUE),
+            };
+            self.b.site(SiteKind::Reference, expr, part.text(), part.line());
+            path = Some(expr);
+        }
+        path.unwrap_or_default()
+    }
+
+    /// `isinstance(x, T)`, and calls that may be type guards.
+    fn call_test(&mut self, node: Node) -> Test {
+        let call = self.expression(node);
+        let test = self.plain_test(call);
+        let subject = node.children_of("arguments").next().filter(|first| !last_name(*first).is_empty());
+        let (Some(subject), Expr::Call { arguments, .. }) = (subject, self.b.facts().expr(call)) else {
+            return test;
+        };
+        let subjects = [(subject.text(), 0)];
+        match (node.field("function").map_or("", last_name), &arguments[..]) {
+            ("isinstance", &[subject, class]) => {
+                let class = self.b.instance(class.value);
+                self.narrowing(test, &subjects, |_, holds| Expr::Narrowed {
+                    subject: subject.value,
+                    class,
+                    holds,
+                })
+            }
+            ("issubclass", &[subject, class]) => self.narrowing(test, &subjects, |_, holds| Expr::Narrowed {
+                subject: subject.value,
+                class: class.value,
+                holds,
+            }),
+            (name, _) if name.trim_start_matches('_').starts_with("is") => {
+                self.narrowing(test, &subjects, |_, holds| Expr::Guarded { call, index: 0, holds })
+            }
+            _ => test,
+        }
+    }
+}
+
+impl Control for Python {
+    fn body(&mut self) -> &mut Body {
+        &mut self.body
+    }
+
+    fn test(&mut self, node: Node) -> Test {
+        match node.kind() {
+            "parenthesized_expression" => self.optional_test(node.first()),
+            "not_operator" => self.negated(node.field("argument"), "bool"),
+            "boolean_operator" => self.short_circuit(node, node.field_text("operator") == "and"),
+            "call" => self.call_test(node),
+            _ => {
+                let value = self.expression(node);
+                let test = self.plain_test(value);
+                // A type checker reads only the first branch of this test, and `while True` only ends by `break`.
+                let always = node.is("true") || last_name(node) == "TYPE_CHECKING";
+                if always { Test { fails: FlowId::UNREACHABLE, ..test } } else { test }
+            }
+        }
+    }
+}

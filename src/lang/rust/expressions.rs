@@ -1,0 +1,290 @@
+//! Rust's expressions. `?`, `.await`, `for` and `*` are typed by an associated type of their operand.
+
+use super::*;
+use crate::facts::*;
+
+impl Rust {
+    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.expression(node))
+    }
+
+    pub(super) fn expression(&mut self, node: Node) -> ExprId {
+        self.expecting(node, ExprId::UNKNOWN)
+    }
+
+    /// Lowers an expression whose place asks for `expected`, from which closures take their types.
+    pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let inner = |this: &mut Self, node: Option<Node>| {
+            node.map_or(ExprId::UNKNOWN, |node| this.expecting(node, expected))
+        };
+        match node.kind() {
+            "identifier" | "scoped_identifier" | "generic_function" => self.path(node, Spaces::VALUE),
+            "self" => self.b.use_name("self", Spaces::VALUE),
+            "field_expression" => self.field(node),
+            "call_expression" => self.call(node, expected),
+            "struct_expression" => self.struct_literal(node),
+            "macro_invocation" => self.macro_call(node, expected),
+            "closure_expression" => self.closure(node, expected),
+            "block" => self.scoped(|this| this.statements(node, expected)),
+            "unsafe_block" | "const_block" | "parenthesized_expression" | "else_clause" => {
+                inner(self, node.first())
+            }
+            "reference_expression" => inner(self, node.field("value")),
+            "async_block" => {
+                let output = self.optional(node.first());
+                self.b.builtin("Async", &[output])
+            }
+            "await_expression" => self.projected(node.first(), "Output"),
+            "try_expression" => self.projected(node.first(), "Unwrapped"),
+            "unary_expression" => {
+                let operand = self.optional(node.first());
+                // `*self` undoes a reference, and those are erased already.
+                let follows_pointer =
+                    node.has_token("*") && !node.first().is_some_and(|operand| operand.is("self"));
+                if follows_pointer { self.b.via_or_self(operand, "Target") } else { operand }
+            }
+            "binary_expression" => self.operator(node),
+            "index_expression" => {
+                let (base, key) = (self.optional(node.first()), node.children().nth(1));
+                self.optional(key);
+                if key.is_some_and(|key| key.is("range_expression")) {
+                    base
+                } else {
+                    self.b.via(base, "index")
+                }
+            }
+            "type_cast_expression" => {
+                let value = self.optional(node.field("value"));
+                let class = self.optional_type(node.field("type"));
+                self.b.either(class, value)
+            }
+            "tuple_expression" => {
+                let items = node.children().map(|item| self.expression(item)).collect();
+                self.b.expr(Expr::Tuple(items))
+            }
+            "array_expression" => self.collection("Slice", node),
+            "range_expression" => self.collection("Range", node),
+            "string_literal" | "raw_string_literal" if node.text().starts_with('b') => {
+                self.b.builtin("Slice", &[])
+            }
+            "string_literal" | "raw_string_literal" => self.b.builtin("str", &[]),
+            "boolean_literal" => self.b.builtin("bool", &[]),
+            "char_literal" => self.b.builtin("char", &[]),
+            "integer_literal" | "float_literal" => {
+                let suffix = node.text().rfind(['u', 'i']).map(|start| &node.text()[start..]);
+                self.b.builtin(suffix.unwrap_or("Number"), &[])
+            }
+            "unit_expression" => ExprId::NULL,
+            "if_expression" => {
+                let then = self.scoped(|this| {
+                    this.optional(node.field("condition"));
+                    inner(this, node.field("consequence"))
+                });
+                let otherwise = inner(self, node.field("alternative"));
+                self.b.either(then, otherwise)
+            }
+            "match_expression" => self.match_expression(node, expected),
+            "let_condition" => {
+                let value = self.optional(node.field("value"));
+                node.fields("pattern").for_each(|pattern| self.pattern(pattern, value));
+                ExprId::UNKNOWN
+            }
+            "for_expression" => {
+                let element = self.projected(node.field("value"), "Item");
+                self.scoped(|this| {
+                    node.fields("pattern").for_each(|pattern| this.pattern(pattern, element));
+                    this.optional(node.field("body"));
+                    ExprId::NULL
+                })
+            }
+            "while_expression" => self.scoped(|this| this.statements(node, ExprId::UNKNOWN)),
+            "loop_expression" => {
+                let outer = std::mem::take(&mut self.broken_with);
+                self.optional(node.field("body"));
+                std::mem::replace(&mut self.broken_with, outer)
+            }
+            "break_expression" => {
+                let value = self.optional(node.children().find(|part| !part.is("label")));
+                self.broken_with = self.b.either(self.broken_with, value);
+                ExprId::NULL
+            }
+            "return_expression" => {
+                node.children().for_each(|value| _ = self.expecting(value, self.result));
+                ExprId::NULL
+            }
+            "assignment_expression" => self.assignment(node),
+            "continue_expression" | "lifetime" | "label" | "token_tree" | "attribute_item" => ExprId::NULL,
+            _ => {
+                self.statements(node, ExprId::UNKNOWN);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    pub(super) fn scoped(&mut self, lower: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        self.b.open(ScopeKind::Block);
+        let value = lower(self);
+        self.b.close();
+        value
+    }
+
+    fn projected(&mut self, operand: Option<Node>, associated: &str) -> ExprId {
+        let operand = self.optional(operand);
+        self.b.via(operand, associated)
+    }
+
+    fn field(&mut self, node: Node) -> ExprId {
+        let base = self.optional(node.field("value"));
+        let Some(name) = node.field("field") else { return ExprId::UNKNOWN };
+        let member = self.b.member(base, identifier(name), Spaces::FIELD);
+        match name.text().parse::<u8>() {
+            Ok(index) => self.b.position(base, index.into(), member),
+            Err(_) => {
+                self.b.site(SiteKind::Reference, member, identifier(name), name.line());
+                member
+            }
+        }
+    }
+
+    fn call(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let Some(function) = node.field("function") else { return ExprId::UNKNOWN };
+        let (callee, name) = match function.kind() {
+            // Which `default` this is, only the place that it is used in can tell.
+            "scoped_identifier" if function.text() == "Default::default" && expected != ExprId::UNKNOWN => {
+                let class = self.b.expr(Expr::TypeOf(expected));
+                (self.b.member(class, "default", Spaces::VALUE), function.field("name"))
+            }
+            "identifier" | "scoped_identifier" | "generic_function" | "field_expression" => {
+                self.unrecorded_path(None, function, Spaces::VALUE)
+            }
+            _ => (self.expression(function), None),
+        };
+        let call = self.b.reserve();
+        let written = node.children_of("arguments").filter(|argument| !argument.is("attribute_item"));
+        let arguments = written
+            .enumerate()
+            .map(|(index, value)| Argument::positional(self.argument(value, call, index)))
+            .collect();
+        self.b.fill(call, Expr::Call { callee, arguments, constructs: false });
+        if let Some(name) = name {
+            self.b.site(SiteKind::Call, call, identifier(name), name.line());
+        }
+        call
+    }
+
+    fn argument(&mut self, node: Node, call: ExprId, index: usize) -> ExprId {
+        let node = node.field("value").filter(|_| node.is("reference_expression")).unwrap_or(node);
+        if !node.is("closure_expression") && node.text() != "Default::default()" {
+            return self.expression(node);
+        }
+        let expected = self.b.expr(Expr::ArgumentOf { call, index: index as u16 });
+        self.expecting(node, expected)
+    }
+
+    fn struct_literal(&mut self, node: Node) -> ExprId {
+        let callee = node.field("name").map_or(ExprId::UNKNOWN, |name| self.path(name, Spaces::TYPE));
+        let call = self.b.reserve();
+        let mut arguments = Vec::new();
+        for field in node.children_of("body") {
+            let name = field
+                .field("field")
+                .or(field.child("identifier"))
+                .filter(|_| !field.is("base_field_initializer"));
+            let Some(name) = name else {
+                let own_type = self.b.instance(callee);
+                field.children().for_each(|base| _ = self.expecting(base, own_type));
+                continue;
+            };
+            let value = self.argument(field.field("value").unwrap_or(name), call, arguments.len());
+            arguments.push(Argument { label: Label::Named(self.b.name(identifier(name))), value });
+        }
+        self.b.fill(call, Expr::Call { callee, arguments: arguments.into(), constructs: true });
+        call
+    }
+
+    fn closure(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let outer_result = self.result;
+        self.b.open(ScopeKind::Function);
+        let mut parameters = Vec::new();
+        let written = node
+            .field("parameters")
+            .into_iter()
+            .flat_map(Node::parts)
+            .filter(|part| part.is_named() || part.is("_"));
+        for (index, parameter) in written.enumerate() {
+            let is_typed = parameter.is("parameter");
+            let declared = self.optional_type(parameter.field("type").filter(|_| is_typed));
+            let passed = self
+                .b
+                .unless_unknown(expected, Expr::ParameterOf { function: expected, index: index as u16 });
+            let value = self.b.either(declared, passed);
+            self.pattern(parameter.field("pattern").filter(|_| is_typed).unwrap_or(parameter), value);
+            parameters.push(Parameter { name: NameId::EMPTY, declared, kind: ParameterKind::Required });
+        }
+        self.result = self.optional_type(node.field("return_type"));
+        let body = node.field("body").map_or(ExprId::UNKNOWN, |body| self.expecting(body, self.result));
+        let result = self.b.either(self.result, body);
+        self.b.close();
+        self.result = outer_result;
+        self.b.function_value(Function { parameters: parameters.into(), result, ..Function::default() })
+    }
+
+    /// Every arm has the same type, so the first that is known stands for all.
+    fn match_expression(&mut self, node: Node, expected: ExprId) -> ExprId {
+        const SAMPLED_ARMS: usize = 4;
+        let subject = self.optional(node.field("value"));
+        let mut values = Vec::new();
+        for arm in node.children_of("body") {
+            values.push(self.scoped(|this| {
+                arm.fields("pattern").for_each(|pattern| this.pattern(pattern, subject));
+                arm.field("value").map_or(ExprId::UNKNOWN, |value| this.expecting(value, expected))
+            }));
+        }
+        let sampled = values.into_iter().filter(|&value| value != ExprId::NULL).take(SAMPLED_ARMS);
+        sampled.reduce(|first, next| self.b.either(first, next)).unwrap_or(ExprId::NULL)
+    }
+
+    /// `let slot; slot = value;` and `let mut slot = None; slot = Some(value);` take their type from the assignment.
+    fn assignment(&mut self, node: Node) -> ExprId {
+        let target = self.optional(node.field("left"));
+        let assigned = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expecting(right, target));
+        self.refine_local(node.field("left"), assigned);
+        ExprId::NULL
+    }
+
+    /// Lets a later use tell what a local's initialiser left open.
+    fn refine_local(&mut self, name: Option<Node>, evidence: ExprId) {
+        let Some(decl) =
+            name.filter(|name| name.is("identifier")).and_then(|name| self.b.visible(name.text()))
+        else {
+            return;
+        };
+        if let DeclKind::Variable { declared: None, value } = self.b.facts().decl(decl).kind {
+            let value = self.b.either(value, evidence);
+            self.b.decl_mut(decl).kind = DeclKind::Variable { declared: None, value };
+        }
+    }
+
+    fn operator(&mut self, node: Node) -> ExprId {
+        let left = self.optional(node.field("left"));
+        self.optional(node.field("right"));
+        let method = match node.field_text("operator") {
+            "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => return self.b.builtin("bool", &[]),
+            "+" => "add",
+            "-" => "sub",
+            "*" => "mul",
+            "/" => "div",
+            _ => return left,
+        };
+        self.b.via_or_self(left, method)
+    }
+
+    pub(super) fn collection(&mut self, class: &str, node: Node) -> ExprId {
+        let items: Vec<_> = node
+            .children()
+            .filter(|item| !item.is("attribute_item"))
+            .map(|item| self.expression(item))
+            .collect();
+        self.b.builtin(class, &items[..items.len().min(1)])
+    }
+}

@@ -1,0 +1,210 @@
+//! Macros. None is expanded: their arguments are parsed again as ordinary code, which finds the
+//! calls in `assert_eq!(…)` and the items in `cfg_unix! { … }`.
+
+use super::attributes::{Attributes, holds};
+use super::*;
+use crate::facts::*;
+use crate::lang::Tree;
+
+/// Each level parses its arguments once more.
+const MAX_MACRO_DEPTH: usize = 8;
+
+impl Rust {
+    pub(super) fn macro_definition(&mut self, node: Node, attributes: &Attributes) {
+        let symbol = self.define_item(node, SymbolKind::Macro, node.child("macro_rule"), attributes);
+        let name = node.field_text("name");
+        let decl = self.b.decl(name, Spaces::MACRO, DeclKind::Macro { disables: disables_items(node) });
+        self.b.decl_mut(decl).symbol = symbol;
+        self.b.bind(self.b.scope, decl, Binding::Hoisted);
+        if self.b.enclosing(|kind| kind == ScopeKind::Function) == ScopeId::ROOT {
+            self.b.provide(Key::global(Name::of(name)), decl);
+        }
+    }
+
+    pub(super) fn macro_call(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
+            return ExprId::UNKNOWN;
+        };
+        let (callee, Some(name)) = self.unrecorded_path(None, path, Spaces::MACRO) else {
+            return ExprId::UNKNOWN;
+        };
+        let call = self.b.expr(Expr::Call { callee, arguments: Box::default(), constructs: false });
+        self.b.site(SiteKind::Call, call, name.text(), name.line());
+        if self.macro_depth == MAX_MACRO_DEPTH {
+            return ExprId::UNKNOWN;
+        }
+
+        self.macro_depth += 1;
+        let holds_items = self.holder.is_some()
+            || self.b.scope_kind() == ScopeKind::Module
+            || tokens.text().starts_with('{');
+        let first = match name.text() {
+            "cfg_if" => self.conditional_items(tokens),
+            "thread_local" | "task_local" | "lazy_static" => {
+                self.statics(tokens, name.text() != "lazy_static")
+            }
+            "matches" | "assert_matches" => self.pieces(tokens, 1),
+            _ if holds_items => self.wrapped_items(tokens, callee, name.text(), expected),
+            _ => self.macro_arguments(tokens),
+        };
+        self.macro_depth -= 1;
+        match name.text() {
+            "vec" => self.b.builtin("Vec", &[first]),
+            "format" => self.b.builtin("String", &[]),
+            "pin" => self.b.builtin("Pin", &[first]),
+            "ready" | "try" | "assert_ok" | "assert_some" | "assert_ready" => self.b.via(first, "Unwrapped"),
+            "dbg" | "addr_of" | "addr_of_mut" => first,
+            "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NULL,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// Parses `source`, which starts at `line`, and hands its first statement to `lower` if it is clean.
+    fn reparse(
+        &mut self,
+        source: &str,
+        line: u32,
+        lower: impl FnOnce(&mut Self, Node) -> ExprId,
+    ) -> Option<ExprId> {
+        let tree = Tree::parse(&RUST.grammar, source, line).filter(Tree::is_clean)?;
+        Some(lower(self, tree.root()))
+    }
+
+    /// Lowers `(a, b)` or `[a; n]`, and returns the first argument.
+    fn macro_arguments(&mut self, tokens: Node) -> ExprId {
+        if !tokens.descendants().any(|token| matches!(token.kind(), "identifier" | "self")) {
+            return ExprId::UNKNOWN;
+        }
+        let lower = |this: &mut Self, root: Node| {
+            let list = root.first().and_then(Node::first).into_iter().flat_map(Node::children);
+            list.map(|argument| this.expression(argument))
+                .collect::<Vec<_>>()
+                .first()
+                .copied()
+                .unwrap_or_default()
+        };
+        self.reparse(&format!("[{}\n];", inside(tokens)), tokens.line(), lower)
+            .unwrap_or_else(|| self.pieces(tokens, usize::MAX))
+    }
+
+    fn wrapped_items(&mut self, tokens: Node, callee: ExprId, name: &str, expected: ExprId) -> ExprId {
+        let outer = (self.b.inherited, std::mem::replace(&mut self.projects, name == "pin_project"));
+        let wrappers = outer.0.1.into_iter().chain([callee]).collect();
+        self.b.inherited.1 = Some(self.b.expr(Expr::Tuple(wrappers)));
+        let tree = Tree::parse(&RUST.grammar, inside(tokens), tokens.line());
+        let has_items = |tree: &Tree| {
+            tree.root().children().any(|node| node.kind().ends_with("_item") && node.field("body").is_some())
+        };
+        let first = match tree.filter(|tree| tree.is_clean() || has_items(tree)) {
+            Some(tree) => {
+                // `feature! { #![unix] … }` passes its condition as an inner attribute.
+                let condition = tree.root().child("inner_attribute_item").and_then(Node::first);
+                if condition.is_some_and(|condition| !self.condition_holds(condition)) {
+                    self.b.inherited.0 |= Flags::INACTIVE;
+                }
+                self.statements(tree.root(), expected)
+            }
+            None => self.macro_arguments(tokens),
+        };
+        (self.b.inherited, self.projects) = outer;
+        first
+    }
+
+    fn condition_holds(&self, attribute: Node) -> bool {
+        let is_condition =
+            matches!(attribute.first().map(Node::text), Some("unix" | "windows" | "all" | "any" | "not"));
+        let source = format!("#[cfg({})] struct S;", attribute.text());
+        let tree = Tree::parse(&RUST.grammar, &source, 1).filter(|_| is_condition);
+        tree.is_none_or(|tree| {
+            tree.root().child("struct_item").is_none_or(|item| !Attributes::before(item).inactive)
+        })
+    }
+
+    /// `cfg_if! { if #[cfg(a)] { … } else if #[cfg(b)] { … } else { … } }`
+    fn conditional_items(&mut self, tokens: Node) -> ExprId {
+        let (outer, mut condition, mut taken) = (self.b.inherited, true, false);
+        for group in tokens.children().filter(|group| group.is("token_tree")) {
+            if group.text().starts_with('[') {
+                condition = group.child("token_tree").is_none_or(holds);
+                continue;
+            }
+            if taken || !condition {
+                self.b.inherited.0 |= Flags::INACTIVE;
+            }
+            self.reparse(inside(group), group.line(), |this, root| this.statements(root, ExprId::UNKNOWN));
+            (self.b.inherited, taken, condition) = (outer, taken || condition, true);
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// Statics that a macro declares, each behind a key or a lazy pointer.
+    fn statics(&mut self, tokens: Node, has_key: bool) -> ExprId {
+        let source = format!("{};", inside(tokens).replace("static ref ", "static "));
+        let lower = |this: &mut Self, root: Node| {
+            for item in root.children().filter(|item| item.is("static_item")) {
+                this.constant(item, &Attributes::before(item), has_key.then_some("LocalKey"));
+            }
+            ExprId::UNKNOWN
+        };
+        self.reparse(&source, tokens.line(), lower).unwrap_or_default()
+    }
+
+    /// Arguments in a macro's own syntax: lowers the first `most` stretches between separators,
+    /// where they are expressions, and returns the first.
+    fn pieces(&mut self, tokens: Node, most: usize) -> ExprId {
+        let mut values = Vec::new();
+        for (piece, line) in stretches(tokens)
+            .into_iter()
+            .take(most)
+            .filter(|(piece, _)| piece.contains(['(', '.']) || most == 1)
+        {
+            let lower =
+                |this: &mut Self, root: Node| this.scoped(|this| this.statements(root, ExprId::UNKNOWN));
+            values.extend(self.reparse(&format!("{{{piece}\n}}"), line, lower));
+        }
+        values.first().copied().unwrap_or_default()
+    }
+}
+
+fn inside<'t>(tokens: Node<'t>) -> &'t str {
+    let text = tokens.text();
+    text.get(1..text.len().saturating_sub(1)).unwrap_or_default()
+}
+
+/// The runs of tokens between `,`, `;`, `:`, `=` and `=>`, each with its first line. A block ends a run.
+fn stretches<'t>(tokens: Node<'t>) -> Vec<(&'t str, u32)> {
+    let mut runs: Vec<(Node, Node)> = Vec::new();
+    let mut open = false;
+    for token in tokens.parts().filter(|token| !token.is_comment()) {
+        if matches!(token.text(), "=" | "=>") {
+            open = false;
+            continue;
+        }
+        match runs.last_mut() {
+            Some((first, last))
+                if open
+                    && !last.text_until(token).contains([',', ';', ':'])
+                    && !(first == last && last.text().starts_with('{')) =>
+            {
+                *last = token;
+            }
+            _ => runs.push((token, token)),
+        }
+        open = true;
+    }
+    runs.into_iter().map(|(first, last)| (first.text_through(last), first.line())).collect()
+}
+
+/// Whether a macro emits its `$item`s under a `#[cfg]` that is false.
+fn disables_items(definition: Node) -> bool {
+    let Some(rule) = definition.child("macro_rule").filter(|rule| rule.field_text("left").contains(":item"))
+    else {
+        return false;
+    };
+    let attributes = rule
+        .field("right")
+        .into_iter()
+        .flat_map(Node::descendants)
+        .filter(|tokens| tokens.text().starts_with("[cfg("));
+    attributes.filter_map(|attribute| attribute.child("token_tree")).any(|condition| !holds(condition))
+}

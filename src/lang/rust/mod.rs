@@ -1,0 +1,97 @@
+//! Rust.
+//!
+//! References and raw pointers are erased: `&mut T` is `T`, since method calls see through them.
+
+mod attributes;
+mod data;
+mod expressions;
+mod imports;
+mod items;
+mod macros;
+mod modules;
+mod patterns;
+mod types;
+
+use super::symbols::Lowering;
+use super::{Dialect, Grammar, Language, Node, looks_like_type};
+use crate::facts::{Builder, ExprId, ScopeId};
+pub use modules::Crate;
+
+pub static RUST: Language = Language {
+    name: "rust",
+    extensions: &["rs"],
+    interpreters: &["rust-script"],
+    grammar: Grammar::new(|| tree_sitter_rust::LANGUAGE.into()),
+    lower,
+    dialect: &DIALECT,
+};
+
+static DIALECT: Dialect = Dialect {
+    name: "rust",
+    stub_source: include_str!("standard.stub"),
+    stub_language: &RUST,
+    globals: include_str!("globals.txt"),
+    constructor: CONSTRUCTOR,
+    call_member: "()",
+    construct_member: None,
+    module_value: None,
+    pointee_member: Some("Target"),
+    descriptor_member: None,
+    tuple_class: "Tuple",
+    root_class: Some("Any"),
+    assignment_narrows: false,
+    instances_see_statics: false,
+    has_extensions: true,
+    packages_need_no_import: true,
+    globals_stay_in_package: true,
+    constructed_by: |owner, name| {
+        let constructs = matches!(name, "new" | "default" | "from") || name.starts_with("with_");
+        (constructs && looks_like_type(owner)).then_some(owner)
+    },
+    locate: modules::locate,
+    locate_child: None,
+};
+
+/// The member that takes a struct's fields as its parameters.
+const CONSTRUCTOR: &str = "{}";
+
+#[derive(Default)]
+struct Rust {
+    b: Builder,
+    path: String,
+    /// The inline modules around the current point, outermost first.
+    inline_modules: Vec<String>,
+    /// The `impl` or trait whose body is being walked.
+    holder: Option<Holder>,
+    /// The type that `return` is expected to give.
+    result: ExprId,
+    /// The value that the innermost `loop` breaks with.
+    broken_with: ExprId,
+    /// Inside `pin_project!`, which gives a struct a method that reaches its fields.
+    projects: bool,
+    /// How many macro calls deep the current point is.
+    macro_depth: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Holder {
+    members: ScopeId,
+    is_trait: bool,
+}
+
+impl Lowering for Rust {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+}
+
+fn lower(root: Node, path: &str) -> Builder {
+    let mut rust = Rust { path: path.to_owned(), ..Rust::default() };
+    rust.statements(root, ExprId::UNKNOWN);
+    rust.b
+}
+
+/// `r#type` names `type`.
+fn identifier<'t>(node: Node<'t>) -> &'t str {
+    node.text().trim_start_matches("r#")
+}

@@ -1,0 +1,308 @@
+//! Expressions, JSX among them.
+
+use super::classes::takes_context;
+use super::jsdoc::Doc;
+use super::*;
+use crate::facts::*;
+use crate::lang::control::Control;
+
+/// An array literal's element type is taken from this many of its elements.
+const SAMPLED_ELEMENTS: usize = 4;
+
+impl TypeScript {
+    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.expression(node))
+    }
+
+    pub(super) fn expression(&mut self, node: Node) -> ExprId {
+        self.expecting(node, ExprId::UNKNOWN)
+    }
+
+    /// Lowers an expression whose place asks for `expected`, from which lambdas take their types.
+    pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let inner = |this: &mut Self, node: Option<Node>| {
+            node.map_or(ExprId::UNKNOWN, |node| this.expecting(node, expected))
+        };
+        match node.kind() {
+            "identifier" | "shorthand_property_identifier" => self.reference(node, Spaces::VALUE),
+            "member_expression" => {
+                let member = self.reference(node, Spaces::VALUE);
+                self.b.narrowable(node.text(), member)
+            }
+            "call_expression" | "new_expression" => self.call(node),
+            "this" => self.this.value,
+            "super" => self.this.owner.map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::Super(owner.decl))),
+            "null" | "undefined" => ExprId::NULL,
+            "true" | "false" => self.b.builtin("Boolean", &[]),
+            "number" => self.b.builtin("Number", &[]),
+            "regex" => self.b.builtin("RegExp", &[]),
+            "string" => self.b.builtin("String", &[]),
+            "template_string" => {
+                node.children().filter_map(Node::first).for_each(|part| _ = self.expression(part));
+                self.b.builtin("String", &[])
+            }
+            "arrow_function" | "function_expression" | "generator_function" => {
+                self.function_value(node, expected)
+            }
+            "class" => {
+                let decl = self.class(node, node.field("name").map(Named::from), Doc::default());
+                self.b.expr(Expr::Declared(decl))
+            }
+            "object" => {
+                let object = self.object(node, expected, None);
+                self.instance_of(object)
+            }
+            "array" => self.array(node, expected),
+            "spread_element" => {
+                let items = self.optional(node.first());
+                self.element(items)
+            }
+            "parenthesized_expression" => {
+                let cast = self.doc_type(Doc::before(node), &["type"]);
+                let value = node.first().map(|inner| self.expecting(inner, cast.unwrap_or(expected)));
+                cast.or(value).unwrap_or_default()
+            }
+            "non_null_expression" | "jsx_expression" => inner(self, node.first()),
+            "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(node, expected),
+            "instantiation_expression" => {
+                let generic = self.optional(node.first());
+                self.with_type_arguments(generic, node)
+            }
+            "await_expression" => {
+                let pending = self.optional(node.first());
+                self.awaited(pending)
+            }
+            "yield_expression" => {
+                let value = self.optional(node.first());
+                let value = if node.has_token("*") { self.element(value) } else { value };
+                self.body.yielded.push(value);
+                ExprId::UNKNOWN
+            }
+            "subscript_expression" => self.subscript(node),
+            "assignment_expression" => self.assignment(node, Doc::default()),
+            "augmented_assignment_expression" => {
+                let left = self.optional(node.field("left"));
+                let right = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expecting(right, left));
+                if let (Some(name), "??=" | "||=") = (
+                    node.child("identifier").filter(|n| n.field_name() == "left"),
+                    node.field_text("operator"),
+                ) {
+                    let value = self.b.union(vec![left, right]);
+                    self.b.assign(name.text(), value);
+                }
+                self.b.either(left, right)
+            }
+            "ternary_expression" => {
+                let test = self.optional_test(node.field("condition"));
+                let (then, otherwise) = (node.field("consequence"), node.field("alternative"));
+                let options = self.branch(test, |this| inner(this, then), |this| inner(this, otherwise));
+                self.b.union(options.into())
+            }
+            "binary_expression" | "unary_expression" => self.operator(node),
+            "sequence_expression" => {
+                node.children().map(|part| self.expression(part)).last().unwrap_or_default()
+            }
+            "jsx_opening_element" | "jsx_self_closing_element" => self.jsx(node),
+            "jsx_closing_element" | "jsx_text" | "property_identifier" | "type_identifier" => ExprId::UNKNOWN,
+            "type_annotation" | "type_arguments" => self.annotation(node),
+            _ => {
+                self.statements(node);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    /// A name or a member, recorded as a reference.
+    pub(super) fn reference(&mut self, node: Node, spaces: Spaces) -> ExprId {
+        let (expr, name) = self.path(node, spaces);
+        self.b.site(SiteKind::Reference, expr, name.text(), name.line());
+        expr
+    }
+
+    /// A name or a member, with the node of its last name, for which no site is recorded yet.
+    fn path<'t>(&mut self, node: Node<'t>, spaces: Spaces) -> (ExprId, Node<'t>) {
+        let name = node.field("property");
+        if self.is_exports(node) {
+            return (self.b.expr(Expr::Namespace(self.b.facts().exports)), node);
+        }
+        let Some(name) = name else { return (self.b.use_name(node.text(), spaces), node) };
+        let base = self.optional(node.field("object"));
+        let expr = match name.text() {
+            "prototype" => self.b.instance(base),
+            "constructor" => self.b.expr(Expr::TypeOf(base)),
+            text => self.b.member(base, text, spaces),
+        };
+        (expr, name)
+    }
+
+    fn call(&mut self, node: Node) -> ExprId {
+        if let Some(module) = self.required_module(node) {
+            return module;
+        }
+        let Some(mut function) = node.field("function").or(node.field("constructor")) else {
+            return ExprId::UNKNOWN;
+        };
+        if function.is("import") {
+            let module = self.dynamic_import(node);
+            return self.b.builtin("Promise", &[module]);
+        }
+        // The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and `!f<T>(x)` likewise.
+        let is_awaited = function.is("await_expression");
+        while let ("await_expression" | "unary_expression" | "non_null_expression", Some(inner)) =
+            (function.kind(), function.first())
+        {
+            function = inner;
+        }
+        let (callee, name) = match function.kind() {
+            "identifier" | "member_expression" => {
+                let (callee, name) = self.path(function, Spaces::VALUE);
+                (callee, Some(name))
+            }
+            "super" => (self.this.base, Some(function)),
+            _ => (self.expression(function), None),
+        };
+        let callee = self.with_type_arguments(callee, node);
+
+        let call = self.b.reserve();
+        let arguments = match node.field("arguments") {
+            Some(template) if template.is("template_string") => {
+                Box::from([Argument { label: Label::Spread, value: self.expression(template) }])
+            }
+            _ => node
+                .children_of("arguments")
+                .enumerate()
+                .map(|(index, node)| self.argument(node, call, index))
+                .collect(),
+        };
+        self.b.fill(call, Expr::Call { callee, arguments, constructs: node.is("new_expression") });
+        if let Some(name) = name {
+            self.b.site(SiteKind::Call, call, name.text(), name.line());
+        }
+        if is_awaited { self.awaited(call) } else { call }
+    }
+
+    /// The module of `import("…")`.
+    pub(super) fn dynamic_import(&mut self, call: Node) -> ExprId {
+        match call.children_of("arguments").next() {
+            Some(source) if source.is("string") => self.imported_module(source, true),
+            other => {
+                self.optional(other);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    fn argument(&mut self, node: Node, call: ExprId, index: usize) -> Argument {
+        let label = if node.is("spread_element") { Label::Spread } else { Label::Positional };
+        let expected = if takes_context(node) {
+            self.b.expr(Expr::ArgumentOf { call, index: index as u16 })
+        } else {
+            ExprId::UNKNOWN
+        };
+        Argument { label, value: self.constant(node).unwrap_or_else(|| self.expecting(node, expected)) }
+    }
+
+    /// A constant that can choose between overloads, as in `on("close", …)`.
+    pub(super) fn constant(&mut self, node: Node) -> Option<ExprId> {
+        const LONGEST_CHOICE: usize = 24;
+        match node.kind() {
+            "true" | "false" => Some(self.b.literal("Boolean", node.text())),
+            "string" if node.text().len() <= LONGEST_CHOICE => Some(self.b.literal("String", unquoted(node))),
+            _ => None,
+        }
+    }
+
+    fn jsx(&mut self, node: Node) -> ExprId {
+        // A lower-case tag is the host's element, whatever that name means in scope.
+        let is_component = |tag: &Node| {
+            tag.is("member_expression") || !tag.text().starts_with(|c: char| c.is_ascii_lowercase())
+        };
+        let mut props = ExprId::UNKNOWN;
+        if let Some(tag) = node.field("name").filter(is_component) {
+            let (callee, name) = self.path(tag, Spaces::VALUE);
+            let arguments = Box::from([Argument::positional(ExprId::UNKNOWN)]);
+            let call = self.b.expr(Expr::Call { callee, arguments, constructs: false });
+            self.b.site(SiteKind::Call, call, name.text(), name.line());
+            props = self.b.expr(Expr::ArgumentOf { call, index: 0 });
+        }
+        for attribute in node.fields("attribute") {
+            let mut parts = attribute.children();
+            match (parts.next(), parts.next()) {
+                (Some(name), Some(value)) if value.first().is_some_and(takes_context) => {
+                    let expected = self.expected_member(props, name.text());
+                    self.expecting(value, expected);
+                }
+                _ => self.statements(attribute),
+            }
+        }
+        ExprId::UNKNOWN
+    }
+
+    fn cast(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let mut parts = node.children();
+        let (mut value, mut class) = (parts.next(), parts.next());
+        if node.is("type_assertion") {
+            (value, class) = (class, value.and_then(Node::first));
+        }
+        let class = class.map(|class| self.annotation(class));
+        let value = value.map_or(ExprId::UNKNOWN, |value| self.expecting(value, class.unwrap_or(expected)));
+        class.filter(|_| !node.is("satisfies_expression")).unwrap_or(value)
+    }
+
+    fn array(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let expected = self.element(expected);
+        let mut items: Vec<_> = node.children().map(|item| self.expecting(item, expected)).collect();
+        // A short literal is as likely a tuple, and a tuple has an array's members too.
+        if (2..=SAMPLED_ELEMENTS).contains(&items.len()) && node.child("spread_element").is_none() {
+            return self.b.expr(Expr::Tuple(items.into()));
+        }
+        items.truncate(SAMPLED_ELEMENTS);
+        let element = self.b.union(items);
+        self.b.builtin("Array", &[element])
+    }
+
+    fn subscript(&mut self, node: Node) -> ExprId {
+        let base = self.optional(node.field("object"));
+        self.optional(node.field("index"));
+        self.indexed(base, node.field("index"))
+    }
+
+    /// `base[key]`, as a value or as a type.
+    pub(super) fn indexed(&mut self, base: ExprId, key: Option<Node>) -> ExprId {
+        let any_item = self.b.via(base, INDEX);
+        match key {
+            Some(name) if name.is("string") => {
+                let member = self.b.member(base, unquoted(name), Spaces::VALUE);
+                self.b.either(member, any_item)
+            }
+            _ => key
+                .and_then(|key| key.text().parse::<u8>().ok())
+                .map_or(any_item, |at| self.b.position(base, at.into(), any_item)),
+        }
+    }
+
+    fn operator(&mut self, node: Node) -> ExprId {
+        let operator = node.field_text("operator");
+        if matches!(operator, "&&" | "||" | "??" | "!" | "instanceof") {
+            return self.test_value(node);
+        }
+        let operands: Vec<_> = node.children().map(|operand| self.expression(operand)).collect();
+        match operator {
+            "+" if operands.len() == 2 => self.b.either(operands[0], operands[1]),
+            "typeof" => self.b.builtin("String", &[]),
+            "void" => ExprId::NULL,
+            "==" | "===" | "!=" | "!==" | "<" | "<=" | ">" | ">=" | "in" | "delete" => {
+                self.b.builtin("Boolean", &[])
+            }
+            _ => self.b.builtin("Number", &[]),
+        }
+    }
+
+    pub(super) fn element(&mut self, items: ExprId) -> ExprId {
+        self.b.via(items, "__element")
+    }
+
+    pub(super) fn awaited(&mut self, pending: ExprId) -> ExprId {
+        self.b.via_or_self(pending, "__awaited")
+    }
+}

@@ -1,0 +1,129 @@
+//! ECMAScript's `import` and `export`.
+
+use super::jsdoc::Doc;
+use super::*;
+use crate::facts::*;
+
+impl TypeScript {
+    /// The module that a string names, recorded as an import of this file.
+    pub(super) fn imported_module(&mut self, source: Node, for_types: bool) -> ExprId {
+        let text = unquoted(source);
+        let name = self.b.name(text);
+        let module = self.b.expr(Expr::Module(name));
+        let at_load = self.b.enclosing(|kind| kind == ScopeKind::Function) == ScopeId::ROOT;
+        self.b.import(source.line(), text, module, at_load && !for_types);
+        module
+    }
+
+    pub(super) fn link(&mut self, scope: ScopeId, name: &str, target: ExprId) {
+        let decl = self.b.decl(name, ANY, DeclKind::Link(target));
+        self.b.bind(scope, decl, Binding::Hoisted);
+    }
+
+    /// The member of `module` that an import or export list names.
+    pub(super) fn listed(&mut self, module: ExprId, name: Node) -> ExprId {
+        let member = self.b.member(module, unquoted(name), ANY);
+        self.b.site(SiteKind::Reference, member, unquoted(name), name.line());
+        member
+    }
+
+    pub(super) fn import(&mut self, node: Node) {
+        let clause = node.child("import_clause").or(node.child("import_require_clause"));
+        let Some(source) = node.field("source").or_else(|| clause?.field("source")) else { return };
+        let module = self.imported_module(source, node.has_token("type"));
+        for part in clause.into_iter().flat_map(Node::children) {
+            match part.kind() {
+                "identifier" if node.field("source").is_none() => {
+                    self.link(self.b.scope, part.text(), module)
+                }
+                "identifier" => {
+                    let default = self.b.member(module, "default", ANY);
+                    self.b.site(SiteKind::Reference, default, part.text(), part.line());
+                    self.link(self.b.scope, part.text(), default);
+                }
+                "namespace_import" => {
+                    part.children().for_each(|name| self.link(self.b.scope, name.text(), module))
+                }
+                "named_imports" => {
+                    for specifier in part.children() {
+                        let Some(name) = specifier.field("name") else { continue };
+                        let member = self.listed(module, name);
+                        self.link(self.b.scope, specifier.field("alias").unwrap_or(name).text(), member);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `import Short = Long.Path`
+    pub(super) fn import_alias(&mut self, node: Node) {
+        if let (Some(name), Some(path)) = (node.first(), node.children().nth(1)) {
+            let target = self.type_path(path, ANY);
+            self.link(self.b.scope, name.text(), target);
+        }
+    }
+
+    /// A namespace offers all that it declares; a file, only what it exports.
+    fn export_scope(&self) -> ScopeId {
+        if self.b.scope == ScopeId::ROOT { self.b.facts().exports } else { self.b.scope }
+    }
+
+    pub(super) fn export(&mut self, node: Node, doc: Doc) {
+        node.fields("decorator").for_each(|decorator| _ = self.expression(decorator));
+        let (exports, is_default) = (self.export_scope(), node.has_token("default"));
+        if let Some(declaration) = node.field("declaration") {
+            self.statement(declaration, doc);
+            for name in declared_names(declaration) {
+                let exported = if is_default { "default" } else { name };
+                if self.b.bound_in(exports, exported).next().is_none() {
+                    let target = self.b.use_name(name, ANY);
+                    self.link(exports, exported, target);
+                }
+            }
+        } else if let Some(value) = node.field("value") {
+            self.member_from(exports, Named { text: "default", line: value.line() }, value, node, doc);
+        } else if let (true, Some(value)) = (node.has_token("="), node.first()) {
+            self.member_from(exports, Named { text: MODULE_VALUE, line: value.line() }, value, node, doc);
+        } else {
+            self.export_list(node, exports);
+        }
+    }
+
+    fn export_list(&mut self, node: Node, exports: ScopeId) {
+        let module = node.field("source").map(|source| self.imported_module(source, node.has_token("type")));
+        match (node.child("export_clause"), node.child("namespace_export"), module) {
+            (Some(clause), ..) => {
+                for specifier in clause.children() {
+                    let Some(name) = specifier.field("name") else { continue };
+                    let target = match module {
+                        Some(module) => self.listed(module, name),
+                        None => self.type_path(name, ANY),
+                    };
+                    self.link(exports, unquoted(specifier.field("alias").unwrap_or(name)), target);
+                }
+            }
+            (_, Some(alias), Some(module)) => {
+                self.link(exports, alias.first().map_or("default", unquoted), module)
+            }
+            (.., Some(module)) => self.b.glob(exports, module, Flags::empty()),
+            _ => {}
+        }
+    }
+}
+
+fn declared_names<'t>(declaration: Node<'t>) -> Vec<&'t str> {
+    match declaration.kind() {
+        "ambient_declaration" => declaration.children().flat_map(declared_names).collect(),
+        "lexical_declaration" | "variable_declaration" => {
+            let patterns = declaration.children().filter_map(|declarator| declarator.field("name"));
+            let is_binding = |node: &Node| {
+                matches!(node.kind(), "identifier" | "shorthand_property_identifier_pattern")
+                    && node.field_name() != "right"
+            };
+            patterns.flat_map(Node::descendants).filter(is_binding).map(Node::text).collect()
+        }
+        "import_alias" => declaration.first().map(Node::text).into_iter().collect(),
+        _ => declaration.field("name").and_then(|name| name.text().split('.').next()).into_iter().collect(),
+    }
+}

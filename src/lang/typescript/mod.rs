@@ -1,0 +1,157 @@
+//! TypeScript and JavaScript: one lowering, since the grammars share their node kinds.
+
+mod classes;
+mod commonjs;
+mod expressions;
+mod functions;
+mod imports;
+mod jsdoc;
+mod modules;
+mod statements;
+mod types;
+
+use rustc_hash::FxHashMap;
+
+use super::control::Body;
+use super::symbols::{Lowering, Named};
+use super::{Dialect, Grammar, Language, Node};
+use crate::facts::{Builder, DeclId, ExprId, ScopeId, ScopeKind, Spaces, SymbolId};
+pub use modules::{Package, TsConfig};
+
+pub static TYPESCRIPT: Language = Language {
+    name: "typescript",
+    extensions: &["ts", "mts", "cts"],
+    interpreters: &["ts-node", "tsx", "deno"],
+    grammar: Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
+    lower: |root, path| lower(root, path, true),
+    dialect: &DIALECT,
+};
+
+pub static TSX: Language = Language {
+    name: "typescript",
+    extensions: &["tsx"],
+    interpreters: &[],
+    grammar: Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
+    lower: |root, path| lower(root, path, true),
+    dialect: &DIALECT,
+};
+
+pub static JAVASCRIPT: Language = Language {
+    name: "javascript",
+    extensions: &["js", "jsx", "mjs", "cjs"],
+    interpreters: &["node", "nodejs", "bun"],
+    grammar: Grammar::new(|| tree_sitter_javascript::LANGUAGE.into()),
+    lower: |root, path| lower(root, path, false),
+    dialect: &DIALECT,
+};
+
+static DIALECT: Dialect = Dialect {
+    name: "javascript",
+    stub_source: include_str!("standard.stub"),
+    stub_language: &TYPESCRIPT,
+    globals: include_str!("globals.txt"),
+    constructor: "constructor",
+    call_member: CALL,
+    construct_member: Some(CONSTRUCT),
+    module_value: Some(MODULE_VALUE),
+    pointee_member: None,
+    descriptor_member: None,
+    tuple_class: "Array",
+    root_class: Some("__Object"),
+    assignment_narrows: false,
+    instances_see_statics: false,
+    has_extensions: false,
+    packages_need_no_import: false,
+    globals_stay_in_package: false,
+    constructed_by: |_, _| None,
+    locate: modules::locate,
+    locate_child: None,
+};
+
+// Members that have no name in the source.
+const CALL: &str = "()";
+const CONSTRUCT: &str = "new()";
+const INDEX: &str = "[]";
+const MODULE_VALUE: &str = "export=";
+
+const ANY: Spaces = Spaces::VALUE_OR_TYPE;
+
+#[derive(Default)]
+struct TypeScript {
+    b: Builder,
+    body: Body,
+    /// Types stand in the syntax. Otherwise they stand in JSDoc comments.
+    is_typed: bool,
+    /// Declarations made now are visible in every file.
+    is_global: bool,
+    this: This,
+    /// The object that collects what is assigned to a variable's or a function's properties.
+    shapes: FxHashMap<DeclId, Owner>,
+}
+
+/// What `this` means at the current point.
+#[derive(Default, Clone, Copy)]
+struct This {
+    value: ExprId,
+    /// Where `this.name = …` declares a field.
+    owner: Option<Owner>,
+    /// Inside a plain function, which turns out to be a constructor if it assigns to `this`.
+    function: Option<DeclId>,
+    /// The class that `super(…)` constructs.
+    base: ExprId,
+}
+
+/// A class, interface or object whose members are being declared.
+#[derive(Clone, Copy)]
+struct Owner {
+    decl: DeclId,
+    members: ScopeId,
+    symbol: Option<SymbolId>,
+}
+
+impl Lowering for TypeScript {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+}
+
+fn lower(root: Node, path: &str, is_typed: bool) -> Builder {
+    let mut lowering = TypeScript { is_typed, ..TypeScript::default() };
+    let is_module =
+        root.children().any(|node| matches!(node.kind(), "import_statement" | "export_statement"));
+    lowering.is_global = !is_module && path.ends_with(".d.ts");
+    if is_module || !is_typed {
+        let exports = lowering.b.new_scope(ScopeKind::Module);
+        lowering.b.set_exports(exports);
+    }
+    lowering.statements(root);
+    lowering.b
+}
+
+fn is_function(node: Node) -> bool {
+    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+}
+
+/// `node` without the parentheses around it.
+fn bare(mut node: Node) -> Node {
+    while let Some(inner) = node.first().filter(|_| node.is("parenthesized_expression")) {
+        node = inner;
+    }
+    node
+}
+
+/// `name`, `this`, or a chain of members on one of them.
+fn is_path(mut node: Node) -> bool {
+    while let Some(object) = node.field("object").filter(|_| node.is("member_expression")) {
+        node = object;
+    }
+    matches!(node.kind(), "identifier" | "this" | "shorthand_property_identifier")
+}
+
+fn unquoted<'t>(node: Node<'t>) -> &'t str {
+    if node.is("string") { node.first().map_or("", Node::text) } else { node.text() }
+}
+
+fn property_name(node: Node) -> Named {
+    Named { text: unquoted(node), line: node.line() }
+}

@@ -1,0 +1,196 @@
+//! TypeScript's types. Type-level computation is approximated: a conditional type is both of
+//! its branches, and a mapped type keeps the members that it maps.
+
+use super::jsdoc::Doc;
+use super::*;
+use crate::facts::*;
+
+impl TypeScript {
+    /// A value of the type that `node` spells.
+    pub(super) fn annotation(&mut self, node: Node) -> ExprId {
+        let first = |this: &mut Self| node.first().map_or(ExprId::UNKNOWN, |inner| this.annotation(inner));
+        match node.kind() {
+            "type_annotation"
+            | "opting_type_annotation"
+            | "omitting_type_annotation"
+            | "adding_type_annotation"
+            | "parenthesized_type"
+            | "readonly_type"
+            | "optional_type"
+            | "flow_maybe_type"
+            | "constraint"
+            | "default_type" => first(self),
+            "required_parameter" | "optional_parameter" => {
+                node.field("type").map_or(ExprId::UNKNOWN, |t| self.annotation(t))
+            }
+            "predefined_type" => match node.text() {
+                "string" => self.b.builtin("String", &[]),
+                "number" => self.b.builtin("Number", &[]),
+                "boolean" => self.b.builtin("Boolean", &[]),
+                "void" | "never" | "undefined" => ExprId::NULL,
+                _ => ExprId::UNKNOWN,
+            },
+            "literal_type" => node
+                .first()
+                .and_then(|value| self.constant(value))
+                .unwrap_or_else(|| self.optional(node.first())),
+            "template_literal_type" => self.b.builtin("String", &[]),
+            "this_type" | "this" => {
+                self.this.owner.map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::This(owner.decl)))
+            }
+            "type_identifier"
+            | "identifier"
+            | "nested_type_identifier"
+            | "member_expression"
+            | "call_expression" => {
+                let class = self.type_path(node, Spaces::TYPE);
+                self.b.instance(class)
+            }
+            "generic_type" => self.generic(node),
+            "array_type" => {
+                let element = first(self);
+                self.b.builtin("Array", &[element])
+            }
+            "rest_type" => {
+                let items = first(self);
+                self.element(items)
+            }
+            "tuple_type" => {
+                let items = node.children().map(|item| self.annotation(item)).collect();
+                self.b.expr(Expr::Tuple(items))
+            }
+            "union_type" | "intersection_type" => {
+                let parts = node.children().map(|part| self.annotation(part)).collect();
+                if node.is("union_type") { self.b.union(parts) } else { self.b.intersection(parts) }
+            }
+            "function_type" | "constructor_type" => self.function_type(node),
+            "object_type" => self.object_type(node, None),
+            "type_query" => match node.first() {
+                Some(import) if import.text().starts_with("import(") => self.type_path(import, Spaces::VALUE),
+                value => self.optional(value),
+            },
+            "lookup_type" => {
+                let base = first(self);
+                let key = node.children().nth(1);
+                key.into_iter().for_each(|key| _ = self.annotation(key));
+                self.indexed(base, key.filter(|key| key.is("literal_type")).and_then(Node::first))
+            }
+            "conditional_type" => self.conditional(node),
+            "infer_type" => {
+                self.unknown_type(node.first().map_or("", Node::text));
+                ExprId::UNKNOWN
+            }
+            _ => {
+                node.children().for_each(|inner| _ = self.annotation(inner));
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    /// `Name`, `ns.Name` or `import("m").Name`, recorded as a reference.
+    pub(super) fn type_path(&mut self, node: Node, spaces: Spaces) -> ExprId {
+        if node.is("call_expression") {
+            return self.dynamic_import(node);
+        }
+        let name = node.field("name").or(node.field("property"));
+        let expr = match (node.field("module").or(node.field("object")), name) {
+            (Some(base), Some(name)) => {
+                let base = self.type_path(base, ANY);
+                self.b.member(base, name.text(), spaces)
+            }
+            _ => self.b.use_name(node.text(), spaces),
+        };
+        let name = name.unwrap_or(node);
+        self.b.site(SiteKind::Reference, expr, name.text(), name.line());
+        expr
+    }
+
+    fn generic(&mut self, node: Node) -> ExprId {
+        let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
+        if let ("ReturnType" | "InstanceType" | "Awaited", Some(operand)) =
+            (name.text(), node.children_of("type_arguments").next())
+        {
+            let operand = self.annotation(operand);
+            return match name.text() {
+                "ReturnType" => self.b.expr(Expr::ResultOf(operand)),
+                "InstanceType" => self.b.instance(operand),
+                _ => self.awaited(operand),
+            };
+        }
+        let class = self.type_path(name, Spaces::TYPE);
+        let class = self.with_type_arguments(class, node);
+        self.b.instance(class)
+    }
+
+    pub(super) fn with_type_arguments(&mut self, base: ExprId, node: Node) -> ExprId {
+        let arguments =
+            node.children_of("type_arguments").map(|t| Argument::positional(self.annotation(t))).collect();
+        self.b.specialized(base, arguments)
+    }
+
+    fn function_type(&mut self, node: Node) -> ExprId {
+        let decl = self.b.decl(CONSTRUCT, Spaces::VALUE, DeclKind::Function(Box::default()));
+        self.function(node, decl, ExprId::UNKNOWN, Doc::default());
+        if node.is("function_type") {
+            return self.b.expr(Expr::Declared(decl));
+        }
+        let owner = self.anonymous_class();
+        self.add_member(owner, decl, None, Flags::empty());
+        self.instance_of(owner)
+    }
+
+    fn object_type(&mut self, node: Node, symbol: Option<SymbolId>) -> ExprId {
+        let owner = Owner { symbol, ..self.anonymous_class() };
+        self.members(Some(node), owner, ExprId::UNKNOWN);
+        self.instance_of(owner)
+    }
+
+    fn conditional(&mut self, node: Node) -> ExprId {
+        self.b.open(ScopeKind::Block);
+        let [_, _, then, otherwise] = ["left", "right", "consequence", "alternative"]
+            .map(|field| node.field(field).map(|part| self.annotation(part)));
+        self.b.close();
+        self.b.union([then, otherwise].into_iter().flatten().collect())
+    }
+
+    /// Declares a type's name only so that it hides any other.
+    pub(super) fn unknown_type(&mut self, name: &str) {
+        let alias = DeclKind::Alias { generics: Box::default(), target: ExprId::UNKNOWN };
+        self.b.declare(name, Spaces::TYPE, Binding::Hoisted, alias);
+    }
+
+    /// Declares the type parameters of `node`, or those in its JSDoc, in the current scope.
+    pub(super) fn type_parameters(&mut self, node: Node, doc: Doc) -> Box<[DeclId]> {
+        let declare = |parameter: Node| {
+            let bounds = parameter.fields("constraint").map(|bound| self.annotation(bound)).collect();
+            let default = parameter.field("value").map(|default| self.annotation(default));
+            self.b.declare(
+                parameter.field_text("name"),
+                Spaces::TYPE,
+                Binding::Hoisted,
+                DeclKind::Generic { bounds, default },
+            )
+        };
+        let written: Box<[DeclId]> = node.children_of("type_parameters").map(declare).collect();
+        if written.is_empty() { self.doc_generics(doc) } else { written }
+    }
+
+    pub(super) fn type_alias(&mut self, node: Node, doc: Doc) {
+        let (Some(name), Some(value)) = (node.field("name"), node.field("value")) else { return };
+        let has_members = value.is("object_type");
+        let symbol =
+            self.define(name.into(), SymbolKind::Type, node, has_members.then_some(value), doc.text());
+        self.b.open(ScopeKind::Block);
+        let (generics, target) = self.inside(Some(symbol), |this| {
+            let generics = this.type_parameters(node, doc);
+            (
+                generics,
+                if has_members { this.object_type(value, Some(symbol)) } else { this.annotation(value) },
+            )
+        });
+        self.b.close();
+        let decl = self.b.decl(name.text(), Spaces::TYPE, DeclKind::Alias { generics, target });
+        self.b.decl_mut(decl).symbol = Some(symbol);
+        self.bind_item(decl);
+    }
+}

@@ -1,0 +1,174 @@
+//! The operations that are more than one query.
+
+use serde_json::{Value, json};
+
+use super::parameters::DEFAULT_LIMIT;
+use super::query::{Query, page};
+use super::subjects::text;
+use super::*;
+use crate::store::Trust;
+
+const TOTALS: &str = include_str!("../../queries/internal/totals.sql");
+const LANGUAGES: &str = include_str!("../../queries/internal/languages.sql");
+const PROBLEMS: &str = include_str!("../../queries/internal/problems.sql");
+
+pub fn all() -> Vec<Operation> {
+    let operation =
+        |name: &str, summary: &str, details: &str, parameters, examples: &[&str], body| Operation {
+            name: name.into(),
+            summary: summary.into(),
+            details: details.into(),
+            parameters,
+            examples: examples.iter().map(|&example| example.into()).collect(),
+            body,
+        };
+    let paged = |own: Vec<Parameter>| own.into_iter().chain(Parameter::paging(DEFAULT_LIMIT)).collect();
+    vec![
+        operation(
+            "index",
+            "Bring the index up to date.",
+            "Every query does this first, so it is needed only before reading the database directly.",
+            vec![
+                Parameter::new(
+                    "path",
+                    Type::Texts,
+                    Presence::Optional,
+                    "Update only these files or folders.",
+                ),
+                Parameter::flag("full", "Build the index again from nothing."),
+            ],
+            &["loom index", "loom index shop/cart.py"],
+            Body::Other(update),
+        ),
+        operation(
+            "status",
+            "Show what is indexed, and what was skipped or only partly parsed.",
+            "",
+            paged(Vec::new()),
+            &["loom status"],
+            Body::Reads(status),
+        ),
+        operation(
+            "config",
+            "Show each setting and where it came from.",
+            "",
+            Vec::new(),
+            &["loom config"],
+            Body::Other(config),
+        ),
+        operation(
+            "query",
+            "Ask the graph a question, or list the questions.",
+            "Each .loom/queries/NAME.sql is a question too, named local/NAME.",
+            Vec::new(),
+            &["loom query"],
+            Body::Other(list_queries),
+        ),
+        operation(
+            "sql",
+            "Run one SQL statement that only reads.",
+            "`loom query views` lists what there is to read.",
+            paged(vec![Parameter::new(
+                "statement",
+                Type::Text,
+                Presence::Required,
+                "A SELECT, in SQLite's dialect.",
+            )]),
+            &["loom sql 'SELECT kind, count(*) FROM symbols GROUP BY kind'"],
+            Body::Reads(sql),
+        ),
+    ]
+}
+
+fn answer(data: Value, view: View) -> Answer {
+    Answer { data: if let Value::Object(data) = data { data } else { Object::new() }, view }
+}
+
+fn update(workspace: &mut Workspace, arguments: &Object) -> Result<Answer> {
+    let typed = arguments["path"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let paths: Vec<String> = typed.map(|typed| path_to_update(workspace, typed)).collect::<Result<_>>()?;
+    let scope = match (arguments["full"] == true, paths.is_empty()) {
+        (true, true) => Scope::Everything,
+        (false, true) => Scope::Changed,
+        (false, false) => Scope::Paths(&paths),
+        (true, false) => {
+            return Err(Error::new(Kind::Usage, "--full builds the whole index, so it takes no paths")
+                .with_hint("give one or the other"));
+        }
+    };
+    Ok(index_answer(&workspace.refresh(scope)?))
+}
+
+/// A path that is on disk, or that the index still has and must forget.
+fn path_to_update(workspace: &mut Workspace, typed: &str) -> Result<String> {
+    let context = workspace.context()?;
+    let spellings = context.repo.spellings(typed);
+    if let Some(path) = spellings.iter().find(|path| context.repo.root.join(path).symlink_metadata().is_ok())
+    {
+        return Ok(path.clone());
+    }
+    if context.store.state("index")?.is_none() {
+        workspace.refresh(Scope::Changed)?;
+    }
+    workspace.context()?.path(typed)
+}
+
+pub fn index_answer(summary: &index::Summary) -> Answer {
+    answer(json!(summary), View::Index)
+}
+
+fn status(context: &Context, arguments: &Object) -> Result<Answer> {
+    let mut status = answer(
+        json!({ "root": context.repo.root.to_string_lossy(), "database": context.store.path().to_string_lossy() }),
+        View::Status,
+    );
+    status.data.extend(context.store.rows(TOTALS, Value::Null)?.into_iter().flatten());
+    status.data.insert("languages".into(), context.store.rows(LANGUAGES, Value::Null)?.into());
+
+    let problems = context.store.rows(PROBLEMS, Value::Null)?;
+    for state in ["skipped", "partial"] {
+        status
+            .data
+            .insert(state.into(), problems.iter().filter(|row| text(row, "state") == state).count().into());
+    }
+    let (offset, limit) = page(arguments);
+    status.data.extend([("offset".into(), offset.into()), ("total".into(), problems.len().into())]);
+    status.data.insert("rows".into(), problems.into_iter().skip(offset).take(limit).collect());
+    Ok(status)
+}
+
+fn list(rows: Vec<Value>, view: View) -> Answer {
+    answer(json!({ "total": rows.len(), "rows": rows }), view)
+}
+
+fn config(workspace: &mut Workspace, _: &Object) -> Result<Answer> {
+    Ok(list(workspace.repo.settings.describe(), View::Config))
+}
+
+fn list_queries(workspace: &mut Workspace, _: &Object) -> Result<Answer> {
+    let describe = |operation: Operation| {
+        let positional =
+            operation.parameters.iter().filter(|parameter| !matches!(parameter.presence, Presence::Named(_)));
+        let arguments: Vec<String> = positional.map(Parameter::usage).collect();
+        Some(
+            json!({ "name": operation.name.strip_prefix(QUERY)?, "arguments": arguments.join(" "), "summary": operation.summary }),
+        )
+    };
+    let mut rows: Vec<Value> = built_in()?.into_iter().filter_map(describe).collect();
+    for (_, name) in workspace.local_files()? {
+        // One broken file must not hide the others.
+        rows.extend(match workspace.local_query(&name) {
+            Ok(operation) => describe(operation),
+            Err(error) => Some(json!({ "name": format!("{LOCAL}{name}"), "arguments": "", "summary": format!("broken: {error}") })),
+        });
+    }
+    Ok(list(rows, View::Queries))
+}
+
+fn sql(context: &Context, arguments: &Object) -> Result<Answer> {
+    let query =
+        Query { sql: text(arguments, "statement").into(), layout: Layout::default(), trust: Trust::User };
+    let mut paging = arguments.clone();
+    paging.shift_remove("statement");
+    query.run(context, &[], &paging)
+}

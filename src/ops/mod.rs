@@ -1,0 +1,186 @@
+//! The one registry of operations, and the one way to run them.
+//!
+//! An operation is defined once: its name, help, typed parameters, and either a query file or a
+//! function. Every front end is generated from that. Nothing here prints.
+
+mod commands;
+mod header;
+mod parameters;
+mod query;
+mod subjects;
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use crate::error::{Error, Kind, Result};
+use crate::index::{self, Progress, Scope, Watcher};
+use crate::repo::{Environment, Repo};
+use crate::store::Store;
+pub use header::Layout;
+pub use parameters::{Parameter, Presence, Type};
+use query::Query;
+
+/// A JSON object: an operation's arguments, its answer, or a row.
+pub type Object = Map<String, Value>;
+
+/// The names of queries start with this.
+pub const QUERY: &str = "query ";
+/// The names of a repository's own queries go on with this.
+pub const LOCAL: &str = "local/";
+
+const QUERY_FILES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/queries.rs"));
+
+pub struct Operation {
+    /// As typed after `loom`: `status`, `query callers`.
+    pub name: String,
+    pub summary: String,
+    pub details: String,
+    pub parameters: Vec<Parameter>,
+    pub examples: Vec<String>,
+    body: Body,
+}
+
+enum Body {
+    Query(Query),
+    /// Reads an index that is fresh, in one state of it.
+    Reads(fn(&Context, &Object) -> Result<Answer>),
+    /// Opens what it needs itself.
+    Other(fn(&mut Workspace, &Object) -> Result<Answer>),
+}
+
+/// What an operation gave.
+#[derive(Debug)]
+pub struct Answer {
+    pub data: Object,
+    pub view: View,
+}
+
+/// How an answer reads as text.
+#[derive(Debug)]
+pub enum View {
+    Index,
+    Status,
+    Config,
+    Queries,
+    Rows(Layout),
+}
+
+/// A repository and, once something has needed it, its database.
+pub struct Workspace {
+    repo: Repo,
+    store: Option<Store>,
+    progress: Progress,
+}
+
+struct Context<'c> {
+    repo: &'c Repo,
+    store: &'c Store,
+}
+
+/// Every operation that loom itself has.
+pub fn built_in() -> Result<Vec<Operation>> {
+    let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));
+    commands::all().into_iter().map(Ok).chain(queries).collect()
+}
+
+impl Workspace {
+    pub fn open(start: &Path, shows_progress: bool) -> Result<Self> {
+        let repo = Repo::discover(start, Environment::of_process())?;
+        Ok(Self { repo, store: None, progress: Progress { is_wanted: shows_progress } })
+    }
+
+    /// What the settings held that was passed over.
+    pub fn notices(&self) -> &[String] {
+        &self.repo.settings.notices
+    }
+
+    pub fn find(&self, name: &str) -> Result<Operation> {
+        if let Some(local) = name.strip_prefix(QUERY).and_then(|query| query.strip_prefix(LOCAL)) {
+            return self.local_query(local);
+        }
+        let mut operations = built_in()?;
+        match operations.iter().position(|operation| operation.name == name) {
+            Some(index) => Ok(operations.swap_remove(index)),
+            None => Err(Error::new(Kind::Usage, format!("there is no operation `{name}`"))
+                .with_hint("`loom --help` lists the commands, and `loom query` the queries")),
+        }
+    }
+
+    /// The names of the files in `.loom/queries/`, each with its query's.
+    fn local_files(&self) -> Result<Vec<(String, String)>> {
+        let named = self.repo.own_listing("queries")?.into_iter().filter_map(|file| {
+            let name = file
+                .rsplit_once('.')
+                .filter(|(_, extension)| extension.eq_ignore_ascii_case("sql"))?
+                .0
+                .to_owned();
+            Some((file, name))
+        });
+        Ok(named.collect())
+    }
+
+    fn local_query(&self, name: &str) -> Result<Operation> {
+        let file = self.local_files()?.into_iter().find(|(_, own)| own == name);
+        let text =
+            file.map(|(file, _)| self.repo.own_file(&format!("queries/{file}"))).transpose()?.flatten();
+        let text = text.ok_or_else(|| {
+            Error::new(Kind::NotFound, format!("there is no .loom/queries/{name}.sql"))
+                .with_hint("`loom query` lists the queries")
+        })?;
+        header::parse(&format!("{LOCAL}{name}"), &text)
+    }
+
+    pub fn run(&mut self, operation: &Operation, arguments: Object) -> Result<Answer> {
+        let arguments = parameters::check(operation, arguments)?;
+        self.repo.reload_settings()?;
+        match &operation.body {
+            Body::Other(run) => run(self, &arguments),
+            Body::Reads(run) => self.read(|context| run(context, &arguments)),
+            Body::Query(query) => self.read(|context| query.run(context, &operation.parameters, &arguments)),
+        }
+    }
+
+    fn read(&mut self, run: impl FnOnce(&Context) -> Result<Answer>) -> Result<Answer> {
+        self.refresh(Scope::Changed)?;
+        let context = self.context()?;
+        let _one_state = context.store.snapshot()?;
+        run(&context)
+    }
+
+    fn refresh(&mut self, scope: Scope) -> Result<index::Summary> {
+        let progress = self.progress;
+        let Context { repo, store } = self.context()?;
+        index::refresh(repo, store, scope, &progress)
+    }
+
+    fn context(&mut self) -> Result<Context<'_>> {
+        // A process that lives long may find its database deleted or moved.
+        let open = self
+            .store
+            .take()
+            .filter(|store| store.path() == self.repo.database_path() && store.path().exists());
+        let store = match open {
+            Some(store) => store,
+            None => Store::open(&self.repo.prepare_database()?)?,
+        };
+        Ok(Context { repo: &self.repo, store: self.store.insert(store) })
+    }
+
+    /// Keeps the index up to date, and reports each update, until `report` fails.
+    /// A setting that is being edited may be wrong for a while, so failures are reported too.
+    pub fn watch<E>(&mut self, mut report: impl FnMut(Result<Answer>) -> Result<(), E>) -> Result<E> {
+        let mut watcher = Watcher::new(self.context()?.store);
+        loop {
+            let Context { repo, store } = self.context()?;
+            watcher.wait(repo, store)?;
+            let update = self.repo.reload_settings().and_then(|()| self.refresh(Scope::Changed));
+            if update.as_ref().is_ok_and(|summary| !summary.has_changes()) {
+                continue;
+            }
+            if let Err(stop) = report(update.map(|summary| commands::index_answer(&summary))) {
+                return Ok(stop);
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Running a query: once for each definition that its symbol names, paged, counted, with source lines.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::subjects::{ambiguous, place, text};
+use super::{Answer, Context, Layout, Object, Parameter, Type, View};
+use crate::error::Result;
+use crate::store::{Limits, Trust};
+
+const LONGEST_SOURCE_LINE: usize = 160;
+/// A column whose name ends so holds JSON, and appears without the ending.
+const JSON_SUFFIX: &str = "_json";
+
+pub struct Query {
+    pub sql: String,
+    pub layout: Layout,
+    pub trust: Trust,
+}
+
+/// The rows for one definition: certain ones, then possible ones. Only those that can be shown are kept.
+struct Group {
+    definition: Option<Object>,
+    rows: [Vec<Object>; 2],
+    counts: [usize; 2],
+}
+
+pub fn page(arguments: &Object) -> (usize, usize) {
+    let count = |name| arguments.get(name).and_then(Value::as_u64).unwrap_or_default() as usize;
+    (count("offset"), count("limit"))
+}
+
+impl Query {
+    pub(super) fn run(
+        &self,
+        context: &Context,
+        parameters: &[Parameter],
+        arguments: &Object,
+    ) -> Result<Answer> {
+        let (offset, limit) = page(arguments);
+        let (mut values, subject) = bind(context, parameters, arguments)?;
+        let settings = &context.repo.settings;
+        let limits = Limits { trust: self.trust, started: Instant::now(), time: settings.query_time() };
+        let most_rows = if self.trust == Trust::User { settings.query_rows() } else { usize::MAX };
+
+        let (name, definitions) =
+            subject.map_or(("", vec![None]), |(name, found)| (name, found.into_iter().map(Some).collect()));
+        let (mut groups, mut columns, mut total, mut stopped) = (Vec::new(), Vec::new(), 0, false);
+        for definition in definitions {
+            definition.iter().for_each(|definition| _ = values.insert(name.into(), definition["id"].clone()));
+            let mut group = Group { definition, rows: Default::default(), counts: [0; 2] };
+            columns = context.store.ask(&self.sql, &values, limits, |row| {
+                stopped = total == most_rows;
+                if stopped {
+                    return ControlFlow::Break(());
+                }
+                let class =
+                    usize::from(self.layout.row.is_some() && row.text("certainty") == Some("possible"));
+                if group.counts[class] < offset.saturating_add(limit) {
+                    group.rows[class].push(row.to_json());
+                }
+                group.counts[class] += 1;
+                total += 1;
+                ControlFlow::Continue(())
+            })?;
+            groups.push(group);
+        }
+
+        // The page should not be spent on a namesake that nothing uses.
+        groups.sort_by_key(|group| std::cmp::Reverse(group.counts[0]));
+        let mut rows = page_of(&mut groups, offset, limit);
+        self.complete(context, &mut rows);
+        let mut data = Object::from_iter([("rows".into(), rows.into()), ("total".into(), total.into())]);
+        let has_certainty = self.layout.row.is_some() && columns.iter().any(|column| column == "certainty");
+        summarise(groups, has_certainty, &mut data);
+        if stopped {
+            data.insert("stopped".into(), true.into());
+        }
+        let columns = columns.iter().map(|column| self.shown_name(column).to_owned()).collect();
+        Ok(Answer { data, view: View::Rows(Layout { columns, offset, ..self.layout.clone() }) })
+    }
+
+    fn shown_name<'c>(&self, column: &'c str) -> &'c str {
+        column.strip_suffix(JSON_SUFFIX).filter(|_| self.layout.row.is_some()).unwrap_or(column)
+    }
+
+    /// Adds what SQL does not have: the text of each row's line, and JSON as values.
+    fn complete(&self, context: &Context, rows: &mut [Object]) {
+        let wants_source = self.layout.row.as_ref().is_some_and(|row| row.contains("{source}"));
+        let mut texts: HashMap<String, Option<String>> = HashMap::new();
+        for row in rows {
+            for column in
+                row.keys().filter(|column| self.shown_name(column) != *column).cloned().collect::<Vec<_>>()
+            {
+                let value = row.shift_remove(&column).unwrap_or_default();
+                let parsed = value.as_str().and_then(|json| serde_json::from_str(json).ok());
+                row.insert(self.shown_name(&column).into(), parsed.unwrap_or(value));
+            }
+            if wants_source && !row.contains_key("source") {
+                let file = texts
+                    .entry(text(row, "path").into())
+                    .or_insert_with_key(|path| context.indexed_text(path));
+                let number = row.get("line").and_then(Value::as_u64).and_then(|line| line.checked_sub(1));
+                let line =
+                    file.as_ref().zip(number).and_then(|(file, number)| file.lines().nth(number as usize));
+                row.insert("source".into(), line.map(clipped).into());
+            }
+        }
+    }
+}
+
+impl Context<'_> {
+    /// A query may be a stranger's, so it gets the text of no file but those that were parsed.
+    fn indexed_text(&self, path: &str) -> Option<String> {
+        self.store.is_parsed(path).ok()?.then(|| self.repo.text_of(path))?
+    }
+}
+
+fn clipped(line: &str) -> String {
+    let line = line.trim();
+    let shown = &line[..line.floor_char_boundary(LONGEST_SOURCE_LINE)];
+    if shown.len() < line.len() { format!("{shown}…") } else { shown.into() }
+}
+
+/// The name of the parameter that takes one definition at a time, and its definitions.
+type Subject<'p> = Option<(&'p str, Vec<Object>)>;
+
+fn bind<'p>(
+    context: &Context,
+    parameters: &'p [Parameter],
+    arguments: &Object,
+) -> Result<(Object, Subject<'p>)> {
+    let (mut values, mut subject) = (arguments.clone(), None);
+    // Paging is done here, so that the total counts every row.
+    values.extend([("limit".into(), (-1).into()), ("offset".into(), 0.into())]);
+    for parameter in parameters {
+        let Some(typed) = arguments.get(&parameter.name).and_then(Value::as_str) else { continue };
+        // A bare word is a symbol before it is a folder.
+        let is_path = || match context.definitions(typed) {
+            Ok(_) if !typed.contains(['/', '\\', '.']) => Ok(false),
+            _ if typed.contains(':') => Ok(false),
+            found => context
+                .paths(typed)
+                .map(|paths| !paths.is_empty() || found.is_err() && typed.contains(['/', '\\'])),
+        };
+        let value = match parameter.kind {
+            Type::Path => context.path(typed)?.into(),
+            Type::Target if is_path()? => context.path(typed)?.into(),
+            Type::Symbols => {
+                context.definitions(typed)?.iter().map(|definition| definition["id"].clone()).collect()
+            }
+            Type::Symbol | Type::Target => match (context.definitions(typed)?, &subject) {
+                (found, None) => {
+                    subject = Some((parameter.name.as_str(), found));
+                    continue;
+                }
+                (found, Some(_)) if found.len() == 1 => found[0]["id"].clone(),
+                (found, Some(_)) => return Err(ambiguous(typed, found.iter().map(place).collect())),
+            },
+            _ => continue,
+        };
+        values.insert(parameter.name.clone(), value);
+    }
+    Ok((values, subject))
+}
+
+/// Every group's certain rows come before any possible one.
+fn page_of(groups: &mut [Group], mut offset: usize, limit: usize) -> Vec<Object> {
+    let mut page = Vec::new();
+    for class in 0..2 {
+        for group in groups.iter_mut() {
+            let mut rows: Vec<_> = std::mem::take(&mut group.rows[class])
+                .into_iter()
+                .skip(offset)
+                .take(limit - page.len())
+                .collect();
+            offset = offset.saturating_sub(group.counts[class]);
+            if let Some(definition) = &group.definition {
+                rows.iter_mut().for_each(|row| _ = row.insert("definition".into(), place(definition).into()));
+            }
+            page.append(&mut rows);
+        }
+    }
+    page
+}
+
+fn summarise(groups: Vec<Group>, has_certainty: bool, data: &mut Object) {
+    let tally = |[certain, possible]: [usize; 2], into: &mut Object| {
+        if has_certainty {
+            into.extend([("certain".into(), json!(certain)), ("possible".into(), json!(possible))]);
+        }
+    };
+    tally([0, 1].map(|class| groups.iter().map(|group| group.counts[class]).sum()), data);
+    let described = groups.into_iter().filter_map(|Group { definition, counts, .. }| {
+        let mut definition = definition?;
+        definition.insert("total".into(), counts.iter().sum::<usize>().into());
+        tally(counts, &mut definition);
+        Some(Value::Object(definition))
+    });
+    let definitions: Vec<Value> = described.collect();
+    if !definitions.is_empty() {
+        data.insert("definitions".into(), definitions.into());
+    }
+}

@@ -1,0 +1,100 @@
+//! A query's rows as text: under their definition, certain before possible, with a last line for the rest.
+
+use std::fmt::Write;
+
+use super::template::fill;
+use super::{aligned, counted, number, objects, plain};
+use crate::ops::{Layout, Object};
+
+/// Definitions without a row on this page are still named, up to this many.
+const MOST_BARE_DEFINITIONS: usize = 10;
+
+pub fn text(data: &Object, layout: &Layout) -> String {
+    let mut text = String::new();
+    let rows = objects(data, "rows");
+    let (mut bare, mut unnamed) = (0, 0);
+    for definition in objects(data, "definitions") {
+        let place = format!("{}:{}", definition["path"].as_str().unwrap_or_default(), definition["line"]);
+        let own: Vec<&Object> = rows.clone().filter(|row| row["definition"] == place.as_str()).collect();
+        bare += usize::from(own.is_empty());
+        if own.is_empty() && bare > MOST_BARE_DEFINITIONS {
+            unnamed += 1;
+            continue;
+        }
+        let heading = fill("{kind} {qualified_name} {path}:{line}", definition);
+        let _ = writeln!(
+            text,
+            "{heading}{}",
+            tally(definition, layout).map(|tally| format!(": {tally}")).unwrap_or_default()
+        );
+        text += &body(&own, layout, definition.contains_key("possible"));
+    }
+    if !data.contains_key("definitions") {
+        text.extend(tally(data, layout).map(|tally| tally + "\n"));
+        text += &body(&rows.collect::<Vec<_>>(), layout, data.contains_key("possible"));
+    }
+    if unnamed > 0 {
+        let _ = writeln!(
+            text,
+            "… {} of that name; choose one with Type.name or path::name",
+            counted(unnamed, "more definition")
+        );
+    }
+    text + &left_out(data, layout.offset)
+}
+
+fn tally(counts: &Object, layout: &Layout) -> Option<String> {
+    if counts.contains_key("possible") {
+        return Some(format!("{} certain, {} possible", counts["certain"], counts["possible"]));
+    }
+    (number(counts, "total") == 0).then(|| super::printable(layout.empty.as_deref().unwrap_or("no rows")))
+}
+
+fn body(rows: &[&Object], layout: &Layout, has_certainty: bool) -> String {
+    let Some(template) = &layout.row else { return table(rows, layout) };
+    let (mut text, mut heading, mut in_possible) = (String::new(), None, false);
+    for row in rows {
+        if has_certainty && !in_possible && row["certainty"] == "possible" {
+            text += "possible:\n";
+            (heading, in_possible) = (None, true);
+        }
+        let group = layout.group.as_ref().map(|group| fill(group, row));
+        if group != heading {
+            text.extend(group.iter().map(|group| format!("{group}\n")));
+            heading = group;
+        }
+        let _ =
+            writeln!(text, "{}{}", if heading.is_some() { "  " } else { "" }, fill(template, row).trim_end());
+    }
+    text
+}
+
+fn table(rows: &[&Object], layout: &Layout) -> String {
+    let header =
+        (!rows.is_empty()).then(|| layout.columns.iter().map(|column| super::printable(column)).collect());
+    let cells = |row: &&Object| {
+        layout.columns.iter().map(|column| row.get(column).map(plain).unwrap_or_default()).collect::<Vec<_>>()
+    };
+    aligned(header.into_iter().chain(rows.iter().map(cells)))
+}
+
+/// What the page leaves out, and how to get it.
+pub fn left_out(data: &Object, offset: usize) -> String {
+    let (total, shown) = (number(data, "total") as usize, objects(data, "rows").count());
+    let next = offset.saturating_add(shown);
+    let mut text = match total.checked_sub(next) {
+        Some(more @ 1..) => {
+            format!("… {more} more of {total}; continue with --offset {next}, or raise --limit\n")
+        }
+        _ if shown == 0 && total > 0 => format!(
+            "… there {} only {}\n",
+            if total == 1 { "is" } else { "are" },
+            counted(total as u64, "row")
+        ),
+        _ => String::new(),
+    };
+    if data.contains_key("stopped") {
+        let _ = writeln!(text, "… stopped after {total} rows; LOOM_QUERY_ROWS allows more");
+    }
+    text
+}

@@ -1,0 +1,138 @@
+//! Which entries of a folder are listed: git's ignore rules, and the user's include and exclude.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FOLDER, Repo, git};
+use crate::error::{Error, Kind, Result};
+use crate::lang::is_within;
+
+/// Never listed: other tools' bookkeeping, and loom's own.
+const HIDDEN: [&str; 6] = [".git", ".hg", ".svn", ".jj", "__pycache__", FOLDER];
+
+/// The rules that hold in the whole repository.
+pub struct Filter {
+    include: Gitignore,
+    exclude: Gitignore,
+    /// The folders that must be entered to find what `include` names.
+    included_below: Vec<String>,
+    /// The text of the user's global ignore file.
+    global: String,
+    /// The database's own files, where the user has put it inside the tree.
+    database: Option<String>,
+    /// Changes whenever a file that was listed or skipped might no longer be.
+    pub fingerprint: String,
+}
+
+/// The ignore files that apply in one folder, innermost first.
+#[derive(Clone, Default)]
+pub struct Rules(Option<Arc<(Gitignore, Rules)>>);
+
+impl Filter {
+    pub fn new(repo: &Repo) -> Result<Self> {
+        let [include, exclude] = ["include", "exclude"].map(|name| repo.settings.patterns(name));
+        let global = ignore::gitignore::gitconfig_excludes_path().map(|path| read(&path)).unwrap_or_default();
+        let database = repo.settings.database().and_then(|_| repo.relative(&repo.database_path()));
+        let all = (
+            &include,
+            &exclude,
+            &global,
+            repository_excludes(&repo.root),
+            &database,
+            repo.settings.max_file_bytes(),
+        );
+        let fingerprint = format!("{:016x}", xxh3_64(format!("{all:?}").as_bytes()));
+
+        let literal_start = |pattern: &String| {
+            let parts = pattern
+                .trim_start_matches('/')
+                .split('/')
+                .take_while(|part| !part.contains(['*', '?', '[', '{']));
+            parts.collect::<Vec<_>>().join("/")
+        };
+        let included_below = include.iter().map(literal_start).collect();
+        let (include, exclude) = (patterns("include", &include)?, patterns("exclude", &exclude)?);
+        Ok(Self { include, exclude, included_below, global, database, fingerprint })
+    }
+
+    /// The rules inside `folder`, and a hash of those that it adds to `outer`.
+    /// A nested repository starts afresh, as it does for git.
+    pub(super) fn rules_in(
+        &self,
+        root: &Path,
+        folder: &str,
+        outer: &Rules,
+        is_repository: bool,
+    ) -> (Rules, i64) {
+        let full = root.join(folder);
+        let (mut text, mut outer) = (String::new(), outer.clone());
+        if is_repository || folder.is_empty() {
+            (text, outer) =
+                ([&self.global, "\n", &repository_excludes(&full), "\n"].concat(), Rules::default());
+        }
+        let own = full.join(".gitignore");
+        if own.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+            text += &read(&own);
+        }
+        if text.is_empty() {
+            return (outer, 0);
+        }
+        let mut builder = GitignoreBuilder::new(&full);
+        // Git passes over a pattern that it cannot read, too.
+        text.lines().for_each(|line| _ = builder.add_line(None, line));
+        let matcher = builder.build().unwrap_or_else(|_| Gitignore::empty());
+        (Rules(Some(Arc::new((matcher, outer)))), xxh3_64(text.as_bytes()) as i64)
+    }
+
+    /// Whether `path` is left out whatever `include` says.
+    pub(super) fn excludes(&self, path: &str, name: &str, is_folder: bool) -> bool {
+        let is_database = |database: &String| {
+            path.strip_prefix(database).is_some_and(|rest| matches!(rest, "" | "-wal" | "-shm" | "-journal"))
+        };
+        HIDDEN.contains(&name)
+            || self.database.as_ref().is_some_and(is_database)
+            || self.exclude.matched(path, is_folder).is_ignore()
+    }
+
+    pub(super) fn includes(&self, path: &str, is_folder: bool) -> bool {
+        self.include.matched_path_or_any_parents(path, is_folder).is_ignore()
+    }
+
+    pub(super) fn leads_to_included(&self, folder: &str) -> bool {
+        self.included_below
+            .iter()
+            .any(|start| !start.is_empty() && (is_within(start, folder) || is_within(folder, start)))
+    }
+}
+
+impl Rules {
+    pub(super) fn ignores(&self, full_path: &Path, is_folder: bool) -> bool {
+        let levels = std::iter::successors(self.0.as_deref(), |(_, outer)| outer.0.as_deref());
+        levels
+            .map(|(matcher, _)| matcher.matched(full_path, is_folder))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| matches!(found, Match::Ignore(_)))
+    }
+}
+
+fn patterns(setting: &str, lines: &[String]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new("");
+    let added = lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop));
+    added.and_then(|()| builder.build()).map_err(|cause| {
+        Error::new(Kind::Config, format!("`{setting}`: {cause}"))
+            .with_hint("write each pattern as a line of .gitignore")
+    })
+}
+
+fn repository_excludes(folder: &Path) -> String {
+    git::common_folder(folder).map(|git| read(&git.join("info/exclude"))).unwrap_or_default()
+}
+
+fn read(path: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).trim_start_matches('\u{feff}').to_owned()
+}

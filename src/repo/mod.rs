@@ -1,0 +1,176 @@
+//! The working tree: its root, its settings, its listing and its text.
+//!
+//! The repository may be a stranger's. Nothing in it can make loom run a program, follow a
+//! link out of the root, or write outside `.loom/`.
+
+mod git;
+mod ignores;
+mod listing;
+mod settings;
+mod stamp;
+mod text;
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, Kind, Result};
+pub use ignores::Filter;
+pub use listing::{Entry, Listed, relist};
+pub use settings::{Environment, Settings};
+pub use stamp::{Clock, UNTRUSTED};
+pub use text::Content;
+
+const FOLDER: &str = ".loom";
+const IGNORE_RULES: &str = "\
+# Written by loom. Only settings, queries, checks and shared memories belong in git.
+/*
+!/config.toml
+!/queries/
+!/checks/
+!/memory/
+";
+
+pub struct Repo {
+    pub root: PathBuf,
+    /// Where the user is. Paths that they type are tried from here first.
+    start: PathBuf,
+    pub settings: Settings,
+    environment: Environment,
+}
+
+impl Repo {
+    /// The repository around `start`: the nearest folder with a `.git` or a `.loom`, or else `start` itself.
+    pub fn discover(start: &Path, environment: Environment) -> Result<Self> {
+        let start = start.canonicalize().ok().filter(|start| start.is_dir()).ok_or_else(|| {
+            Error::new(Kind::NotFound, format!("there is no folder {}", start.display()))
+                .with_hint("name a project's folder with -C")
+        })?;
+        let home = environment.home.as_ref().and_then(|home| home.canonicalize().ok());
+        let is_too_wide = |folder: &Path| {
+            folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder))
+        };
+        let is_marked = |folder: &&Path| {
+            [".git", FOLDER].iter().any(|marker| folder.join(marker).symlink_metadata().is_ok())
+        };
+        let root = start
+            .ancestors()
+            .take_while(|folder| !is_too_wide(folder))
+            .find(is_marked)
+            .unwrap_or(&start)
+            .to_owned();
+        if is_too_wide(&root) {
+            let what = if Some(&root) == home.as_ref() { "your home folder" } else { "above any project" };
+            return Err(Error::new(
+                Kind::Refused,
+                format!("{} is {what}, and loom will not index all of it", root.display()),
+            )
+            .with_hint("run loom inside a project, or name one with -C"));
+        }
+        let mut repo = Self { root, start, settings: Settings::default(), environment };
+        repo.reload_settings()?;
+        Ok(repo)
+    }
+
+    pub fn reload_settings(&mut self) -> Result<()> {
+        self.settings = Settings::load(self.own_file("config.toml")?, &self.environment)?;
+        Ok(())
+    }
+
+    /// The text of a file under `.loom/`, if it is there.
+    pub fn own_file(&self, name: &str) -> Result<Option<String>> {
+        let path = self.own_path(name)?;
+        text::read_setting_file(&path)
+    }
+
+    /// The names in a folder under `.loom/`, sorted.
+    pub fn own_listing(&self, folder: &str) -> Result<Vec<String>> {
+        let entries = fs::read_dir(self.own_path(folder)?).into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// A path under `.loom/`, refused if any part of it is a link.
+    fn own_path(&self, name: &str) -> Result<PathBuf> {
+        let path = self.root.join(FOLDER).join(name);
+        match path.ancestors().take_while(|part| *part != self.root).find(|part| part.is_symlink()) {
+            Some(link) => Err(Error::new(
+                Kind::Refused,
+                format!("{} is a symbolic link, which could lead anywhere", link.display()),
+            )
+            .with_hint("remove the link; to keep the database elsewhere, set LOOM_DB")),
+            None => Ok(path),
+        }
+    }
+
+    /// Folders outside the listing whose files decide what is listed.
+    pub fn rule_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let excludes = git::common_folder(&self.root).map(|git| git.join("info"));
+        excludes.into_iter().chain([self.root.join(FOLDER)]).filter(|folder| folder.is_dir())
+    }
+
+    pub fn database_path(&self) -> PathBuf {
+        self.settings
+            .database()
+            .map_or_else(|| self.root.join(FOLDER).join("db"), |path| self.start.join(path))
+    }
+
+    /// Makes the database's folder, and refuses a database that the repository itself supplied.
+    pub fn prepare_database(&self) -> Result<PathBuf> {
+        let path = self.database_path();
+        let cannot_write = |cause| {
+            Error::io(format_args!("write to {}", path.parent().unwrap_or(&path).display()), cause)
+                .with_hint("set LOOM_DB to a file in a folder that you can write to")
+        };
+        if self.settings.database().is_some() {
+            fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(cannot_write)?;
+            return Ok(path);
+        }
+        for name in ["db", "db-wal", "db-shm", "db-journal"] {
+            self.own_path(name)?;
+        }
+        let ignore_file = self.own_path(".gitignore")?;
+        if !ignore_file.exists() {
+            fs::create_dir_all(self.root.join(FOLDER))
+                .and_then(|()| fs::write(ignore_file, IGNORE_RULES))
+                .map_err(cannot_write)?;
+        }
+        if git::tracks_database(&self.root, &self.own_path("untracked")?) {
+            return Err(Error::new(
+                Kind::Refused,
+                format!("{FOLDER}/db is tracked by git, so its content cannot be trusted"),
+            )
+            .with_hint(format!("run `git rm -f '{FOLDER}/db*'`, or set LOOM_DB to another file")));
+        }
+        Ok(path)
+    }
+
+    /// The root-relative spellings that a typed path may have: from where the user is, then from the root.
+    pub fn spellings(&self, typed: &str) -> Vec<String> {
+        let typed = PathBuf::from(typed.replace('\\', "/"));
+        let mut spellings: Vec<String> =
+            [&self.start, &self.root].iter().filter_map(|base| self.relative(&base.join(&typed))).collect();
+        spellings.dedup();
+        spellings
+    }
+
+    /// `path` as the index spells it, if it lies under the root.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::ParentDir => drop(plain.pop()),
+                other => plain.push(other),
+            }
+        }
+        // It may be spelled through a link to the root, and need not exist any more.
+        let root = plain.ancestors().find(|above| *above == self.root);
+        let root = root.or_else(|| {
+            plain.ancestors().find(|above| above.canonicalize().is_ok_and(|real| real == self.root))
+        })?;
+        let parts: Option<Vec<&str>> =
+            plain.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+        Some(parts?.join("/"))
+    }
+}

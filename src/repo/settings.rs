@@ -1,0 +1,228 @@
+//! Settings: one table of them, and the layers that can set each.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use etcetera::BaseStrategy;
+use serde_json::{Value, json};
+
+use super::text::read_setting_file;
+use crate::error::{Error, Kind, Result};
+
+const REPOSITORY_FILE: &str = ".loom/config.toml";
+
+struct Setting {
+    name: &'static str,
+    shape: Shape,
+    /// Whether a repository's own file may set it. That file may be a stranger's.
+    shared: bool,
+    help: &'static str,
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Patterns,
+    Number { default: u64, most: u64 },
+    Path,
+}
+
+const SETTINGS: [Setting; 6] = [
+    Setting {
+        name: "include",
+        shape: Shape::Patterns,
+        shared: true,
+        help: "Paths to index although they are ignored.",
+    },
+    Setting {
+        name: "exclude",
+        shape: Shape::Patterns,
+        shared: true,
+        help: "Paths to leave out. It wins over include.",
+    },
+    Setting {
+        name: "max_file_bytes",
+        shape: Shape::Number { default: 4 << 20, most: 64 << 20 },
+        shared: true,
+        help: "A larger file is skipped.",
+    },
+    Setting {
+        name: "query_seconds",
+        shape: Shape::Number { default: 10, most: 86_400 },
+        shared: false,
+        help: "A query that runs longer is stopped.",
+    },
+    Setting {
+        name: "query_rows",
+        shape: Shape::Number { default: 100_000, most: 1_000_000_000 },
+        shared: false,
+        help: "Your own SQL is stopped after this many rows.",
+    },
+    Setting {
+        name: "db",
+        shape: Shape::Path,
+        shared: false,
+        help: "Where the database is, if not in .loom/db.",
+    },
+];
+
+/// What loom takes from the process that runs it.
+#[derive(Clone, Default)]
+pub struct Environment {
+    pub home: Option<PathBuf>,
+    /// `$LOOM_HOME`, or else loom's folder among the platform's data.
+    pub data_folder: Option<PathBuf>,
+    variables: BTreeMap<String, String>,
+}
+
+impl Environment {
+    pub fn of_process() -> Self {
+        let texts = std::env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        let variables: BTreeMap<_, _> =
+            texts.filter(|(name, value)| name.starts_with("LOOM_") && !value.is_empty()).collect();
+        let platform_folder =
+            || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("loom"));
+        let data_folder = variables.get("LOOM_HOME").map(PathBuf::from).or_else(platform_folder);
+        Self { home: std::env::home_dir(), data_folder, variables }
+    }
+}
+
+#[derive(Default)]
+pub struct Settings {
+    /// Each value that some layer set, with that layer's name.
+    values: BTreeMap<&'static str, (Value, String)>,
+    /// What was passed over, for the user to see.
+    pub notices: Vec<String>,
+}
+
+impl Settings {
+    /// A variable wins over the repository's file, and that over the user's.
+    pub fn load(repository_file: Option<String>, environment: &Environment) -> Result<Self> {
+        let mut settings = Self::default();
+        if let Some(path) = environment.data_folder.as_ref().map(|folder| folder.join("config.toml")) {
+            settings.apply_file(&path.display().to_string(), read_setting_file(&path)?)?;
+        }
+        settings.apply_file(REPOSITORY_FILE, repository_file)?;
+        for setting in &SETTINGS {
+            let variable = setting.variable();
+            let Some(text) = environment.variables.get(&variable) else { continue };
+            let value = match setting.shape {
+                Shape::Patterns => split_patterns(text).into(),
+                Shape::Number { .. } => text.trim().parse::<u64>().map_or(Value::Null, Value::from),
+                Shape::Path => text.as_str().into(),
+            };
+            settings.set(setting, value, &variable)?;
+        }
+        Ok(settings)
+    }
+
+    fn apply_file(&mut self, source: &str, text: Option<String>) -> Result<()> {
+        let text = text.unwrap_or_default();
+        let table: serde_json::Map<String, Value> = toml::from_str(&text).map_err(|error| {
+            let line = error
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .map_or(0, |before| before.matches('\n').count())
+                + 1;
+            Error::new(Kind::Config, format!("{source}:{line}: {}", error.message()))
+                .with_hint("mend that line; the file is TOML")
+        })?;
+        for (name, value) in table {
+            match SETTINGS.iter().find(|setting| setting.name.eq_ignore_ascii_case(&name)) {
+                Some(setting) if setting.shared || source != REPOSITORY_FILE => {
+                    self.set(setting, value, source)?
+                }
+                Some(setting) => self
+                    .notices
+                    .push(format!("{source}: a repository cannot set `{name}`; use {}", setting.variable())),
+                None => {
+                    self.notices.push(format!("{source}: `{name}` is no setting; `loom config` lists them"))
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, setting: &'static Setting, value: Value, source: &str) -> Result<()> {
+        let (fits, wanted) = match setting.shape {
+            Shape::Patterns => (
+                value.as_array().is_some_and(|items| items.iter().all(Value::is_string)),
+                r#"a list such as ["vendor/"]"#.into(),
+            ),
+            Shape::Number { most, .. } => (
+                value.as_u64().is_some_and(|n| (1..=most).contains(&n)),
+                format!("a whole number from 1 to {most}"),
+            ),
+            Shape::Path => (value.is_string(), "a path in quotes".into()),
+        };
+        if !fits {
+            return Err(Error::new(
+                Kind::Config,
+                format!("{source}: `{}` has a value that does not fit", setting.name),
+            )
+            .with_hint(format!("give it {wanted}")));
+        }
+        self.values.insert(setting.name, (value, source.to_owned()));
+        Ok(())
+    }
+
+    fn value(&self, name: &str) -> Value {
+        let default =
+            || match SETTINGS.iter().find(|setting| setting.name == name).map(|setting| setting.shape) {
+                Some(Shape::Patterns) => json!([]),
+                Some(Shape::Number { default, .. }) => default.into(),
+                _ => Value::Null,
+            };
+        self.values.get(name).map_or_else(default, |(value, _)| value.clone())
+    }
+
+    fn number(&self, name: &str) -> u64 {
+        self.value(name).as_u64().unwrap_or_default()
+    }
+
+    pub(super) fn patterns(&self, name: &str) -> Vec<String> {
+        serde_json::from_value(self.value(name)).unwrap_or_default()
+    }
+
+    pub fn max_file_bytes(&self) -> u64 {
+        self.number("max_file_bytes")
+    }
+
+    pub fn query_time(&self) -> Duration {
+        Duration::from_secs(self.number("query_seconds"))
+    }
+
+    pub fn query_rows(&self) -> usize {
+        self.number("query_rows") as usize
+    }
+
+    pub(super) fn database(&self) -> Option<PathBuf> {
+        self.value("db").as_str().map(PathBuf::from)
+    }
+
+    /// One row per setting, with where its value came from.
+    pub fn describe(&self) -> Vec<Value> {
+        let row = |setting: &Setting| {
+            let source = self.values.get(setting.name).map_or("default", |(_, source)| source);
+            json!({ "name": setting.name, "value": self.value(setting.name), "source": source, "variable": setting.variable(), "help": setting.help })
+        };
+        SETTINGS.iter().map(row).collect()
+    }
+}
+
+impl Setting {
+    fn variable(&self) -> String {
+        format!("LOOM_{}", self.name.to_uppercase())
+    }
+}
+
+/// Splits at commas, but not at those inside `{a,b}`.
+fn split_patterns(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = move |c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth == 0
+    };
+    text.split(is_separator).map(str::trim).filter(|pattern| !pattern.is_empty()).collect()
+}

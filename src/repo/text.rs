@@ -1,0 +1,161 @@
+//! From a file's bytes to its text, or to the reason why it has none worth parsing.
+
+use std::borrow::Cow;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::Repo;
+use crate::error::{Error, Result};
+use crate::lang::{folder_of, is_within, join};
+
+/// Git, too, calls a file binary if it has a NUL this early.
+const SNIFFED_BYTES: usize = 8000;
+const MAX_SETTING_FILE_BYTES: u64 = 1 << 20;
+const MINIFIED_MEAN_LINE_BYTES: usize = 400;
+const MINIFIED_LEAST_BYTES: usize = 2000;
+
+/// A file's bytes.
+pub struct Content(Vec<u8>);
+
+impl Repo {
+    /// Reads a listed file. The error is the reason for skipping it.
+    pub fn read(&self, path: &str, metadata: &Metadata) -> Result<Content, String> {
+        let limit = self.settings.max_file_bytes();
+        if metadata.len() > limit && metadata.is_file() {
+            return Err(format!("larger than max_file_bytes ({} of {limit})", metadata.len()));
+        }
+        self.read_start(path, metadata, limit)
+    }
+
+    /// Reads at most the first `bytes` of a listed file.
+    pub fn read_start(&self, path: &str, metadata: &Metadata, bytes: u64) -> Result<Content, String> {
+        if metadata.is_symlink() {
+            return Err(self.describe_link(path));
+        }
+        if !metadata.is_file() {
+            return Err("not a regular file".into());
+        }
+        read_at_most(&self.root.join(path), metadata.len(), bytes)
+            .map_err(|cause| format!("unreadable: {}", cause.kind()))
+    }
+
+    /// The text of a file, for showing its lines.
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        let full = self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))?;
+        self.read(path, &full.symlink_metadata().ok()?).ok()?.text().ok().map(Cow::into_owned)
+    }
+
+    /// No link is followed: what one leads to inside the root is indexed under its own path.
+    fn describe_link(&self, path: &str) -> String {
+        let target = fs::read_link(self.root.join(path)).unwrap_or_default();
+        let inside = if target.is_absolute() {
+            self.relative(&target)
+        } else {
+            join(folder_of(path), &target.to_string_lossy())
+        };
+        match inside {
+            Some(target) if is_within(path, &target) => "symlink loop".into(),
+            Some(target) => format!("symlink to {target}"),
+            None => "symlink out of the root".into(),
+        }
+    }
+}
+
+fn read_at_most(path: &Path, expected: u64, most: u64) -> io::Result<Content> {
+    let mut bytes = Vec::with_capacity(expected.min(most) as usize + 1);
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(Content(bytes))
+}
+
+/// A configuration or query file, if it is there.
+pub fn read_setting_file(path: &Path) -> Result<Option<String>> {
+    let Ok(metadata) = path.metadata() else { return Ok(None) };
+    let text = match metadata.len() {
+        _ if !metadata.is_file() => Err("not a regular file".to_owned()),
+        length if length > MAX_SETTING_FILE_BYTES => {
+            Err(format!("larger than {MAX_SETTING_FILE_BYTES} bytes"))
+        }
+        length => read_at_most(path, length, MAX_SETTING_FILE_BYTES)
+            .map_err(|cause| cause.to_string())
+            .and_then(|content| content.text().map(Cow::into_owned)),
+    };
+    text.map(Some).map_err(|cause| {
+        Error::io(format_args!("read {}", path.display()), cause).with_hint("mend that file, or remove it")
+    })
+}
+
+impl Content {
+    pub fn digest(&self) -> i64 {
+        xxhash_rust::xxh3::xxh3_64(&self.0) as i64
+    }
+
+    /// The text, with `\n` for every line ending.
+    pub fn text(&self) -> Result<Cow<'_, str>, String> {
+        let encoding = self.encoding().ok_or("binary")?;
+        let (text, ..) = encoding.decode(&self.0);
+        Ok(match memchr::memchr(b'\r', text.as_bytes()) {
+            Some(_) if text.contains('\n') => text.replace("\r\n", "\n").into(),
+            Some(_) => text.replace('\r', "\n").into(),
+            None => text,
+        })
+    }
+
+    /// The text, unless no person wrote it that way.
+    pub fn source(&self) -> Result<Cow<'_, str>, String> {
+        let text = self.text()?;
+        let mean_line = text.len() / (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        if text.len() >= MINIFIED_LEAST_BYTES && mean_line > MINIFIED_MEAN_LINE_BYTES {
+            Err("minified".into())
+        } else {
+            Ok(text)
+        }
+    }
+
+    fn encoding(&self) -> Option<&'static Encoding> {
+        let bytes = &self.0;
+        let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+        if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+            return Some(encoding);
+        }
+        if memchr::memchr(0, start).is_some() {
+            // Source code in UTF-16 is mostly ASCII, so one byte of nearly every pair is NUL.
+            let (pairs, _) = start.as_chunks::<2>();
+            let mostly_ascii = |low: usize| {
+                let is_ascii = |pair: &&[u8; 2]| {
+                    pair[1 - low] == 0 && (pair[low].is_ascii_graphic() || pair[low].is_ascii_whitespace())
+                };
+                pairs.iter().filter(is_ascii).count() * 4 > pairs.len() * 3
+            };
+            return mostly_ascii(0).then_some(UTF_16LE).or(mostly_ascii(1).then_some(UTF_16BE));
+        }
+        if std::str::from_utf8(bytes).is_ok() {
+            return Some(UTF_8);
+        }
+        // One stray byte in a UTF-8 file must not garble all its other letters.
+        let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
+            (valid + chunk.valid().chars().filter(|c| !c.is_ascii()).count(), invalid + chunk.invalid().len())
+        });
+        Some(declared_encoding(start).unwrap_or(if valid > invalid { UTF_8 } else { WINDOWS_1252 }))
+    }
+}
+
+/// The encoding named by `coding: name` in one of the first two lines.
+fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    start.split(|&byte| byte == b'\n').take(2).find_map(|line| {
+        let line = String::from_utf8_lossy(line);
+        let label = line.split_once("coding")?.1.strip_prefix([':', '='])?.split_whitespace().next()?;
+        let spellings = [
+            label.to_owned(),
+            label.replace('_', "-"),
+            label.replace(['-', '_'], ""),
+            label.replace("cp932", "sjis"),
+        ];
+        spellings
+            .iter()
+            .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+            .filter(|found| found.is_ascii_compatible())
+    })
+}

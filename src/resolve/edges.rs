@@ -1,0 +1,401 @@
+//! From a file's sites to the rows that are stored for it.
+
+use smallvec::SmallVec;
+
+use super::calls::{Arguments, Callable};
+use super::members::Lookup;
+use super::types::*;
+use super::{Engine, FileId, STEPS_PER_SITE, Unit};
+use crate::facts::{DeclKind, Expr, ExprId, Flags, ScopeId, Site, SiteKind, Spaces};
+
+pub struct Edge<'u> {
+    pub kind: EdgeKind,
+    pub line: u32,
+    pub name: &'u str,
+    /// The row of the symbol that the edge starts at. `None` at the top of a file.
+    pub source: Option<i64>,
+    pub outcome: Outcome,
+    pub form: Form,
+}
+
+/// The numbers are stored; `schema/index.sql` explains them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EdgeKind {
+    Call = 0,
+    AlsoCall = 1,
+    Reference = 2,
+    Inherits = 3,
+    Overrides = 4,
+    OverridesFurther = 5,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Resolved(i64),
+    External,
+    Unknown,
+}
+
+/// How a call is written, which limits what else it could reach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// `name()`
+    Bare = 0,
+    /// `value.name()`, which an override may answer.
+    OnValue = 1,
+    /// `module.name()`, `Type.name()` or `super.name()`.
+    Qualified = 2,
+}
+
+pub struct ImportEdge<'u> {
+    pub line: u32,
+    pub module: &'u str,
+    pub target: Option<FileId>,
+    pub eager: bool,
+}
+
+/// Everything that one call may reach.
+#[derive(Default)]
+struct Reach {
+    /// The first is the call's own target.
+    symbols: SmallVec<[i64; 2]>,
+    outside: bool,
+    unknown: bool,
+}
+
+impl Reach {
+    fn add(&mut self, symbol: i64) {
+        if !self.symbols.contains(&symbol) {
+            self.symbols.push(symbol);
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.symbols.into_iter().for_each(|symbol| self.add(symbol));
+        self.outside |= other.outside;
+        self.unknown |= other.unknown;
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self.symbols.first() {
+            Some(&symbol) => Outcome::Resolved(symbol),
+            None if self.outside && !self.unknown => Outcome::External,
+            None => Outcome::Unknown,
+        }
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn edges<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<Edge<'u>> {
+        let mut edges = Vec::with_capacity(unit.facts.sites.len());
+        for site in &unit.facts.sites {
+            self.steps = STEPS_PER_SITE;
+            let source = site.owner.map(|owner| unit.symbol_row(owner));
+            let name = unit.facts.names.text(site.name);
+            let edge = |kind, outcome, form| Edge { kind, line: site.line, name, source, outcome, form };
+            match site.kind {
+                SiteKind::Call => {
+                    let (reach, form) = self.call_site(site.expr);
+                    edges.push(edge(EdgeKind::Call, reach.outcome(), form));
+                    edges.extend(
+                        reach
+                            .symbols
+                            .iter()
+                            .skip(1)
+                            .map(|&also| edge(EdgeKind::AlsoCall, Outcome::Resolved(also), form)),
+                    );
+                }
+                SiteKind::Reference => {
+                    let meanings = self.meanings(unit, site.expr, Spaces::all());
+                    let target = self.first_symbol(&meanings);
+                    edges.extend(
+                        target.map(|target| edge(EdgeKind::Reference, Outcome::Resolved(target), Form::Bare)),
+                    );
+                }
+                SiteKind::Heir => self.inheritance(unit, site, &mut edges),
+            }
+        }
+        edges
+    }
+
+    fn symbol_of(&self, def: Def<'a>) -> Option<i64> {
+        def.decl().symbol.filter(|_| !self.is_stub(def)).map(|symbol| def.unit.symbol_row(symbol))
+    }
+
+    fn add(&self, reach: &mut Reach, def: Def<'a>) {
+        match self.symbol_of(def) {
+            Some(symbol) => reach.add(symbol),
+            None if self.is_stub(def) => reach.outside = true,
+            None => reach.unknown = true,
+        }
+    }
+
+    fn first_symbol(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
+        meanings.iter().find_map(|&meaning| match meaning {
+            Meaning::Declared(member) | Meaning::Value(Ty::Function(&[.., member])) => {
+                self.symbol_of(member.def)
+            }
+            Meaning::Value(Ty::Module(unit, scope)) => {
+                let whole = self.module_value(unit, scope);
+                self.step(None, |this| this.first_symbol(&whole))
+            }
+            Meaning::Value(_) => None,
+        })
+    }
+
+    fn call_site(&mut self, call: ExprId) -> (Reach, Form) {
+        let (unit, mut reach) = (self.home, Reach::default());
+        let Expr::Call { mut callee, ref arguments, constructs } = *unit.facts.expr(call) else {
+            return (reach, Form::Bare);
+        };
+        if let Expr::Specialized { base, .. } = *unit.facts.expr(callee) {
+            callee = base;
+        }
+        let form = match *unit.facts.expr(callee) {
+            Expr::Member { base, .. } => match self.type_of(unit, base) {
+                Ty::Class(Ty::Parameter(_)) => Form::OnValue,
+                Ty::Class(_) | Ty::Alias(_) | Ty::Module(..) | Ty::Folder(_) | Ty::Super(_) => {
+                    Form::Qualified
+                }
+                _ => Form::OnValue,
+            },
+            _ => Form::Bare,
+        };
+        for meaning in self.meanings(unit, callee, Spaces::all()) {
+            self.reach_meaning(meaning, Arguments { unit, list: arguments, constructs }, &mut reach);
+        }
+        (reach, form)
+    }
+
+    fn reach_meaning(&mut self, meaning: Meaning<'a>, arguments: Arguments<'a>, reach: &mut Reach) {
+        let member = match meaning {
+            Meaning::Value(ty) => return self.reach_value(ty, arguments, reach),
+            Meaning::Declared(member) => member,
+        };
+        let def = member.def;
+        match def.decl().kind {
+            DeclKind::Macro { .. } => self.add(reach, def),
+            // Its default is only one of the functions that a parameter may hold.
+            DeclKind::Variable { .. } if def.has(Flags::PARAMETER) => {
+                let ty = self.type_of_member(member);
+                let callable_objects: Types =
+                    ty.options().iter().copied().filter(|ty| !matches!(ty, Ty::Function(_))).collect();
+                self.reach_value(self.union(&callable_objects), arguments, reach);
+            }
+            DeclKind::Variable { declared, value } => {
+                let (ty, mut held) = (self.type_of_member(member), Reach::default());
+                self.reach_value(ty, arguments, &mut held);
+                // `short = module.long` is another name for a function. `wrapped = wrap(f)` is a function of its own.
+                let is_alias = declared.is_none() && !matches!(def.unit.facts.expr(value), Expr::Call { .. });
+                let is_field = matches!(member.access, Access::OnInstance | Access::OnClass);
+                let is_object = matches!(ty, Ty::Instance(..)) && !held.symbols.is_empty();
+                let stands_for_itself =
+                    !is_field && !is_object && !(is_alias && held.outcome() != Outcome::Unknown);
+                if stands_for_itself && def.decl().symbol.is_some() {
+                    self.add(reach, def);
+                }
+                reach.merge(held);
+                if !reach.symbols.is_empty() && def.decl().symbol.is_some() {
+                    self.add(reach, def);
+                }
+            }
+            _ => {
+                let ty = self.type_of_member(member);
+                self.reach_value(ty, arguments, reach);
+            }
+        }
+    }
+
+    fn reach_value(&mut self, callee: Ty<'a>, arguments: Arguments<'a>, reach: &mut Reach) {
+        for &option in callee.options() {
+            match option {
+                Ty::Null => {}
+                Ty::Outside(_) | Ty::Foreign(..) => reach.outside = true,
+                Ty::Module(unit, scope) => {
+                    for meaning in self.module_value(unit, scope) {
+                        self.step((), |this| this.reach_meaning(meaning, arguments, reach));
+                    }
+                }
+                _ => {
+                    let callables = self.callables(option, arguments.constructs);
+                    reach.unknown |= callables.is_empty();
+                    callables
+                        .into_iter()
+                        .for_each(|callable| self.reach_callable(callable, arguments, reach));
+                }
+            }
+        }
+    }
+
+    fn reach_callable(&mut self, callable: Callable<'a>, arguments: Arguments<'a>, reach: &mut Reach) {
+        match callable.makes.map(|instance| self.upper_bound(instance)) {
+            Some(Ty::Instance(class, _)) if class.decl().symbol.is_some() => self.add(reach, class),
+            Some(Ty::Foreign(..)) => reach.outside = true,
+            Some(Ty::Instance(..)) | None => {}
+            Some(_) => reach.unknown = true,
+        }
+        let Some(chosen) = self.choose(callable.overloads, arguments) else {
+            reach.unknown |= callable.makes.is_none();
+            return;
+        };
+        if callable.makes.is_some() && self.symbol_of(chosen.def).is_none() {
+            return;
+        }
+        match self.dispatched(chosen, arguments) {
+            Some(member) => self.add(reach, member.def),
+            None => reach.unknown = true,
+        }
+        // Whichever signature is chosen, it is the one body that runs.
+        if let Some(body) = callable
+            .overloads
+            .last()
+            .filter(|last| chosen.def.has(Flags::OVERLOAD) && !last.def.has(Flags::OVERLOAD))
+        {
+            self.add(reach, body.def);
+        }
+    }
+
+    /// The function that runs where extensions decide: `Trait::method(value)` runs the value's own.
+    /// `None` if the arguments show that it is some other extension's, or may be.
+    fn dispatched(&mut self, member: Member<'a>, arguments: Arguments<'a>) -> Option<Member<'a>> {
+        let (true, Access::OnClass, Some(&(owner, receiver))) =
+            (self.dialect.has_extensions, member.access, member.bindings.first())
+        else {
+            return Some(member);
+        };
+        match &owner.decl().kind {
+            // `io::Error::from(x)` has many more implementations than the repository's.
+            DeclKind::Extension(extension) if extension.interface.is_some() && !self.is_stub(owner) => {
+                let needed = u32::from(!self.may_be_local(receiver) && !arguments.list.is_empty());
+                Some(member).filter(|_| {
+                    self.score(member, arguments).is_some_and(|score| score >= needed)
+                        || member.def.has(Flags::TAKES_RECEIVER)
+                })
+            }
+            DeclKind::Class(_)
+                if member.def.has(Flags::TAKES_RECEIVER)
+                    && matches!(receiver, Ty::Instance(class, _) if class == owner) =>
+            {
+                let value = self.type_of(arguments.unit, arguments.list.first()?.value);
+                let lookup = Lookup {
+                    query: member.def.query(Spaces::VALUE),
+                    receiver: value,
+                    access: Access::OnClass,
+                };
+                let own = self.search_extensions(value, lookup).unwrap_or_default().into_iter().find_map(
+                    |meaning| match meaning {
+                        Meaning::Declared(own) if self.implemented_by(own) == Some(owner) => Some(own),
+                        _ => None,
+                    },
+                );
+                own.or(Some(member))
+            }
+            _ => Some(member),
+        }
+    }
+
+    /// The interface that a member's extension implements.
+    fn implemented_by(&mut self, member: Member<'a>) -> Option<Def<'a>> {
+        let owner = member.bindings.first()?.0;
+        let DeclKind::Extension(extension) = &owner.decl().kind else { return None };
+        match self.type_of(owner.unit, extension.interface?) {
+            Ty::Instance(interface, _) => Some(interface),
+            _ => None,
+        }
+    }
+
+    fn inheritance<'u: 'a>(&mut self, unit: &'u Unit, site: &Site, edges: &mut Vec<Edge<'u>>) {
+        let Expr::Declared(id) = *unit.facts.expr(site.expr) else { return };
+        let def = Def { unit, id };
+        let (child, bases, members, ancestors): (_, Types, ScopeId, Types) = match &def.decl().kind {
+            DeclKind::Class(class) => {
+                let bases = class.bases.iter().map(|&base| self.type_of(unit, base)).collect();
+                (Ty::Instance(def, &[]), bases, class.members, Types::from_slice(self.ancestors(def)))
+            }
+            DeclKind::Extension(extension) => {
+                let interface: Types =
+                    extension.interface.iter().map(|&interface| self.type_of(unit, interface)).collect();
+                (self.type_of(unit, extension.target), interface.clone(), extension.members, interface)
+            }
+            _ => return,
+        };
+        let class_of = |ty: &Ty<'a>| if let Ty::Instance(class, _) = *ty { Some(class) } else { None };
+        let mut push = |this: &Self, kind, name, child: Def<'a>, parent: Def<'a>| {
+            if let (source @ Some(_), Some(target)) = (this.symbol_of(child), this.symbol_of(parent)) {
+                edges.push(Edge {
+                    kind,
+                    line: site.line,
+                    name,
+                    source,
+                    outcome: Outcome::Resolved(target),
+                    form: Form::Bare,
+                });
+            }
+        };
+        for (child, base) in class_of(&child).into_iter().flat_map(|child| {
+            bases.iter().flat_map(Ty::options).filter_map(class_of).map(move |base| (child, base))
+        }) {
+            push(self, EdgeKind::Inherits, unit.facts.names.text(def.decl().name), child, base);
+        }
+
+        let ancestors: Vec<Def> =
+            ancestors.iter().filter_map(class_of).filter(|&ancestor| !self.is_stub(ancestor)).collect();
+        for &(name, id) in unit.facts.scope(members).members.iter().filter(|_| !ancestors.is_empty()) {
+            let method = def.beside(id);
+            if method.function().is_none()
+                || method.has(Flags::OVERLOAD) && self.has_body_beside(method, members)
+            {
+                continue;
+            }
+            self.steps = STEPS_PER_SITE;
+            let access = if method.has(Flags::STATIC) { Access::OnClass } else { Access::OnInstance };
+            let lookup = Lookup { query: method.query(Spaces::VALUE), receiver: child, access };
+            let mut nearer: Vec<Def> = Vec::new();
+            for &ancestor in &ancestors {
+                let overridden = self.members_in(ancestor, &[], lookup);
+                let is_further =
+                    nearer.iter().any(|&near| self.upcast(Ty::Instance(near, &[]), ancestor).is_some());
+                for member in &overridden {
+                    let kind = if is_further { EdgeKind::OverridesFurther } else { EdgeKind::Overrides };
+                    push(self, kind, unit.facts.names.text(name), method, member.def);
+                }
+                nearer.extend(overridden.first().map(|_| ancestor));
+            }
+        }
+    }
+
+    fn has_body_beside(&mut self, signature: Def<'a>, members: ScopeId) -> bool {
+        let namesakes = self.declared_in(signature.unit, members, signature.query(Spaces::VALUE));
+        namesakes.iter().any(|member| !member.def.has(Flags::OVERLOAD))
+    }
+
+    pub(super) fn imports<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<ImportEdge<'u>> {
+        let mut rows: Vec<ImportEdge> = Vec::new();
+        for import in &unit.facts.imports {
+            self.steps = STEPS_PER_SITE;
+            let (module, target) = (unit.facts.names.text(import.module), self.last_file_on(import.expr));
+            // `from m import a, b` is one row, unless some of the names are modules themselves.
+            let mut same_line = rows.iter().rev().take_while(|row| row.line == import.line);
+            if !same_line.any(|row| row.module == module && row.target == target) {
+                rows.push(ImportEdge { line: import.line, module, target, eager: import.eager });
+            }
+        }
+        rows
+    }
+
+    /// The file of the last module on a path.
+    fn last_file_on(&mut self, mut path: ExprId) -> Option<FileId> {
+        loop {
+            let module =
+                self.meanings(self.home, path, Spaces::all()).into_iter().find_map(|meaning| match meaning {
+                    Meaning::Value(Ty::Module(unit, _)) => Some(unit),
+                    _ => None,
+                });
+            match (module, self.home.facts.expr(path)) {
+                (Some(unit), _) => return (unit != self.stub).then_some(unit.id),
+                (None, &Expr::Member { base, .. }) => path = base,
+                _ => return None,
+            }
+        }
+    }
+}

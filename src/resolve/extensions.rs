@@ -1,0 +1,254 @@
+//! Members declared apart from their type, and the interfaces that a type takes on that way.
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::generics::Solution;
+use super::members::{Found, Lookup, Miss};
+use super::types::*;
+use crate::facts::{DeclKind, Extension, Flags, Key, Name};
+
+/// An extension of some type with a given name.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    def: Def<'a>,
+    target: Ty<'a>,
+}
+
+/// An extension that applies to a type, with its own type parameters worked out.
+#[derive(Clone, Copy)]
+struct Applied<'a> {
+    def: Def<'a>,
+    bindings: Bindings<'a>,
+}
+
+type AppliedList<'a> = SmallVec<[Applied<'a>; 8]>;
+
+fn extension(def: Def<'_>) -> Option<&Extension> {
+    match &def.decl().kind {
+        DeclKind::Extension(extension) => Some(extension),
+        _ => None,
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// Inherent members come first, then those of implemented interfaces, then those that every fitting type gets.
+    pub(super) fn search_extensions(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
+        let specific = self.extensions_of(ty);
+        let (inherent, implementing): (AppliedList, AppliedList) = specific
+            .into_iter()
+            .partition(|applied| extension(applied.def).is_some_and(|e| e.interface.is_none()));
+        let mut miss = Miss::Absent;
+        for group in [inherent, implementing] {
+            match self.search_applied(&group, lookup) {
+                Ok(found) => return Ok(found),
+                Err(other) => miss = miss.max(other),
+            }
+        }
+        if !ty.is_known() {
+            return Err(miss);
+        }
+        let mut blanket = AppliedList::new();
+        for &candidate in self.candidates(Name::of("")) {
+            if self.search_applied(&[Applied { def: candidate.def, bindings: &[] }], lookup).is_ok() {
+                blanket.extend(self.apply_blanket(candidate, ty));
+            }
+        }
+        self.search_applied(&blanket, lookup).or(Err(miss))
+    }
+
+    fn search_applied(&mut self, group: &[Applied<'a>], lookup: Lookup<'a>) -> Found<'a> {
+        let mut own: SmallVec<[(Def, Member); 2]> = SmallVec::new();
+        for applied in group {
+            own.extend(
+                self.members_in(applied.def, applied.bindings, lookup)
+                    .into_iter()
+                    .map(|member| (applied.def, member)),
+            );
+        }
+        if own.len() > 1 {
+            self.prefer(&mut own, |this, (_, member)| {
+                this.is_active(member.def) && this.is_file_active(member.def.unit)
+            });
+            self.prefer(&mut own, |this, (extension, _)| !this.is_stub(extension));
+        }
+        let members: Members = own.iter().map(|&(_, member)| member).collect();
+        match members[..] {
+            [] => {}
+            [first, _, ..] if first.def.function().is_some() => {
+                return Ok(Meanings::from_slice(&[Meaning::Value(Ty::Function(self.keep(&members)))]));
+            }
+            [first, ..] => return Ok(Meanings::from_slice(&[Meaning::Declared(first)])),
+        }
+
+        let mut miss = Miss::Absent;
+        for &applied in group {
+            let Some(interface) = self.interface_of(applied) else { continue };
+            match interface {
+                // A base interface has an extension of its own, which may override what this one would find.
+                Ty::Instance(def, bindings) => {
+                    let provided = self.members_in(def, bindings, lookup);
+                    if provided.iter().any(|member| member.def.function().is_some()) {
+                        return Ok(self.denote(provided, lookup.query.spaces));
+                    }
+                    if self.is_stub(def) {
+                        miss = Miss::Outside;
+                    }
+                }
+                _ => miss = Miss::Outside,
+            }
+        }
+        Err(miss)
+    }
+
+    fn interface_of(&mut self, applied: Applied<'a>) -> Option<Ty<'a>> {
+        let interface = self.type_of(applied.def.unit, extension(applied.def)?.interface?);
+        Some(self.substitute(interface, applied.bindings))
+    }
+
+    fn candidates(&mut self, name: Name) -> &'a [Candidate<'a>] {
+        if let Some(known) = self.memo.extensions.get(&name) {
+            return known;
+        }
+        // A target written as `T::Output` is itself found through extensions.
+        self.memo.extensions.insert(name, &[]);
+        let cuts = self.cuts;
+        let defs = self.provided(Key::extensions(name)).iter();
+        let all: Vec<_> = defs
+            .filter_map(|&def| {
+                Some(Candidate { def, target: self.type_of(def.unit, extension(def)?.target) })
+            })
+            .collect();
+        let all = self.keep(&all);
+        if cuts == self.cuts {
+            self.memo.extensions.insert(name, all);
+        } else {
+            self.memo.extensions.remove(&name);
+        }
+        all
+    }
+
+    /// The extensions written for this very type.
+    fn extensions_of(&mut self, ty: Ty<'a>) -> AppliedList<'a> {
+        let name = match ty {
+            Ty::Instance(class, _) => class.query(crate::facts::Spaces::TYPE).name,
+            Ty::Foreign(name, _) => Name::of(name),
+            Ty::Tuple(_) => Name::of(self.dialect.tuple_class),
+            Ty::Intersection(&[first, ..]) => return self.extensions_of(first),
+            _ => return AppliedList::new(),
+        };
+        let mut applied = AppliedList::new();
+        for &candidate in self.candidates(name) {
+            if self.could_be_same(candidate.target, ty) {
+                applied.push(self.apply(candidate, ty));
+            }
+        }
+        applied
+    }
+
+    fn apply(&mut self, candidate: Candidate<'a>, ty: Ty<'a>) -> Applied<'a> {
+        let mut solution: Solution = self.bind_in_order(candidate.def, &[]);
+        self.infer_shallowly(candidate.target, ty, &mut solution);
+        Applied { def: candidate.def, bindings: self.keep(&solution) }
+    }
+
+    /// `impl<T: Bound> Interface for T`, if `ty` meets the bounds.
+    fn apply_blanket(&mut self, candidate: Candidate<'a>, ty: Ty<'a>) -> Option<Applied<'a>> {
+        if self.assumed.contains(&(candidate.def, ty)) {
+            return None;
+        }
+        self.assumed.push((candidate.def, ty));
+        let limits = self.upper_bound(candidate.target);
+        let limits = if let Ty::Intersection(parts) = &limits { parts } else { limits.options() };
+        let is_unbounded = matches!(candidate.target, Ty::Parameter(def) if matches!(&def.decl().kind, DeclKind::Generic { bounds, .. } if bounds.is_empty()));
+        let fits = is_unbounded || limits.iter().all(|&limit| self.implements(ty, limit));
+        let applied = fits.then(|| {
+            let mut solution: Solution = self.bind_in_order(candidate.def, &[]);
+            self.infer(candidate.target, ty, &mut solution);
+            Applied { def: candidate.def, bindings: self.keep(&solution) }
+        });
+        self.assumed.pop();
+        applied
+    }
+
+    fn implements(&mut self, ty: Ty<'a>, limit: Ty<'a>) -> bool {
+        match limit {
+            Ty::Instance(interface, _) if interface.has(Flags::INTERFACE) => {
+                self.upcast(ty, interface).is_some()
+            }
+            Ty::Function(_) => !self.callables(ty, false).is_empty(),
+            // What an outside interface needs, only a type's own extensions or bounds can show.
+            Ty::Foreign(name, _) => {
+                let limits = self.upper_bound(ty);
+                let mut known: Types = if let Ty::Intersection(parts) = limits {
+                    Types::from_slice(parts)
+                } else {
+                    Types::from_slice(&[limits])
+                };
+                let extensions = self.extensions_of(ty);
+                known.extend(extensions.into_iter().filter_map(|applied| self.interface_of(applied)));
+                matches!(name, "Debug" | "Display")
+                    || known.iter().any(|other| matches!(other, Ty::Foreign(other, _) if *other == name))
+            }
+            _ => false,
+        }
+    }
+
+    /// The type arguments with which an extension makes `ty` an `interface`.
+    pub(super) fn extended_to(&mut self, ty: Ty<'a>, interface: Def<'a>) -> Option<Bindings<'a>> {
+        let is_wanted = |found: Option<Ty<'a>>| match found {
+            Some(Ty::Instance(def, bindings)) if def == interface => Some(bindings),
+            _ => None,
+        };
+        for applied in self.extensions_of(ty) {
+            if let Some(bindings) = is_wanted(self.interface_of(applied)) {
+                return Some(bindings);
+            }
+        }
+        for &candidate in self.candidates(Name::of("")) {
+            if is_wanted(self.interface_of(Applied { def: candidate.def, bindings: &[] })).is_some()
+                && let Some(applied) = self.apply_blanket(candidate, ty)
+            {
+                return is_wanted(self.interface_of(applied));
+            }
+        }
+        None
+    }
+
+    /// Whether nothing known of two types tells them apart.
+    pub(super) fn could_be_same(&mut self, pattern: Ty<'a>, ty: Ty<'a>) -> bool {
+        self.step(false, |this| match (pattern.widened(), ty.widened()) {
+            (Ty::Instance(a, left), Ty::Instance(b, right)) => {
+                a == b
+                    && left.iter().all(|&(def, ty)| {
+                        bound(right, def).is_none_or(|other| this.could_be_argument(ty, other))
+                    })
+            }
+            (Ty::Foreign(a, left), Ty::Foreign(b, right)) => {
+                a == b && left.iter().zip(right).all(|(&a, &b)| this.could_be_argument(a, b))
+            }
+            (Ty::Tuple(left), Ty::Tuple(right)) => {
+                left.len() == right.len()
+                    && left.iter().zip(right).all(|(&a, &b)| this.could_be_argument(a, b))
+            }
+            (Ty::Intersection(&[first, ..]), ty) => this.could_be_same(first, ty),
+            (Ty::Union(options), ty) => options.iter().any(|&option| this.could_be_same(option, ty)),
+            _ => false,
+        })
+    }
+
+    fn could_be_argument(&mut self, pattern: Ty<'a>, ty: Ty<'a>) -> bool {
+        let is_concrete = |this: &Self, ty: Ty<'a>| match ty {
+            Ty::Instance(class, _) => !class.has(Flags::INTERFACE) && !this.is_untyped_number(class),
+            other => matches!(other, Ty::Foreign(..) | Ty::Tuple(_)),
+        };
+        !is_concrete(self, pattern) || !is_concrete(self, ty) || self.could_be_same(pattern, ty)
+    }
+
+    /// A literal such as `1`, which takes whatever numeric type its place asks for.
+    pub(super) fn is_untyped_number(&self, class: Def<'a>) -> bool {
+        self.dialect.has_extensions
+            && self.is_stub(class)
+            && class.query(crate::facts::Spaces::TYPE).text == "Number"
+    }
+}

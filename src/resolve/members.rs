@@ -1,0 +1,337 @@
+//! What a type's member is: its own, an ancestor's, an extension's, or that of what it points to.
+
+use super::Engine;
+use super::types::*;
+use crate::facts::{DeclKind, Flags, Spaces};
+
+const MAX_POINTER_DEPTH: usize = 8;
+const MAX_ANCESTORS: usize = 128;
+
+/// A member to find, and the value that it is wanted for.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    pub query: Query<'a>,
+    /// What `Self` stands for in the member.
+    pub receiver: Ty<'a>,
+    pub access: Access,
+}
+
+/// What it means that a member was not found. A later one says less than an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Miss {
+    Absent,
+    /// The type has a part outside the repository, so the member must be there.
+    Outside,
+    /// The type has a part that is not known.
+    Unsure,
+}
+
+pub type Found<'a> = Result<Meanings<'a>, Miss>;
+
+impl<'a> Engine<'a> {
+    /// Everything that `base.name` can mean. Nothing, for a miss.
+    pub(super) fn member(&mut self, base: Ty<'a>, query: Query<'a>) -> Meanings<'a> {
+        let one = |meaning| Meanings::from_slice(&[meaning]);
+        self.step(Meanings::new(), |this| match base {
+            Ty::Null => Meanings::new(),
+            Ty::Unknown | Ty::Outside(Outside { is_opaque: true, .. }) => one(Meaning::Value(Ty::Unknown)),
+            Ty::Outside(outside) => one(this.outside(outside.name, query.text, false)),
+            Ty::Module(unit, scope) => this.module_member(unit, scope, query),
+            Ty::Folder(path) => this.child_module(path, query),
+            Ty::Union(options) => options.iter().flat_map(|&option| this.member(option, query)).collect(),
+            Ty::Alias(_) => {
+                let instance = this.instantiate(base);
+                let class = this.map_options(instance, |this, option| this.class_of(option));
+                this.member(class, query)
+            }
+            Ty::Class(&instance) => {
+                this.member_of_value(instance, Lookup { query, receiver: instance, access: Access::OnClass })
+            }
+            Ty::Super(class) => this.member_of_value(
+                base,
+                Lookup { query, receiver: Ty::Parameter(class), access: Access::OnInstance },
+            ),
+            _ => this.member_of_value(
+                base,
+                Lookup { query, receiver: base.widened(), access: Access::OnInstance },
+            ),
+        })
+    }
+
+    fn member_of_value(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Meanings<'a> {
+        let miss = match self.search_pointees(ty, lookup) {
+            Ok(found) => return found,
+            Err(miss) => miss,
+        };
+        if let Some(root) = self.dialect.root_class {
+            let root = self.builtin(root, &[]);
+            // A mixin's `super()` may lead to any class, and so may what an unknown base provides.
+            match self.search(root, lookup) {
+                Ok(found) if miss != Miss::Unsure || self.dialect.has_extensions => return found,
+                _ => {}
+            }
+        }
+        let owner = match (ty, lookup.access) {
+            (Ty::Foreign(name, _), Access::OnClass) => name,
+            _ => "",
+        };
+        match miss {
+            Miss::Absent => Meanings::new(),
+            Miss::Outside => {
+                Meanings::from_slice(&[self.outside(owner, lookup.query.text, owner.is_empty())])
+            }
+            Miss::Unsure => Meanings::from_slice(&[Meaning::Value(Ty::Unknown)]),
+        }
+    }
+
+    /// Searches `ty`, then what it points to, and so on.
+    fn search_pointees(&mut self, mut ty: Ty<'a>, mut lookup: Lookup<'a>) -> Found<'a> {
+        let pointee = self
+            .dialect
+            .pointee_member
+            .filter(|&name| lookup.access == Access::OnInstance && name != lookup.query.text);
+        let Some(pointee) = pointee.map(|name| Query::new(name, Spaces::TYPE)) else {
+            return self.search(ty, lookup);
+        };
+        let mut result = Err(Miss::Unsure);
+        for depth in 0..MAX_POINTER_DEPTH {
+            match self.search(ty, lookup) {
+                // `self: Pin<&mut Self>` on a `Pin<…>` means the method of what is pinned.
+                Ok(found) if depth == 0 && found.iter().all(|meaning| self.wraps_receiver(*meaning)) => {
+                    result = Ok(found)
+                }
+                Ok(found) => return Ok(found),
+                Err(miss) => result = result.or(Err(miss)),
+            }
+            let Ok(target) = self.search(ty, Lookup { query: pointee, ..lookup }) else { break };
+            let target = self.type_of_meanings(&target);
+            ty = self.instantiate(target);
+            lookup.receiver = ty;
+            if !ty.is_known() {
+                return Err(Miss::Unsure);
+            }
+        }
+        result
+    }
+
+    fn wraps_receiver(&self, meaning: Meaning<'a>) -> bool {
+        matches!(meaning, Meaning::Declared(member) if member.def.has(Flags::WRAPPED_RECEIVER))
+    }
+
+    pub(super) fn search(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
+        let miss = match self.search_declared(ty, lookup) {
+            Ok(found) => return Ok(found),
+            Err(miss) => miss,
+        };
+        if self.dialect.has_extensions && !lookup.query.spaces.contains(Spaces::FIELD) {
+            self.search_extensions(ty, lookup).map_err(|other| other.max(miss))
+        } else {
+            Err(miss)
+        }
+    }
+
+    /// Searches what a type's own definition, and those of its bases and bounds, declare.
+    pub(super) fn search_declared(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
+        self.step(Err(Miss::Unsure), |this| match ty {
+            Ty::Instance(class, bindings) => this.search_hierarchy(class, bindings, lookup, true),
+            Ty::Super(class) => this.search_hierarchy(class, &[], lookup, false),
+            Ty::Parameter(_) | Ty::Projection(..) => {
+                let limit = this.upper_bound(ty);
+                this.search_part(limit, lookup)
+            }
+            Ty::Literal(class, _) => this.search_declared(*class, lookup),
+            Ty::Tuple(items) => {
+                let element = this.union(items);
+                let class = this.builtin(this.dialect.tuple_class, &[element]);
+                this.search_declared(class, lookup)
+            }
+            Ty::Intersection(parts) => this.search_each(parts, lookup),
+            Ty::Union(options) => {
+                let found: Meanings = options
+                    .iter()
+                    .filter_map(|&option| this.search_part(option, lookup).ok())
+                    .flatten()
+                    .collect();
+                if found.is_empty() { Err(Miss::Unsure) } else { Ok(found) }
+            }
+            Ty::Function(&[.., last]) => match last.def.function().and_then(|function| function.shape) {
+                Some(shape) => this.search_hierarchy(
+                    last.def.beside(shape),
+                    &[],
+                    Lookup { access: Access::OnClass, ..lookup },
+                    true,
+                ),
+                None => Err(Miss::Absent),
+            },
+            Ty::Class(_) | Ty::Module(..) => {
+                Some(this.member(ty, lookup.query)).filter(|found| !found.is_empty()).ok_or(Miss::Absent)
+            }
+            // A wrapper from outside may pass its calls on to what it holds.
+            Ty::Foreign(_, held)
+                if this.dialect.pointee_member.is_some() && held.iter().any(|&ty| this.may_be_local(ty)) =>
+            {
+                Err(Miss::Unsure)
+            }
+            Ty::Foreign(..) => Err(Miss::Outside),
+            Ty::Null => Err(Miss::Absent),
+            _ => Err(Miss::Unsure),
+        })
+    }
+
+    /// Searches a bound or one side of an intersection. A concrete one brings its extensions.
+    fn search_part(&mut self, part: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
+        match part {
+            Ty::Instance(class, _) if !class.has(Flags::INTERFACE) => self.search(part, lookup),
+            _ => self.search_declared(part, lookup),
+        }
+    }
+
+    fn search_each(&mut self, parts: &[Ty<'a>], lookup: Lookup<'a>) -> Found<'a> {
+        let mut worst = Miss::Absent;
+        for &part in parts {
+            match self.search_part(part, lookup) {
+                Ok(found) => return Ok(found),
+                Err(miss) => worst = worst.max(miss),
+            }
+        }
+        Err(worst)
+    }
+
+    pub(super) fn may_be_local(&self, ty: Ty<'a>) -> bool {
+        match ty {
+            Ty::Instance(class, _) => !self.is_stub(class),
+            Ty::Foreign(..) | Ty::Null => false,
+            _ => true,
+        }
+    }
+
+    fn search_hierarchy(
+        &mut self,
+        class: Def<'a>,
+        bindings: Bindings<'a>,
+        lookup: Lookup<'a>,
+        with_own: bool,
+    ) -> Found<'a> {
+        let mut best = if with_own { self.members_in(class, bindings, lookup) } else { Members::new() };
+        let mut miss = if self.is_stub(class) { Miss::Outside } else { Miss::Absent };
+        // A field that is only assigned here keeps the type that a base declares for it.
+        let is_settled = |members: &Members| {
+            members
+                .iter()
+                .any(|member| !matches!(member.def.decl().kind, DeclKind::Variable { declared: None, .. }))
+        };
+        let inherits = best.is_empty() || (self.dialect.assignment_narrows && !is_settled(&best));
+        for &ancestor in if inherits { self.ancestors(class) } else { &[] } {
+            let Ty::Instance(base, own) = ancestor else {
+                let ancestor = self.substitute(ancestor, bindings);
+                match self.search_declared(ancestor, lookup) {
+                    Ok(found) if best.is_empty() => return Ok(found),
+                    Ok(_) => {}
+                    Err(other) => miss = miss.max(other),
+                }
+                continue;
+            };
+            if self.is_stub(base) && !base.has(Flags::INTERFACE) {
+                miss = miss.max(Miss::Outside);
+            }
+            if self.members_in(base, &[], lookup).is_empty() {
+                continue;
+            }
+            let inherited = self.compose(own, bindings);
+            let found = self.members_in(base, inherited, lookup);
+            let declares_type = found.iter().all(|m| matches!(m.def.decl().kind, DeclKind::Variable { .. }))
+                && is_settled(&found);
+            if best.is_empty() || declares_type {
+                best = found;
+            }
+            if !self.dialect.assignment_narrows || is_settled(&best) {
+                break;
+            }
+        }
+        if best.is_empty() { Err(miss) } else { Ok(self.denote(best, lookup.query.spaces)) }
+    }
+
+    /// The members that `class` itself declares under a name.
+    pub(super) fn members_in(
+        &mut self,
+        class: Def<'a>,
+        bindings: Bindings<'a>,
+        lookup: Lookup<'a>,
+    ) -> Members<'a> {
+        let scope = match &class.decl().kind {
+            DeclKind::Class(class) => class.members,
+            DeclKind::Extension(extension) => extension.members,
+            _ => return Members::new(),
+        };
+        let mut members = self.declared_in(class.unit, scope, lookup.query);
+        if lookup.access == Access::OnClass {
+            self.prefer(&mut members, |_, member| member.def.has(Flags::STATIC));
+        } else if !self.dialect.instances_see_statics {
+            members.retain(|member| !member.def.has(Flags::STATIC));
+        }
+        for member in &mut members {
+            let mut seen = Vec::with_capacity(bindings.len() + 2);
+            seen.push((class, lookup.receiver));
+            seen.extend_from_slice(bindings);
+            if matches!(member.def.decl().kind, DeclKind::Generic { .. }) {
+                seen.push((member.def, Ty::Projection(self.boxed(lookup.receiver), member.def)));
+            }
+            (member.bindings, member.access) = (self.keep(&seen), lookup.access);
+        }
+        members
+    }
+
+    /// What `class` inherits from, nearest first, in terms of its own type parameters.
+    /// A base shared by several comes after all of them, as in Python's resolution order.
+    pub(super) fn ancestors(&mut self, class: Def<'a>) -> &'a [Ty<'a>] {
+        let Some(declared) = class.class().filter(|declared| !declared.bases.is_empty()) else { return &[] };
+        if let Some(known) = self.memo.ancestors.get(&class) {
+            return known;
+        }
+        self.memo.ancestors.insert(class, &[]);
+        let cuts = self.cuts;
+        let mut all: Vec<Ty> = Vec::new();
+        for &base in &declared.bases {
+            let base = self.type_of(class.unit, base);
+            for &base in if let Ty::Intersection(parts) = &base { parts } else { base.options() } {
+                all.push(base);
+                let Ty::Instance(base, bindings) = base else { continue };
+                for &further in self.step(&[][..], |this| this.ancestors(base)) {
+                    all.push(match further {
+                        Ty::Instance(further, own) => Ty::Instance(further, self.compose(own, bindings)),
+                        other => self.substitute(other, bindings),
+                    });
+                }
+            }
+        }
+        let comes_later = |index: usize| match all[index] {
+            Ty::Instance(def, _) => {
+                def == class
+                    || all[index + 1..]
+                        .iter()
+                        .any(|later| matches!(later, Ty::Instance(other, _) if *other == def))
+            }
+            other => all[index + 1..].contains(&other),
+        };
+        let ordered: Vec<Ty> = (0..all.len())
+            .filter(|&index| !comes_later(index))
+            .map(|index| all[index])
+            .take(MAX_ANCESTORS)
+            .collect();
+        let ordered = self.keep(&ordered);
+        if cuts == self.cuts {
+            self.memo.ancestors.insert(class, ordered);
+        } else {
+            self.memo.ancestors.remove(&class);
+        }
+        ordered
+    }
+
+    /// All that is known of a type parameter's value.
+    pub(super) fn upper_bound(&mut self, ty: Ty<'a>) -> Ty<'a> {
+        let (Ty::Parameter(def) | Ty::Projection(_, def)) = ty else { return ty };
+        let DeclKind::Generic { bounds, .. } = &def.decl().kind else { return Ty::Instance(def, &[]) };
+        let bounds: Types = bounds.iter().map(|&limit| self.type_of(def.unit, limit)).collect();
+        self.intersection(&bounds)
+    }
+}

@@ -1,0 +1,131 @@
+//! Facts to edges, for every language. `resolve` sees no syntax tree and no SQL.
+//!
+//! The engine answers four questions on demand: what a name means (`names`), what type an
+//! expression has (`values`), what a type's member is (`members`), and what a call returns (`calls`).
+//!
+//! Each file is resolved by an engine of its own, which shares no conclusions with any other.
+//! So a file's edges depend only on the keys that it read, never on which files came before it,
+//! and updating an index gives exactly what rebuilding it would.
+
+mod calls;
+mod edges;
+mod extensions;
+mod generics;
+mod members;
+mod modules;
+mod names;
+mod types;
+mod unit;
+mod values;
+
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::facts::{ExprId, Key, Name, Spaces};
+use crate::lang::{Dialect, Layout};
+pub use edges::{Edge, EdgeKind, ImportEdge, Outcome};
+use extensions::Candidate;
+use types::{Def, Meaning, Ty};
+pub use unit::{FileId, Unit};
+
+/// The stack that a thread needs to parse and resolve anything within the limits on nesting.
+pub const STACK_BYTES: usize = 64 << 20;
+/// Steps that one call site may take. One that needs more is unknown.
+const STEPS_PER_SITE: u32 = 50_000;
+const MAX_DEPTH: u32 = 400;
+
+/// The repository, as the engine sees it.
+pub trait World: Sync {
+    fn has_file(&self, path: &str) -> bool;
+    fn has_folder(&self, path: &str) -> bool;
+    fn unit(&self, path: &str) -> Option<&Unit>;
+    /// The files that provide something under `key`, ordered by path.
+    fn providers(&self, key: Key) -> Vec<&Unit>;
+    fn layout(&self) -> &Layout;
+}
+
+/// What resolving one file gave.
+#[derive(Default)]
+pub struct Resolved<'u> {
+    pub edges: Vec<Edge<'u>>,
+    pub imports: Vec<ImportEdge<'u>>,
+    /// Every key that was asked about, misses included, sorted.
+    pub reads: Vec<Key>,
+}
+
+pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
+    let Some(dialect) = unit.dialect else { return Resolved::default() };
+    let arena = Bump::new();
+    let mut engine = Engine {
+        world,
+        dialect,
+        home: unit,
+        stub: Unit::stub(dialect),
+        arena: &arena,
+        reads: FxHashSet::default(),
+        memo: Memo::default(),
+        following: Vec::new(),
+        assumed: Vec::new(),
+        steps: STEPS_PER_SITE,
+        depth: 0,
+        cuts: 0,
+    };
+    let (edges, imports) = (engine.edges(unit), engine.imports(unit));
+    let mut reads: Vec<Key> = engine.reads.into_iter().collect();
+    reads.sort_unstable();
+    Resolved { edges, imports, reads }
+}
+
+struct Engine<'a> {
+    world: &'a dyn World,
+    dialect: &'static Dialect,
+    /// The file being resolved.
+    home: &'a Unit,
+    stub: &'a Unit,
+    arena: &'a Bump,
+    reads: FxHashSet<Key>,
+    memo: Memo<'a>,
+    /// The imports being followed, to stop at one that leads back to itself.
+    following: Vec<(Def<'a>, Spaces)>,
+    /// The blanket extensions whose bounds are being checked, each for a type.
+    assumed: Vec<(Def<'a>, Ty<'a>)>,
+    steps: u32,
+    depth: u32,
+    /// How often the budget has cut an answer short. Such answers are not memoised.
+    cuts: u32,
+}
+
+#[derive(Default)]
+struct Memo<'a> {
+    /// `None` while the type is being worked out.
+    types: FxHashMap<(FileId, ExprId), Option<Ty<'a>>>,
+    links: FxHashMap<(Def<'a>, Spaces), &'a [Meaning<'a>]>,
+    ancestors: FxHashMap<Def<'a>, &'a [Ty<'a>]>,
+    extensions: FxHashMap<Name, &'a [Candidate<'a>]>,
+    provided: FxHashMap<Key, &'a [Def<'a>]>,
+    disabling: FxHashMap<(FileId, ExprId), bool>,
+    parents: FxHashMap<FileId, Option<Def<'a>>>,
+}
+
+impl<'a> Engine<'a> {
+    /// Runs one level of a recursive question, or gives `otherwise` if the budget is spent.
+    fn step<T>(&mut self, otherwise: T, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.steps == 0 || self.depth == MAX_DEPTH {
+            self.cuts += 1;
+            return otherwise;
+        }
+        self.steps -= 1;
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn keep<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    fn boxed<T: Copy>(&self, item: T) -> &'a T {
+        self.arena.alloc(item)
+    }
+}

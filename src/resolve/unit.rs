@@ -1,0 +1,56 @@
+//! One file, as the engine holds it.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
+use crate::lang::{Dialect, LANGUAGES, Located};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    /// The id of this file's row with the given number.
+    pub fn row(self, number: u32) -> i64 {
+        i64::from(self.0) * i64::from(MAX_ROWS_PER_FILE) + i64::from(number)
+    }
+}
+
+/// Where an import leads, and the keys that decided it.
+type Location = (Located, Vec<Key>);
+
+pub struct Unit {
+    pub id: FileId,
+    pub path: String,
+    /// `None` for a file that was not parsed.
+    pub dialect: Option<&'static Dialect>,
+    pub facts: Facts,
+    pub(super) path_name: Name,
+    /// By the import's text. It leads to the same place for every reader.
+    pub(super) located: Mutex<FxHashMap<Name, Arc<Location>>>,
+}
+
+impl Unit {
+    pub fn new(id: FileId, path: String, dialect: Option<&'static Dialect>, facts: Facts) -> Self {
+        Self { id, path_name: Name::of(&path), path, dialect, facts, located: Mutex::default() }
+    }
+
+    pub fn symbol_row(&self, symbol: SymbolId) -> i64 {
+        self.id.row(self.facts.slots[symbol.index()].number)
+    }
+
+    /// A dialect's standard types, parsed when they are first needed.
+    pub(super) fn stub(dialect: &'static Dialect) -> &'static Self {
+        static STUBS: [OnceLock<Unit>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+        let index = LANGUAGES.iter().position(|&language| std::ptr::eq(language, dialect.stub_language));
+        STUBS[index.unwrap_or_default()]
+            .get_or_init(|| Self::new(FileId(u32::MAX), String::new(), Some(dialect), dialect.stub()))
+    }
+}
+
+impl PartialEq for Unit {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

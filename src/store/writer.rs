@@ -1,0 +1,194 @@
+//! The one transaction in which an update is written. Dropping it changes nothing.
+
+use rusqlite::{Transaction, params};
+
+use super::KnownFolder;
+use super::blobs::{Packed, pack_keys};
+use crate::error::Result;
+use crate::facts::{MAX_ROWS_PER_FILE, Outline};
+use crate::lang::Language;
+use crate::resolve::{FileId, Outcome, Resolved, Unit};
+
+const DERIVED: &str = include_str!("../../schema/derived.sql");
+const INDEXES: &str = include_str!("../../schema/indexes.sql");
+const VIEWS: &str = include_str!("../../schema/views.sql");
+/// An update happens on every edit, so only this many stay in the audit.
+const AUDITED_UPDATES: i64 = 10_000;
+
+pub struct Writer<'s> {
+    transaction: Transaction<'s>,
+}
+
+#[derive(Default)]
+pub struct FileRow {
+    pub stamp: Option<i64>,
+    pub digest: Option<i64>,
+    pub parsed_as: Option<&'static Language>,
+    pub language: Option<&'static str>,
+    pub lines: Option<u32>,
+    pub skipped: Option<String>,
+    pub partial: Option<String>,
+}
+
+impl<'s> Writer<'s> {
+    pub(super) fn new(transaction: Transaction<'s>) -> Self {
+        Self { transaction }
+    }
+
+    fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
+        self.transaction.prepare_cached(sql)?.execute(parameters)?;
+        Ok(())
+    }
+
+    /// Replaces the derived tables and the views with empty ones. `add_indexes` must follow the rows.
+    pub fn start_over(&self) -> Result<()> {
+        for (kind, script) in [("VIEW", VIEWS), ("TABLE", DERIVED)] {
+            let prefix = format!("CREATE {kind} ");
+            for name in script.lines().filter_map(|line| line.strip_prefix(&prefix)?.split(' ').next()) {
+                self.transaction.execute_batch(&format!("DROP {kind} IF EXISTS {name}"))?;
+            }
+        }
+        self.transaction.execute_batch(DERIVED)?;
+        Ok(self.transaction.execute_batch(VIEWS)?)
+    }
+
+    pub fn add_indexes(&self) -> Result<()> {
+        Ok(self.transaction.execute_batch(INDEXES)?)
+    }
+
+    pub fn set_state(&self, name: &str, value: &str) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO state (name, value) VALUES (?, ?)", [name, value])
+    }
+
+    pub fn put_folder(&self, folder: &KnownFolder) -> Result<()> {
+        let KnownFolder { path, stamp, ignore_stamp, rules, skipped } = folder;
+        self.run(
+            "INSERT OR REPLACE INTO folder VALUES (?, ?, ?, ?, ?)",
+            params![path, stamp, ignore_stamp, rules, skipped],
+        )
+    }
+
+    pub fn remove_folder(&self, path: &str) -> Result<()> {
+        self.run("DELETE FROM folder WHERE path = ?", [path])
+    }
+
+    pub fn restamp_file(&self, id: FileId, stamp: Option<i64>) -> Result<()> {
+        self.run("UPDATE file SET stamp = ? WHERE id = ?", params![stamp, id.0])
+    }
+
+    pub fn remove_file(&self, id: FileId) -> Result<()> {
+        self.run("DELETE FROM file WHERE id = ?", [id.0])?;
+        self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)])?;
+        self.remove_rows(id, &["file_facts", "manifest", "provider"])?;
+        self.remove_edges(id)
+    }
+
+    pub fn remove_edges(&self, id: FileId) -> Result<()> {
+        self.remove_rows(id, &["file_reads", "edge", "import"])
+    }
+
+    fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
+        tables
+            .iter()
+            .try_for_each(|table| self.run(&format!("DELETE FROM {table} WHERE file_id = ?"), [id.0]))
+    }
+
+    pub fn add_file(&self, id: FileId, path: &str, file: &FileRow) -> Result<()> {
+        let (grammar, dialect) =
+            (file.parsed_as.map(Language::key), file.parsed_as.map(|language| language.dialect.name));
+        let is_test = crate::lang::is_test(path);
+        self.run(
+            "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id.0,
+                path,
+                file.stamp,
+                file.digest,
+                grammar,
+                dialect,
+                file.language,
+                file.lines,
+                is_test,
+                file.skipped,
+                file.partial
+            ],
+        )
+    }
+
+    pub fn add_manifest(&self, id: FileId, summary: &Packed) -> Result<()> {
+        self.run("INSERT INTO manifest VALUES (?, ?)", params![id.0, summary.0])
+    }
+
+    pub fn add_facts(&self, unit: &Unit, packed: &Packed, outline: &Outline) -> Result<()> {
+        let id = unit.id;
+        self.run("INSERT INTO file_facts VALUES (?, ?)", params![id.0, packed.0])?;
+        for (key, _) in &unit.facts.provided {
+            self.run("INSERT OR IGNORE INTO provider VALUES (?, ?)", [id.0, key.0])?;
+        }
+        let mut insert =
+            self.transaction.prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for (symbol, slot) in outline.iter().zip(&unit.facts.slots) {
+            let (row, parent) = (id.row(slot.number), symbol.parent.map(|parent| unit.symbol_row(parent)));
+            let (name, qualified_name, kind) = (&symbol.name, &symbol.qualified_name, symbol.kind.as_str());
+            insert.execute(params![
+                row,
+                id.0,
+                parent,
+                name,
+                qualified_name,
+                kind,
+                symbol.line,
+                symbol.end_line,
+                symbol.signature,
+                symbol.doc
+            ])?;
+        }
+        Ok(())
+    }
+
+    pub fn add_edges(&self, id: FileId, resolved: &Resolved) -> Result<()> {
+        self.run("INSERT INTO file_reads VALUES (?, ?)", params![id.0, pack_keys(&resolved.reads)])?;
+        let mut insert =
+            self.transaction.prepare_cached("INSERT INTO edge VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for (seq, edge) in (0_u32..).zip(&resolved.edges) {
+            let target = if let Outcome::Resolved(target) = edge.outcome { Some(target) } else { None };
+            let unknown = edge.outcome == Outcome::Unknown;
+            insert.execute(params![
+                id.0,
+                seq,
+                edge.kind as u8,
+                edge.line,
+                edge.name,
+                edge.source,
+                target,
+                unknown,
+                edge.form as u8
+            ])?;
+        }
+        let mut insert = self.transaction.prepare_cached("INSERT INTO import VALUES (?, ?, ?, ?, ?, ?)")?;
+        for (seq, import) in (0_u32..).zip(&resolved.imports) {
+            insert.execute(params![
+                id.0,
+                seq,
+                import.line,
+                import.module,
+                import.target.map(|target| target.0),
+                import.eager
+            ])?;
+        }
+        Ok(())
+    }
+
+    pub fn audit_update(&self, subject: Option<&str>, detail: &str) -> Result<()> {
+        self.run(
+            "INSERT INTO audit_entry (action, subject, detail) VALUES ('index', ?, ?)",
+            params![subject, detail],
+        )?;
+        let oldest_kept = self.transaction.last_insert_rowid() - AUDITED_UPDATES;
+        self.run("DELETE FROM audit_entry WHERE seq <= ? AND action = 'index'", [oldest_kept])
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Ok(self.transaction.commit()?)
+    }
+}
