@@ -39,6 +39,8 @@ brought AS (
     UNION ALL
     SELECT u.*, r.distance + 1, 1 FROM reached AS r CROSS JOIN dispatched_use AS u ON u.symbol_id = r.id
     UNION ALL
+    SELECT u.*, r.distance + 1, 1 FROM reached AS r CROSS JOIN twin_use AS u ON u.symbol_id = r.id
+    UNION ALL
     SELECT u.*, 1, 1 FROM changed CROSS JOIN namesake_use AS u ON u.symbol_id = changed.id
 ),
 -- One edge for each dependent: the surest, then the nearest, then the first.

@@ -72,6 +72,7 @@ CREATE TABLE edge (
     -- 3  a type inherits from another
     -- 4  a method overrides another
     -- 5  a method overrides one that a nearer base overrides too
+    -- 6  the source is not part of the default build
     kind      INTEGER NOT NULL,
     line      INTEGER NOT NULL,
     name      TEXT NOT NULL,

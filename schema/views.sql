@@ -55,7 +55,7 @@ SELECT e.source_id AS method_id, e.target_id AS overridden_id
 FROM edge AS e
 WHERE e.kind IN (4, 5);
 
--- The three ways in which one place depends on a symbol. These views are private; they stand
+-- The ways in which one place depends on a symbol. These views are private; they stand
 -- apart because a recursive query can use an index through each, but not through their union.
 
 -- Scopes, imports and types lead from the place to the symbol.
@@ -86,13 +86,26 @@ WHERE defined.dialect = called.dialect
   AND s.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload')
   AND (e.form != 0 OR s.kind NOT IN ('method', 'property', 'field'));
 
+-- The symbol is for another platform or configuration, and the place calls its twin for this one.
+CREATE VIEW twin_use AS
+SELECT s.id AS symbol_id, e.source_id AS dependent_id, e.file_id, e.line,
+       'call' AS kind, 'possible' AS certainty, twin.id AS via_id
+FROM edge AS mark
+JOIN symbol AS s ON s.id = mark.source_id
+JOIN symbol AS twin ON twin.name = s.name AND twin.qualified_name = s.qualified_name AND twin.id != s.id
+JOIN edge AS e ON e.target_id = twin.id
+JOIN file AS defined ON defined.id = s.file_id
+JOIN file AS called ON called.id = e.file_id
+WHERE mark.kind = 6 AND e.kind <= 1 AND defined.dialect = called.dialect;
+
 CREATE VIEW any_use AS
 SELECT * FROM resolved_use
 UNION ALL SELECT * FROM dispatched_use
+UNION ALL SELECT * FROM twin_use
 UNION ALL SELECT * FROM namesake_use;
 
 -- One row per symbol and a call site that reaches it ('certain') or may ('possible').
--- `via` names the overridden method that a possible call was resolved to.
+-- `via` names the overridden method, or the twin, that a possible call was resolved to.
 CREATE VIEW callers AS
 SELECT u.symbol_id, s.qualified_name AS symbol, u.dependent_id AS caller_id, caller.qualified_name AS caller,
        f.path, u.line, u.certainty, via.qualified_name AS via

@@ -41,8 +41,11 @@ pub enum Expr {
     Declared(DeclId),
     /// The receiver, inside a class.
     This(DeclId),
-    /// The receiver, seen from the class's bases.
-    Super(DeclId),
+    /// The receiver inside `class`, seen from what comes `after` that class, or another, in its order of bases.
+    Super {
+        class: DeclId,
+        after: Option<ExprId>,
+    },
 
     /// A module, by the text that its language imports it with.
     Module(NameId),
@@ -116,6 +119,12 @@ pub enum Expr {
         holds: bool,
     },
 
+    /// What a call of the macro `name` gives: `unwrapped`, if the macro only unwraps its argument.
+    Expanded {
+        name: ExprId,
+        unwrapped: ExprId,
+    },
+
     /// The type that `call` expects of its argument `index`.
     ArgumentOf {
         call: ExprId,
@@ -126,6 +135,8 @@ pub enum Expr {
         index: u16,
     },
     ResultOf(ExprId),
+    /// The type that a function declares for its `this`.
+    ReceiverOf(ExprId),
 }
 
 #[derive(Clone, Copy, Hash, Serialize, Deserialize)]

@@ -103,8 +103,10 @@ pub enum DeclKind {
     /// Another name for whatever a path means: an import or a re-export.
     Link(ExprId),
     /// `disables`: the macro puts a false condition on the items that it wraps.
+    /// `unwraps`: it gives what is inside its argument, as `?` does.
     Macro {
         disables: bool,
+        unwraps: bool,
     },
 }
 
@@ -191,7 +193,9 @@ bitflags! {
         const NARROWED = 1 << 9;
         /// A variable that holds whatever a caller passes.
         const PARAMETER = 1 << 10;
-        /// A type that others take on through an extension, like a Rust trait.
+        /// An extension written for a reference to its type.
+const BY_REFERENCE = 1 << 12;
+/// A type that others take on through an extension, like a Rust trait.
         const INTERFACE = 1 << 11;
     }
 }

@@ -19,6 +19,8 @@ const PUNCTUATION: [&str; 10] = ["(", ")", "[", "]", "{", "}", ",", ".", ":", ";
 
 pub struct Grammar {
     load: fn() -> tree_sitter::Language,
+    /// Rewrites text that parsed with errors, in place. The result is used if less of it is in error.
+    repair: Option<fn(&mut [u8])>,
     tables: OnceLock<Tables>,
 }
 
@@ -38,7 +40,11 @@ enum Role {
 
 impl Grammar {
     pub const fn new(load: fn() -> tree_sitter::Language) -> Self {
-        Self { load, tables: OnceLock::new() }
+        Self { load, repair: None, tables: OnceLock::new() }
+    }
+
+    pub const fn repairing(load: fn() -> tree_sitter::Language, repair: fn(&mut [u8])) -> Self {
+        Self { load, repair: Some(repair), tables: OnceLock::new() }
     }
 
     fn tables(&self) -> &Tables {
@@ -72,6 +78,7 @@ pub struct Tree<'s> {
     newlines: Vec<u32>,
     first_line: u32,
     first_error: Option<u32>,
+    bytes_in_error: usize,
     first_too_deep: Option<u32>,
 }
 
@@ -95,6 +102,18 @@ thread_local! {
 impl<'s> Tree<'s> {
     /// Parses `text`, which starts at `first_line` of its file. `None` if that takes too much work.
     pub fn parse(grammar: &'static Grammar, text: &'s str, first_line: u32) -> Option<Self> {
+        let tree = Self::parse_as(grammar, text, text.as_bytes(), first_line)?;
+        let Some(repair) = grammar.repair.filter(|_| !tree.is_clean()) else { return Some(tree) };
+        let mut repaired = text.as_bytes().to_vec();
+        repair(&mut repaired);
+        let second = (repaired != text.as_bytes())
+            .then(|| Self::parse_as(grammar, text, &repaired, first_line))
+            .flatten();
+        Some(second.filter(|second| second.bytes_in_error < tree.bytes_in_error).unwrap_or(tree))
+    }
+
+    /// Parses `bytes`, and takes the result as the tree of `text`, which has the same offsets.
+    fn parse_as(grammar: &'static Grammar, text: &'s str, bytes: &[u8], first_line: u32) -> Option<Self> {
         let tables = grammar.tables();
         let mut allowance = PROGRESS_REPORTS_PER_KB * (text.len() / 1024 + 4);
         let mut spend = |_: &tree_sitter::ParseState| {
@@ -103,7 +122,7 @@ impl<'s> Tree<'s> {
         };
         let parsed = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&tables.language).ok()?;
-            let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+            let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
             parser.parse_with_options(
                 &mut read,
                 None,
@@ -112,8 +131,16 @@ impl<'s> Tree<'s> {
         })?;
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32).collect();
         let nodes = Vec::with_capacity(text.len() / 6);
-        let mut tree =
-            Self { text, tables, nodes, newlines, first_line, first_error: None, first_too_deep: None };
+        let mut tree = Self {
+            text,
+            tables,
+            nodes,
+            newlines,
+            first_line,
+            first_error: None,
+            bytes_in_error: 0,
+            first_too_deep: None,
+        };
         tree.copy(&parsed);
         Some(tree)
     }
@@ -128,8 +155,9 @@ impl<'s> Tree<'s> {
             let node = cursor.node();
             let kind = node.kind_id().min(error_kind);
             let role = self.tables.kinds[kind as usize].1;
-            if has_errors && self.first_error.is_none() && (node.is_error() || node.is_missing()) {
-                self.first_error = Some(node.start_byte() as u32);
+            if has_errors && (node.is_error() || node.is_missing()) {
+                self.first_error.get_or_insert(node.start_byte() as u32);
+                self.bytes_in_error += node.byte_range().len() + 1;
             }
             if role != Role::Punctuation {
                 let index = self.nodes.len() as u32;

@@ -179,7 +179,11 @@ fn page_of(groups: &mut [Group], mut offset: usize, limit: usize) -> Vec<Object>
                 .collect();
             offset = offset.saturating_sub(group.counts[class]);
             if let Some(definition) = &group.definition {
-                rows.iter_mut().for_each(|row| _ = row.insert("definition".into(), place(definition).into()));
+                let fields = [
+                    ("definition".to_owned(), place(definition).into()),
+                    ("definition_id".to_owned(), definition["id"].clone()),
+                ];
+                rows.iter_mut().for_each(|row| row.extend(fields.clone()));
             }
             page.append(&mut rows);
         }

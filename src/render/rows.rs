@@ -14,8 +14,7 @@ pub fn text(data: &Object, layout: &Layout) -> String {
     let rows = objects(data, "rows");
     let (mut bare, mut unnamed) = (0, 0);
     for definition in objects(data, "definitions") {
-        let place = format!("{}:{}", definition["path"].as_str().unwrap_or_default(), definition["line"]);
-        let own: Vec<&Object> = rows.clone().filter(|row| row["definition"] == place.as_str()).collect();
+        let own: Vec<&Object> = rows.clone().filter(|row| row["definition_id"] == definition["id"]).collect();
         bare += usize::from(own.is_empty());
         if own.is_empty() && bare > MOST_BARE_DEFINITIONS {
             unnamed += 1;

@@ -299,15 +299,16 @@ impl<'a> Engine<'a> {
         if class.is_known() { self.narrow(subject, class, holds) } else { subject }
     }
 
-    pub(super) fn parameter_of(&mut self, function: Ty<'a>, index: usize) -> Ty<'a> {
+    /// The type that `part` picks from the signature of a value that can be called.
+    pub(super) fn declared_by(
+        &mut self,
+        function: Ty<'a>,
+        part: impl Fn(&Function) -> Option<ExprId>,
+    ) -> Ty<'a> {
         let callables = self.callables(function, false).into_iter();
         let types = callables.filter_map(|callable| {
             let member = callable.overloads.last()?;
-            let parameters = &member.def.function()?.parameters;
-            let parameter = parameters
-                .get(index)
-                .or(parameters.last().filter(|last| last.kind == ParameterKind::Rest))?;
-            let ty = self.type_of(member.def.unit, parameter.declared);
+            let ty = self.type_of(member.def.unit, part(member.def.function()?)?);
             Some(self.substitute(ty, member.bindings))
         });
         let types: Types = types.collect();

@@ -27,6 +27,7 @@ pub enum EdgeKind {
     Inherits = 3,
     Overrides = 4,
     OverridesFurther = 5,
+    ConfiguredOut = 6,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +62,8 @@ struct Reach {
     symbols: SmallVec<[i64; 2]>,
     outside: bool,
     unknown: bool,
+    /// The name that is called stands for none of `symbols`.
+    is_indirect: bool,
 }
 
 impl Reach {
@@ -78,6 +81,7 @@ impl Reach {
 
     fn outcome(&self) -> Outcome {
         match self.symbols.first() {
+            _ if self.is_indirect => Outcome::External,
             Some(&symbol) => Outcome::Resolved(symbol),
             None if self.outside && !self.unknown => Outcome::External,
             None => Outcome::Unknown,
@@ -95,13 +99,14 @@ impl<'a> Engine<'a> {
             let edge = |kind, outcome, form| Edge { kind, line: site.line, name, source, outcome, form };
             match site.kind {
                 SiteKind::Call => {
-                    let (reach, form) = self.call_site(site.expr);
-                    edges.push(edge(EdgeKind::Call, reach.outcome(), form));
+                    let (reach, form) = self.call_site(site.expr, source);
+                    let own = reach.outcome();
+                    edges.push(edge(EdgeKind::Call, own, form));
                     edges.extend(
                         reach
                             .symbols
                             .iter()
-                            .skip(1)
+                            .filter(|&&also| own != Outcome::Resolved(also))
                             .map(|&also| edge(EdgeKind::AlsoCall, Outcome::Resolved(also), form)),
                     );
                 }
@@ -115,7 +120,35 @@ impl<'a> Engine<'a> {
                 SiteKind::Heir => self.inheritance(unit, site, &mut edges),
             }
         }
+        self.configured_out(unit, &mut edges);
         edges
+    }
+
+    /// Marks the functions that are not part of the default build. Calls go to their twins that are.
+    fn configured_out<'u: 'a>(&mut self, unit: &'u Unit, edges: &mut Vec<Edge<'u>>) {
+        self.steps = STEPS_PER_SITE;
+        let is_file_active = !self.dialect.has_extensions || self.is_module_active(unit);
+        for decl in unit
+            .facts
+            .decls
+            .iter()
+            .filter(|decl| matches!(decl.kind, DeclKind::Function(_) | DeclKind::Class(_)))
+        {
+            self.steps = STEPS_PER_SITE;
+            if let Some(symbol) =
+                decl.symbol.filter(|_| !is_file_active || !self.is_enabled(unit, decl.flags, decl.wrappers))
+            {
+                let (name, source) = (unit.facts.names.text(decl.name), Some(unit.symbol_row(symbol)));
+                edges.push(Edge {
+                    kind: EdgeKind::ConfiguredOut,
+                    line: 0,
+                    name,
+                    source,
+                    outcome: Outcome::External,
+                    form: Form::Bare,
+                });
+            }
+        }
     }
 
     fn symbol_of(&self, def: Def<'a>) -> Option<i64> {
@@ -143,7 +176,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    fn call_site(&mut self, call: ExprId) -> (Reach, Form) {
+    fn call_site(&mut self, call: ExprId, caller: Option<i64>) -> (Reach, Form) {
         let (unit, mut reach) = (self.home, Reach::default());
         let Expr::Call { mut callee, ref arguments, constructs } = *unit.facts.expr(call) else {
             return (reach, Form::Bare);
@@ -154,7 +187,7 @@ impl<'a> Engine<'a> {
         let form = match *unit.facts.expr(callee) {
             Expr::Member { base, .. } => match self.type_of(unit, base) {
                 Ty::Class(Ty::Parameter(_)) => Form::OnValue,
-                Ty::Class(_) | Ty::Alias(_) | Ty::Module(..) | Ty::Folder(_) | Ty::Super(_) => {
+                Ty::Class(_) | Ty::Alias(_) | Ty::Module(..) | Ty::Folder(_) | Ty::Super(..) => {
                     Form::Qualified
                 }
                 _ => Form::OnValue,
@@ -163,6 +196,19 @@ impl<'a> Engine<'a> {
         };
         for meaning in self.meanings(unit, callee, Spaces::all()) {
             self.reach_meaning(meaning, Arguments { unit, list: arguments, constructs }, &mut reach);
+        }
+        match *unit.facts.expr(callee) {
+            // `self.__class__(…)` constructs the class, but the name that is called is the language's.
+            Expr::TypeOf(_) => reach.is_indirect = true,
+            // In `impl Wait for Child { fn id(&self) { self.id() } }`, the outside type's own method is meant.
+            Expr::Member { base, .. }
+                if self.dialect.has_extensions
+                    && reach.symbols.first() == caller.as_ref()
+                    && matches!(self.type_of(unit, base), Ty::Foreign(..)) =>
+            {
+                reach = Reach { outside: true, ..Reach::default() };
+            }
+            _ => {}
         }
         (reach, form)
     }

@@ -45,16 +45,17 @@ impl<'a> Engine<'a> {
                 Err(other) => miss = miss.max(other),
             }
         }
-        if !ty.is_known() {
-            return Err(miss);
-        }
+        if ty.is_known() { self.search_blankets(ty, lookup).or(Err(miss)) } else { Err(miss) }
+    }
+
+    pub(super) fn search_blankets(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
         let mut blanket = AppliedList::new();
         for &candidate in self.candidates(Name::of("")) {
             if self.search_applied(&[Applied { def: candidate.def, bindings: &[] }], lookup).is_ok() {
                 blanket.extend(self.apply_blanket(candidate, ty));
             }
         }
-        self.search_applied(&blanket, lookup).or(Err(miss))
+        self.search_applied(&blanket, lookup)
     }
 
     fn search_applied(&mut self, group: &[Applied<'a>], lookup: Lookup<'a>) -> Found<'a> {
@@ -71,6 +72,7 @@ impl<'a> Engine<'a> {
                 this.is_active(member.def) && this.is_file_active(member.def.unit)
             });
             self.prefer(&mut own, |this, (extension, _)| !this.is_stub(extension));
+            self.prefer(&mut own, |_, (extension, _)| !extension.has(Flags::BY_REFERENCE));
         }
         let members: Members = own.iter().map(|&(_, member)| member).collect();
         match members[..] {
@@ -143,7 +145,26 @@ impl<'a> Engine<'a> {
                 applied.push(self.apply(candidate, ty));
             }
         }
+        // `impl<T: Shape> Shape for Arc<T>` must not answer for every `Arc`.
+        if !self.may_be_local(ty) {
+            applied.retain(|applied| self.meets_bounds(*applied));
+        }
         applied
+    }
+
+    /// False if a type of the repository is known not to implement one of the repository's own interfaces.
+    fn meets_bounds(&mut self, applied: Applied<'a>) -> bool {
+        applied.bindings.iter().all(|&(parameter, ty)| {
+            let limits = self.upper_bound(Ty::Parameter(parameter));
+            limits.parts().iter().all(|&limit| match (limit, ty) {
+                (Ty::Instance(interface, _), Ty::Instance(class, _))
+                    if !self.is_stub(interface) && !self.is_stub(class) =>
+                {
+                    self.upcast(ty, interface).is_some()
+                }
+                _ => true,
+            })
+        })
     }
 
     fn apply(&mut self, candidate: Candidate<'a>, ty: Ty<'a>) -> Applied<'a> {
@@ -159,9 +180,9 @@ impl<'a> Engine<'a> {
         }
         self.assumed.push((candidate.def, ty));
         let limits = self.upper_bound(candidate.target);
-        let limits = if let Ty::Intersection(parts) = &limits { parts } else { limits.options() };
+
         let is_unbounded = matches!(candidate.target, Ty::Parameter(def) if matches!(&def.decl().kind, DeclKind::Generic { bounds, .. } if bounds.is_empty()));
-        let fits = is_unbounded || limits.iter().all(|&limit| self.implements(ty, limit));
+        let fits = is_unbounded || limits.parts().iter().all(|&limit| self.implements(ty, limit));
         let applied = fits.then(|| {
             let mut solution: Solution = self.bind_in_order(candidate.def, &[]);
             self.infer(candidate.target, ty, &mut solution);
@@ -180,11 +201,7 @@ impl<'a> Engine<'a> {
             // What an outside interface needs, only a type's own extensions or bounds can show.
             Ty::Foreign(name, _) => {
                 let limits = self.upper_bound(ty);
-                let mut known: Types = if let Ty::Intersection(parts) = limits {
-                    Types::from_slice(parts)
-                } else {
-                    Types::from_slice(&[limits])
-                };
+                let mut known = Types::from_slice(limits.parts());
                 let extensions = self.extensions_of(ty);
                 known.extend(extensions.into_iter().filter_map(|applied| self.interface_of(applied)));
                 matches!(name, "Debug" | "Display")

@@ -28,6 +28,10 @@ pub enum Miss {
 
 pub type Found<'a> = Result<Meanings<'a>, Miss>;
 
+fn wraps_receiver(meaning: Meaning) -> bool {
+    matches!(meaning, Meaning::Declared(member) if member.def.has(Flags::WRAPPED_RECEIVER))
+}
+
 impl<'a> Engine<'a> {
     /// Everything that `base.name` can mean. Nothing, for a miss.
     pub(super) fn member(&mut self, base: Ty<'a>, query: Query<'a>) -> Meanings<'a> {
@@ -47,7 +51,7 @@ impl<'a> Engine<'a> {
             Ty::Class(&instance) => {
                 this.member_of_value(instance, Lookup { query, receiver: instance, access: Access::OnClass })
             }
-            Ty::Super(class) => this.member_of_value(
+            Ty::Super(class, _) => this.member_of_value(
                 base,
                 Lookup { query, receiver: Ty::Parameter(class), access: Access::OnInstance },
             ),
@@ -93,29 +97,35 @@ impl<'a> Engine<'a> {
         let Some(pointee) = pointee.map(|name| Query::new(name, Spaces::TYPE)) else {
             return self.search(ty, lookup);
         };
-        let mut result = Err(Miss::Unsure);
-        for depth in 0..MAX_POINTER_DEPTH {
+        let (mut result, mut is_inside) = (Err(Miss::Unsure), false);
+        for _ in 0..MAX_POINTER_DEPTH {
+            let target = self
+                .search(ty, Lookup { query: pointee, ..lookup })
+                .map(|target| self.type_of_meanings(&target));
+            let target = target.ok().map(|target| self.instantiate(target));
+            // A method that takes `self: Pin<&mut Self>` is the first choice on a `Pin`, and the last without one.
+            if let Some(target) = target.filter(|_| !is_inside)
+                && let Ok(found) = self.search(target, Lookup { receiver: target, ..lookup })
+                && found.iter().all(|&meaning| wraps_receiver(meaning))
+            {
+                return Ok(found);
+            }
             match self.search(ty, lookup) {
-                // `self: Pin<&mut Self>` on a `Pin<…>` means the method of what is pinned.
-                Ok(found) if depth == 0 && found.iter().all(|meaning| self.wraps_receiver(*meaning)) => {
-                    result = Ok(found)
+                Ok(found) if !is_inside && found.iter().all(|&meaning| wraps_receiver(meaning)) => {
+                    result = self.search_blankets(ty, lookup).or(Ok(found));
                 }
                 Ok(found) => return Ok(found),
                 Err(miss) => result = result.or(Err(miss)),
             }
-            let Ok(target) = self.search(ty, Lookup { query: pointee, ..lookup }) else { break };
-            let target = self.type_of_meanings(&target);
-            ty = self.instantiate(target);
-            lookup.receiver = ty;
-            if !ty.is_known() {
-                return Err(Miss::Unsure);
+            match target {
+                Some(target) if target.is_known() => {
+                    (ty, lookup.receiver, is_inside) = (target, target, true)
+                }
+                Some(_) => return Err(Miss::Unsure),
+                None => break,
             }
         }
         result
-    }
-
-    fn wraps_receiver(&self, meaning: Meaning<'a>) -> bool {
-        matches!(meaning, Meaning::Declared(member) if member.def.has(Flags::WRAPPED_RECEIVER))
     }
 
     pub(super) fn search(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
@@ -133,8 +143,8 @@ impl<'a> Engine<'a> {
     /// Searches what a type's own definition, and those of its bases and bounds, declare.
     pub(super) fn search_declared(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
         self.step(Err(Miss::Unsure), |this| match ty {
-            Ty::Instance(class, bindings) => this.search_hierarchy(class, bindings, lookup, true),
-            Ty::Super(class) => this.search_hierarchy(class, &[], lookup, false),
+            Ty::Instance(class, bindings) => this.search_hierarchy(class, bindings, lookup, None),
+            Ty::Super(class, after) => this.search_hierarchy(class, &[], lookup, Some(after)),
             Ty::Parameter(_) | Ty::Projection(..) => {
                 let limit = this.upper_bound(ty);
                 this.search_part(limit, lookup)
@@ -159,7 +169,7 @@ impl<'a> Engine<'a> {
                     last.def.beside(shape),
                     &[],
                     Lookup { access: Access::OnClass, ..lookup },
-                    true,
+                    None,
                 ),
                 None => Err(Miss::Absent),
             },
@@ -210,9 +220,10 @@ impl<'a> Engine<'a> {
         class: Def<'a>,
         bindings: Bindings<'a>,
         lookup: Lookup<'a>,
-        with_own: bool,
+        after: Option<Def<'a>>,
     ) -> Found<'a> {
-        let mut best = if with_own { self.members_in(class, bindings, lookup) } else { Members::new() };
+        let mut best =
+            if after.is_none() { self.members_in(class, bindings, lookup) } else { Members::new() };
         let mut miss = if self.is_stub(class) { Miss::Outside } else { Miss::Absent };
         // A field that is only assigned here keeps the type that a base declares for it.
         let is_settled = |members: &Members| {
@@ -221,7 +232,11 @@ impl<'a> Engine<'a> {
                 .any(|member| !matches!(member.def.decl().kind, DeclKind::Variable { declared: None, .. }))
         };
         let inherits = best.is_empty() || (self.dialect.assignment_narrows && !is_settled(&best));
-        for &ancestor in if inherits { self.ancestors(class) } else { &[] } {
+        let ancestors = if inherits { self.ancestors(class) } else { &[] };
+        let passed = ancestors
+            .iter()
+            .position(|ancestor| matches!(ancestor, Ty::Instance(base, _) if Some(*base) == after));
+        for &ancestor in &ancestors[passed.map_or(0, |index| index + 1)..] {
             let Ty::Instance(base, own) = ancestor else {
                 let ancestor = self.substitute(ancestor, bindings);
                 match self.search_declared(ancestor, lookup) {
@@ -293,7 +308,7 @@ impl<'a> Engine<'a> {
         let mut all: Vec<Ty> = Vec::new();
         for &base in &declared.bases {
             let base = self.type_of(class.unit, base);
-            for &base in if let Ty::Intersection(parts) = &base { parts } else { base.options() } {
+            for &base in base.parts().iter().flat_map(Ty::options) {
                 all.push(base);
                 let Ty::Instance(base, bindings) = base else { continue };
                 for &further in self.step(&[][..], |this| this.ancestors(base)) {

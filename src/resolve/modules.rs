@@ -219,8 +219,11 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn is_file_active(&mut self, unit: &'a Unit) -> bool {
-        unit == self.home
-            || self.declarations_above(unit).into_iter().all(|declaration| self.is_active(declaration))
+        unit == self.home || self.is_module_active(unit)
+    }
+
+    pub(super) fn is_module_active(&mut self, unit: &'a Unit) -> bool {
+        self.declarations_above(unit).into_iter().all(|declaration| self.is_active(declaration))
     }
 
     pub(super) fn parent_module(&mut self, module: Ty<'a>) -> Ty<'a> {

@@ -57,6 +57,14 @@ impl<'a> Engine<'a> {
             meanings.push(Meaning::Value(Ty::Function(self.keep(&overloads))));
             members.retain(|member| !is_function(member));
         }
+        // Of several definitions, the last is likeliest to be in force, and any says more than an assignment.
+        members.sort_by_key(|member| match member.def.decl().kind {
+            DeclKind::Function(_) | DeclKind::Class(_) if self.dialect.assignment_narrows => {
+                (0, u32::MAX as usize - member.def.id.index())
+            }
+            DeclKind::Variable { .. } => (2, 0),
+            _ => (1, 0),
+        });
         for member in members {
             let DeclKind::Link(target) = member.def.decl().kind else {
                 meanings.push(Meaning::Declared(member));
@@ -207,7 +215,7 @@ impl<'a> Engine<'a> {
         }
         self.memo.disabling.insert((unit.id, wrapper), false);
         let disables = self.meanings(unit, wrapper, Spaces::MACRO).iter().any(|meaning| {
-            matches!(meaning, Meaning::Declared(found) if matches!(found.def.decl().kind, DeclKind::Macro { disables: true }))
+            matches!(meaning, Meaning::Declared(found) if matches!(found.def.decl().kind, DeclKind::Macro { disables: true, .. }))
         });
         self.memo.disabling.insert((unit.id, wrapper), disables);
         disables

@@ -36,7 +36,8 @@ pub enum Ty<'a> {
     Union(&'a [Ty<'a>]),
     Intersection(&'a [Ty<'a>]),
     Literal(&'a Ty<'a>, u32),
-    Super(Def<'a>),
+    /// The receiver inside the first class, seen from the bases that follow the second.
+    Super(Def<'a>, Def<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,6 +155,14 @@ impl<'a> Ty<'a> {
     pub fn options(&self) -> &[Ty<'a>] {
         match self {
             Self::Union(options) => options,
+            only => std::slice::from_ref(only),
+        }
+    }
+
+    /// The parts of an intersection, or the type alone.
+    pub fn parts(&self) -> &[Ty<'a>] {
+        match self {
+            Self::Intersection(parts) => parts,
             only => std::slice::from_ref(only),
         }
     }

@@ -3,7 +3,7 @@
 use super::calls::Arguments;
 use super::types::*;
 use super::{Engine, Unit};
-use crate::facts::{Argument, DeclKind, Expr, ExprId, Flags, Label, ScopeId, Spaces};
+use crate::facts::{Argument, DeclKind, Expr, ExprId, Flags, Label, ParameterKind, ScopeId, Spaces};
 
 impl<'a> Engine<'a> {
     /// An expression that depends on itself counts as unknown there, and keeps what else it is.
@@ -37,16 +37,22 @@ impl<'a> Engine<'a> {
         match *unit.facts.expr(expr) {
             Expr::Unknown => Ty::Unknown,
             Expr::Null => Ty::Null,
-            Expr::Free { .. }
-            | Expr::Local { .. }
-            | Expr::Locals { .. }
-            | Expr::Member { .. }
-            | Expr::Declared(_) => {
+            Expr::Locals { .. } => {
+                let meanings = self.meanings(unit, expr, Spaces::all());
+                self.rejoin(&meanings)
+            }
+            Expr::Free { .. } | Expr::Local { .. } | Expr::Member { .. } | Expr::Declared(_) => {
                 let meanings = self.meanings(unit, expr, Spaces::all());
                 self.type_of_meanings(&meanings)
             }
             Expr::This(id) => Ty::Parameter(Def { unit, id }),
-            Expr::Super(id) => Ty::Super(Def { unit, id }),
+            Expr::Super { class, after } => {
+                let own = Def { unit, id: class };
+                match after.map(|after| of(self, after)) {
+                    Some(Ty::Class(&Ty::Instance(after, _))) => Ty::Super(own, after),
+                    _ => Ty::Super(own, own),
+                }
+            }
 
             Expr::Module(name) => self.located(unit, unit.facts.names.text(name)),
             Expr::File(ref paths) => self.first_file(unit, paths),
@@ -110,7 +116,7 @@ impl<'a> Engine<'a> {
             }
             Expr::Position { base, index, otherwise } => {
                 let base = of(self, base);
-                self.map_options(base, |this, base| match base {
+                self.map_options(base, |this, base| match this.as_tuple(base) {
                     Ty::Tuple(items) => items.get(usize::from(index)).copied().unwrap_or(Ty::Unknown),
                     Ty::Null => Ty::Null,
                     _ => of(this, otherwise),
@@ -126,10 +132,26 @@ impl<'a> Engine<'a> {
             }
             Expr::Guarded { call, index, holds } => self.guarded(unit, call, usize::from(index), holds),
 
+            Expr::Expanded { name, unwrapped } => match self.meanings(unit, name, Spaces::MACRO)[..] {
+                [Meaning::Declared(found), ..]
+                    if matches!(found.def.decl().kind, DeclKind::Macro { unwraps: true, .. }) =>
+                {
+                    of(self, unwrapped)
+                }
+                _ => Ty::Unknown,
+            },
+
+            Expr::ReceiverOf(function) => {
+                let function = of(self, function);
+                self.declared_by(function, |function| function.receiver)
+            }
             Expr::ArgumentOf { call, index } => self.expected_argument(unit, call, usize::from(index)),
             Expr::ParameterOf { function, index } => {
                 let function = of(self, function);
-                self.parameter_of(function, usize::from(index))
+                self.declared_by(function, |function| {
+                    let rest = function.parameters.last().filter(|last| last.kind == ParameterKind::Rest);
+                    Some(function.parameters.get(usize::from(index)).or(rest)?.declared)
+                })
             }
             Expr::ResultOf(function) => {
                 let function = of(self, function);
@@ -148,6 +170,40 @@ impl<'a> Engine<'a> {
         self.union(&types)
     }
 
+    /// The type of a name that several paths lead to. What a test showed on one of them is
+    /// forgotten where another path still has the wider type.
+    fn rejoin(&mut self, meanings: &[Meaning<'a>]) -> Ty<'a> {
+        let typed: Vec<(bool, Ty)> = meanings
+            .iter()
+            .map(|&meaning| {
+                let is_tested =
+                    matches!(meaning, Meaning::Declared(member) if member.def.has(Flags::NARROWED));
+                (is_tested, self.type_of_meanings(&[meaning]))
+            })
+            .collect();
+        let all: Types = typed.iter().flat_map(|(_, ty)| ty.options()).copied().collect();
+        let mut kept = Types::new();
+        for (is_tested, ty) in &typed {
+            for &option in ty.options() {
+                let is_wider = |other: &Ty<'a>| {
+                    *other != option
+                        && (*other == Ty::Unknown || self.is_a(option, *other) && !self.is_a(*other, option))
+                };
+                if !(*is_tested && all.iter().any(is_wider)) {
+                    kept.push(option);
+                }
+            }
+        }
+        self.union(&kept)
+    }
+
+    /// The tuple that a class extends, or else `ty` itself.
+    fn as_tuple(&mut self, ty: Ty<'a>) -> Ty<'a> {
+        let Ty::Instance(class, bindings) = self.upper_bound(ty) else { return ty };
+        let tuple = self.ancestors(class).iter().find(|ancestor| matches!(ancestor, Ty::Tuple(_)));
+        tuple.map_or(ty, |&tuple| self.substitute(tuple, bindings))
+    }
+
     pub(super) fn type_of_module(&mut self, unit: &'a Unit, scope: ScopeId) -> Ty<'a> {
         let whole = self.module_value(unit, scope);
         self.type_of_meanings(&whole)
@@ -160,7 +216,7 @@ impl<'a> Engine<'a> {
                 let ty = self.type_of_variable(def.unit, declared, value, member.access == Access::Flowing);
                 let ty = self.substitute(ty, member.bindings);
                 if matches!(member.access, Access::OnInstance | Access::OnClass) {
-                    self.described(ty)
+                    self.described(ty, member.access)
                 } else {
                     ty
                 }
@@ -215,13 +271,21 @@ impl<'a> Engine<'a> {
     }
 
     /// What reading an attribute gives, when its value is a descriptor.
-    fn described(&mut self, ty: Ty<'a>) -> Ty<'a> {
-        match (self.dialect.descriptor_member, ty) {
-            (Some(getter), Ty::Instance(class, _)) if !self.is_stub(class) => {
-                self.via(ty, Query::new(getter, Spaces::VALUE)).unwrap_or(ty)
-            }
-            _ => ty,
-        }
+    fn described(&mut self, ty: Ty<'a>, access: Access) -> Ty<'a> {
+        let (Some(getter), Ty::Instance(class, _)) = (self.dialect.descriptor_member, ty) else { return ty };
+        let found = if self.is_stub(class) {
+            Meanings::new()
+        } else {
+            self.member(ty, Query::new(getter, Spaces::VALUE))
+        };
+        let Ty::Function(overloads) = self.type_of_meanings(&found) else { return ty };
+        // Its first argument is the instance, or nothing when it is read on the class.
+        let mut overloads = Members::from_slice(overloads);
+        self.prefer(&mut overloads, |_, overload| {
+            let first = overload.def.function().and_then(|function| function.parameters.first());
+            first.is_some_and(|first| first.declared == ExprId::NULL) == (access == Access::OnClass)
+        });
+        self.result_of(Ty::Function(self.keep(&overloads[..1])))
     }
 
     /// What a member yields: its result if it is a method, an instance if it is a type.

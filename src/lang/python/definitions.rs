@@ -197,15 +197,33 @@ impl Python {
 
             let members = this.b.open(ScopeKind::Members);
             this.b.decl_mut(decl).kind = DeclKind::Class(Box::new(facts::Class { generics, bases, members }));
+            let is_tuple = written.clone().any(|base| base_name(base) == "NamedTuple");
             let is_enum = written.map(base_name).any(|base| base.ends_with("Enum") || base.ends_with("Flag"));
             let outer =
                 (this.class.replace(super::Class { decl, members, symbol, is_enum }), this.receiver.take());
             this.block(body);
+            if is_tuple {
+                this.add_tuple_base(decl, body);
+            }
             (this.class, this.receiver) = outer;
             this.b.close();
             this.b.close();
         });
         self.bind_decl(name.text(), decl);
+    }
+
+    /// A `NamedTuple` is also the tuple of its fields.
+    fn add_tuple_base(&mut self, class: DeclId, body: Option<Node>) {
+        let fields = body
+            .into_iter()
+            .flat_map(Node::children)
+            .filter_map(Node::first)
+            .filter(|field| field.field("type").is_some());
+        let items = fields.map(|field| self.b.use_name(field.field_text("left"), Spaces::VALUE)).collect();
+        let tuple = self.b.expr(Expr::Tuple(items));
+        if let DeclKind::Class(class) = &mut self.b.decl_mut(class).kind {
+            class.bases.push(tuple);
+        }
     }
 
     fn base(&mut self, node: Node) -> ExprId {

@@ -91,7 +91,7 @@ impl Python {
     /// An identifier or attribute, with the node of its last name, for which no site is recorded yet.
     pub(super) fn path<'t>(&mut self, node: Node<'t>, spaces: Spaces) -> (ExprId, Node<'t>) {
         let Some(name) = node.field("attribute") else { return (self.b.use_name(node.text(), spaces), node) };
-        let base = self.optional(node.field("object"));
+        let base = self.optional(node.field("object").map(without_star));
         match name.text() {
             "__class__" => (self.b.expr(Expr::TypeOf(base)), name),
             text => (self.b.member(base, text, spaces), name),
@@ -99,7 +99,7 @@ impl Python {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(function) = node.field("function") else { return ExprId::UNKNOWN };
+        let Some(function) = node.field("function").map(without_star) else { return ExprId::UNKNOWN };
         // `Box[int](…)` constructs a `Box`.
         let generic = function
             .field("value")
@@ -136,7 +136,7 @@ impl Python {
             self.b.site(SiteKind::Call, call, name.text(), name.line());
         }
         match (function.text(), self.class, first) {
-            ("super", Some(class), _) => self.b.expr(Expr::Super(class.decl)),
+            ("super", Some(class), after) => self.b.expr(Expr::Super { class: class.decl, after }),
             ("type", _, Some(value)) if written.len() == 1 => self.b.expr(Expr::TypeOf(value)),
             ("cast" | "typing.cast" | "t.cast" | "typing_extensions.cast", _, Some(class)) if is_cast => {
                 class
@@ -204,10 +204,21 @@ impl Python {
     }
 
     fn subscript(&mut self, node: Node) -> ExprId {
-        let base = self.optional(node.field("value"));
+        let base = self.optional(node.field("value").map(without_star));
         node.fields("subscript").for_each(|key| _ = self.expression(key));
         match node.field("subscript") {
             Some(key) if key.is("slice") => base,
+            Some(key) if let Some(choice) = self.constant(key) => {
+                let callee = self.b.member(base, "__getitem__", Spaces::VALUE);
+                self.b.unless_unknown(
+                    base,
+                    Expr::Call {
+                        callee,
+                        arguments: Box::from([Argument::positional(choice)]),
+                        constructs: false,
+                    },
+                )
+            }
             key => {
                 let item = self.b.via(base, "__getitem__");
                 key.and_then(|key| key.text().parse::<u8>().ok())
@@ -280,4 +291,9 @@ impl Python {
     pub(super) fn awaited(&mut self, pending: ExprId) -> ExprId {
         self.b.via(pending, "__awaited__")
     }
+}
+
+/// The grammar reads `[*f(x)]` as `[(*f)(x)]`.
+fn without_star(node: Node) -> Node {
+    if node.is("list_splat") { node.first().unwrap_or(node) } else { node }
 }

@@ -241,22 +241,33 @@ impl Python {
     }
 
     fn if_statement(&mut self, node: Node) {
-        let mut ends = Vec::new();
+        let (mut ends, mut is_decided) = (Vec::new(), false);
         for clause in std::iter::once(node).chain(node.fields("alternative")) {
             let Some(condition) = clause.field("condition") else {
-                self.block(clause.field("body"));
+                self.configured(!is_decided, clause.field("body"));
                 break;
             };
-            let test = self.test(condition);
+            let (test, verdict) = (self.test(condition), platform_verdict(condition));
             self.b.flow = test.holds;
             let outer = self.only_for_types;
             self.only_for_types |= last_name(condition) == "TYPE_CHECKING";
-            self.block(clause.field("consequence"));
+            self.configured(!is_decided && verdict != Some(false), clause.field("consequence"));
             self.only_for_types = outer;
+            is_decided |= verdict == Some(true);
             ends.push(std::mem::replace(&mut self.b.flow, test.fails));
         }
         ends.push(self.b.flow);
         self.b.flow = self.b.join(&ends);
+    }
+
+    /// A block whose names yield to their namesakes unless it `is_active`.
+    fn configured(&mut self, is_active: bool, block: Option<Node>) {
+        let outer = self.b.inherited;
+        if !is_active {
+            self.b.inherited.0 |= Flags::INACTIVE;
+        }
+        self.block(block);
+        self.b.inherited = outer;
     }
 
     fn loop_statement(&mut self, node: Node) {
@@ -293,7 +304,9 @@ impl Python {
                 let error = self.b.instance(class);
                 caught.children_of("alias").for_each(|name| self.local_target(name, error));
             }
-            self.block(handler.child("block"));
+            let is_fallback = handler.field_text("value").contains("Import")
+                || handler.field_text("value").contains("ModuleNotFound");
+            self.configured(!is_fallback, handler.child("block"));
             ends.push(self.b.flow);
         }
         self.b.flow = self.b.join(&ends);
@@ -454,4 +467,23 @@ impl Control for Python {
             }
         }
     }
+}
+
+/// What a test of the platform or the version gives for a current Python on Linux.
+fn platform_verdict(condition: Node) -> Option<bool> {
+    let text: String = condition.text().chars().take(60).filter(|c| !matches!(c, ' ' | '"' | '\'')).collect();
+    if let Some(prefix) = text.strip_prefix("sys.platform.startswith(").filter(|_| condition.is("call")) {
+        return Some(prefix.starts_with("linux"));
+    }
+    let (subject, operator) = (condition.first()?.text(), condition.field("operators")?.text());
+    let value = text.rsplit(['=', '<', '>']).next()?;
+    let ours = match subject {
+        "sys.platform" => "linux",
+        "os.name" => "posix",
+        _ if subject.starts_with("sys.version_info") && operator.contains(['<', '>']) => {
+            return Some(operator.contains('>'));
+        }
+        _ => return None,
+    };
+    matches!(operator, "==" | "!=").then(|| (value == ours) == (operator == "=="))
 }

@@ -62,7 +62,8 @@ impl Rust {
                 let items = node.children().map(|item| self.expression(item)).collect();
                 self.b.expr(Expr::Tuple(items))
             }
-            "array_expression" => self.collection("Slice", node),
+            "array_expression" => self.collection("Array", node),
+            "range_expression" if node.has_token("..=") => self.collection("RangeInclusive", node),
             "range_expression" => self.collection("Range", node),
             "string_literal" | "raw_string_literal" if node.text().starts_with('b') => {
                 self.b.builtin("Slice", &[])
@@ -161,10 +162,15 @@ impl Rust {
         };
         let call = self.b.reserve();
         let written = node.children_of("arguments").filter(|argument| !argument.is("attribute_item"));
-        let arguments = written
+        let arguments: Box<[Argument]> = written
             .enumerate()
             .map(|(index, value)| Argument::positional(self.argument(value, call, index)))
             .collect();
+        let filled = match (function.field_text("field"), &*arguments) {
+            ("push", [item]) => Some(self.b.builtin("Vec", &[item.value])),
+            _ => None,
+        };
+        filled.into_iter().for_each(|filled| self.refine_local(function.field("value"), filled));
         self.b.fill(call, Expr::Call { callee, arguments, constructs: false });
         if let Some(name) = name {
             self.b.site(SiteKind::Call, call, identifier(name), name.line());

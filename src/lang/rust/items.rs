@@ -187,6 +187,7 @@ impl Rust {
         } else if written.is("type_identifier") {
             self.b.provide(Key::extensions(Name::of("")), decl);
         }
+        self.b.decl_mut(decl).flags.set(Flags::BY_REFERENCE, written.is("reference_type"));
         self.b.heir(decl, node.line());
 
         let shown = if is_blanket { node.field("trait").map_or(name, types::head_name) } else { name };

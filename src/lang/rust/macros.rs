@@ -1,19 +1,26 @@
-//! Macros. None is expanded: their arguments are parsed again as ordinary code, which finds the
+//! Macros. Few are expanded: mostly their arguments are parsed again as ordinary code, which finds the
 //! calls in `assert_eq!(…)` and the items in `cfg_unix! { … }`.
 
 use super::attributes::{Attributes, holds};
+use super::expansion::Template;
 use super::*;
 use crate::facts::*;
 use crate::lang::Tree;
 
 /// Each level parses its arguments once more.
 const MAX_MACRO_DEPTH: usize = 8;
+const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
 impl Rust {
     pub(super) fn macro_definition(&mut self, node: Node, attributes: &Attributes) {
         let symbol = self.define_item(node, SymbolKind::Macro, node.child("macro_rule"), attributes);
         let name = node.field_text("name");
-        let decl = self.b.decl(name, Spaces::MACRO, DeclKind::Macro { disables: disables_items(node) });
+        let decl = self.b.decl(
+            name,
+            Spaces::MACRO,
+            DeclKind::Macro { disables: disables_items(node), unwraps: unwraps(node) },
+        );
+        self.templates.insert(name.to_owned(), node.children().filter_map(Template::of).collect());
         self.b.decl_mut(decl).symbol = symbol;
         self.b.bind(self.b.scope, decl, Binding::Hoisted);
         if self.b.enclosing(|kind| kind == ScopeKind::Function) == ScopeId::ROOT {
@@ -40,10 +47,10 @@ impl Rust {
             || tokens.text().starts_with('{');
         let first = match name.text() {
             "cfg_if" => self.conditional_items(tokens),
-            "thread_local" | "task_local" | "lazy_static" => {
-                self.statics(tokens, name.text() != "lazy_static")
-            }
-            "matches" | "assert_matches" => self.pieces(tokens, 1),
+            "lazy_static" => self.statics(tokens, false),
+            name if name.ends_with("thread_local") => self.statics(tokens, true),
+            "matches" | "assert_matches" => self.matching(tokens),
+            name if holds_items && self.expand(name, tokens) => ExprId::UNKNOWN,
             _ if holds_items => self.wrapped_items(tokens, callee, name.text(), expected),
             _ => self.macro_arguments(tokens),
         };
@@ -55,8 +62,43 @@ impl Rust {
             "ready" | "try" | "assert_ok" | "assert_some" | "assert_ready" => self.b.via(first, "Unwrapped"),
             "dbg" | "addr_of" | "addr_of_mut" => first,
             "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NULL,
-            _ => ExprId::UNKNOWN,
+            _ => {
+                let unwrapped = self.b.via(first, "Unwrapped");
+                self.b.unless_unknown(unwrapped, Expr::Expanded { name: callee, unwrapped })
+            }
         }
+    }
+
+    /// Lowers the items that one of this file's own macros makes, if it is a plain template.
+    fn expand(&mut self, name: &str, tokens: Node) -> bool {
+        let mut expansions = self
+            .templates
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|rule| (rule.expand(inside(tokens)), rule.line));
+        let Some((texts, line)) = expansions.find(|(texts, _)| !texts.is_empty()) else { return false };
+        for text in texts {
+            self.expanded_bytes += text.len();
+            if self.expanded_bytes <= MAX_EXPANDED_BYTES {
+                self.reparse(&text, line, |this, root| this.statements(root, ExprId::UNKNOWN));
+            }
+        }
+        true
+    }
+
+    /// `matches!(value, pattern if guard)`
+    fn matching(&mut self, tokens: Node) -> ExprId {
+        let arguments = inside(tokens);
+        let mut neighbours = tokens.parts().zip(tokens.parts().skip(1));
+        let pattern =
+            neighbours.find(|(before, next)| before.text_until(*next).contains(',')).map(|(_, next)| next);
+        let (value, arm) = arguments
+            .split_at_checked(tokens.text_before(pattern).len().saturating_sub(1))
+            .unwrap_or((arguments, ""));
+        let source = format!("match ({}) {{ {} => () }}", without_last_comma(value), without_last_comma(arm));
+        let lower = |this: &mut Self, root: Node| this.statements(root, ExprId::UNKNOWN);
+        self.reparse(&source, tokens.line(), lower).unwrap_or_else(|| self.pieces(tokens))
     }
 
     /// Parses `source`, which starts at `line`, and hands its first statement to `lower` if it is clean.
@@ -84,7 +126,7 @@ impl Rust {
                 .unwrap_or_default()
         };
         self.reparse(&format!("[{}\n];", inside(tokens)), tokens.line(), lower)
-            .unwrap_or_else(|| self.pieces(tokens, usize::MAX))
+            .unwrap_or_else(|| self.pieces(tokens))
     }
 
     fn wrapped_items(&mut self, tokens: Node, callee: ExprId, name: &str, expected: ExprId) -> ExprId {
@@ -149,15 +191,11 @@ impl Rust {
         self.reparse(&source, tokens.line(), lower).unwrap_or_default()
     }
 
-    /// Arguments in a macro's own syntax: lowers the first `most` stretches between separators,
+    /// Arguments in a macro's own syntax: lowers the stretches between separators,
     /// where they are expressions, and returns the first.
-    fn pieces(&mut self, tokens: Node, most: usize) -> ExprId {
+    fn pieces(&mut self, tokens: Node) -> ExprId {
         let mut values = Vec::new();
-        for (piece, line) in stretches(tokens)
-            .into_iter()
-            .take(most)
-            .filter(|(piece, _)| piece.contains(['(', '.']) || most == 1)
-        {
+        for (piece, line) in stretches(tokens).into_iter().filter(|(piece, _)| piece.contains(['(', '.'])) {
             let lower =
                 |this: &mut Self, root: Node| this.scoped(|this| this.statements(root, ExprId::UNKNOWN));
             values.extend(self.reparse(&format!("{{{piece}\n}}"), line, lower));
@@ -207,4 +245,20 @@ fn disables_items(definition: Node) -> bool {
         .flat_map(Node::descendants)
         .filter(|tokens| tokens.text().starts_with("[cfg("));
     attributes.filter_map(|attribute| attribute.child("token_tree")).any(|condition| !holds(condition))
+}
+
+/// Whether a macro is a `?` of its own: `match $value { Ok(x) => x, … }`.
+fn unwraps(definition: Node) -> bool {
+    let text: String = definition.text().split_whitespace().collect();
+    let arms = text.split("Ok(").skip(1).chain(text.split("Some(").skip(1));
+    text.contains("match$")
+        && arms
+            .filter_map(|arm| arm.split_once(")=>"))
+            .any(|(name, rest)| rest.strip_prefix(name).is_some_and(|rest| rest.starts_with(',')))
+}
+
+/// The text with its final comma blanked, and its lines kept.
+fn without_last_comma(text: &str) -> String {
+    let content = text.trim_end();
+    [content.strip_suffix(',').unwrap_or(content), &text[content.len()..]].concat()
 }

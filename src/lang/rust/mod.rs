@@ -4,6 +4,7 @@
 
 mod attributes;
 mod data;
+mod expansion;
 mod expressions;
 mod imports;
 mod items;
@@ -12,8 +13,10 @@ mod modules;
 mod patterns;
 mod types;
 
+use rustc_hash::FxHashMap;
+
 use super::symbols::Lowering;
-use super::{Dialect, Grammar, Language, Node, looks_like_type};
+use super::{Dialect, Grammar, Language, Node, is_capitalised, looks_like_type};
 use crate::facts::{Builder, ExprId, ScopeId};
 pub use modules::Crate;
 
@@ -45,7 +48,8 @@ static DIALECT: Dialect = Dialect {
     packages_need_no_import: true,
     globals_stay_in_package: true,
     constructed_by: |owner, name| {
-        let constructs = matches!(name, "new" | "default" | "from") || name.starts_with("with_");
+        let constructs =
+            matches!(name, "new" | "default" | "from") || name.starts_with("with_") || is_capitalised(name);
         (constructs && looks_like_type(owner)).then_some(owner)
     },
     locate: modules::locate,
@@ -69,6 +73,10 @@ struct Rust {
     broken_with: ExprId,
     /// Inside `pin_project!`, which gives a struct a method that reaches its fields.
     projects: bool,
+    /// The rules of this file's macros that can be expanded, by the macro's name.
+    templates: FxHashMap<String, Vec<expansion::Template>>,
+    /// Bytes of expansions so far, which macros that use each other could otherwise multiply.
+    expanded_bytes: usize,
     /// How many macro calls deep the current point is.
     macro_depth: usize,
 }

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::facts::*;
-use crate::lang::is_capitalised;
 
 impl Rust {
     pub(super) fn let_declaration(&mut self, node: Node) {

@@ -29,7 +29,7 @@ impl Rust {
             "array_type" => {
                 let element = self.optional_type(node.field("element"));
                 self.optional(node.field("length"));
-                self.b.builtin("Slice", &[element])
+                self.b.builtin(head_name(node), &[element])
             }
             "tuple_type" => match node.children().map(|item| self.annotation(item)).collect::<Vec<_>>() {
                 items if items.len() == 1 && !node.text().trim_end_matches([')', ' ']).ends_with(',') => {
@@ -115,6 +115,7 @@ impl Rust {
 /// The name of a type's outermost constructor: `Vec` for `&mut std::vec::Vec<u8>`.
 pub(super) fn head_name<'t>(node: Node<'t>) -> &'t str {
     match node.kind() {
+        "array_type" if node.field("length").is_some() => "Array",
         "array_type" => "Slice",
         "tuple_type" | "unit_type" => "Tuple",
         "bounded_type" => node.first().map_or("", head_name),

@@ -31,7 +31,10 @@ impl TypeScript {
             }
             "call_expression" | "new_expression" => self.call(node),
             "this" => self.this.value,
-            "super" => self.this.owner.map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::Super(owner.decl))),
+            "super" => self
+                .this
+                .owner
+                .map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::Super { class: owner.decl, after: None })),
             "null" | "undefined" => ExprId::NULL,
             "true" | "false" => self.b.builtin("Boolean", &[]),
             "number" => self.b.builtin("Number", &[]),
@@ -62,7 +65,10 @@ impl TypeScript {
                 let value = node.first().map(|inner| self.expecting(inner, cast.unwrap_or(expected)));
                 cast.or(value).unwrap_or_default()
             }
-            "non_null_expression" | "jsx_expression" => inner(self, node.first()),
+            "non_null_expression" => {
+                node.first().map_or(ExprId::UNKNOWN, |operand| self.last_operand(operand))
+            }
+            "jsx_expression" => inner(self, node.first()),
             "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(node, expected),
             "instantiation_expression" => {
                 let generic = self.optional(node.first());
@@ -110,6 +116,14 @@ impl TypeScript {
                 ExprId::UNKNOWN
             }
         }
+    }
+
+    /// The grammar reads `a - b!.c` as `(a - b)!.c`, so what `!` applies to is the last operand.
+    fn last_operand(&mut self, node: Node) -> ExprId {
+        let is_operator = matches!(node.kind(), "binary_expression" | "unary_expression");
+        let Some(last) = node.children().last().filter(|_| is_operator) else { return self.expression(node) };
+        self.optional(node.field("left"));
+        self.last_operand(last)
     }
 
     /// A name or a member, recorded as a reference.

@@ -63,7 +63,8 @@ impl TypeScript {
         let doc = Doc::before(node);
         let outer = self.this;
         if !node.is("arrow_function") {
-            self.this = This::default();
+            let value = self.b.unless_unknown(expected, Expr::ReceiverOf(expected));
+            self.this = This { value, ..This::default() };
         }
         let decl = match node.field("name") {
             Some(name) => self.named_function(node, name.into(), SymbolKind::Function, node, expected, doc),

@@ -7,6 +7,7 @@ mod functions;
 mod imports;
 mod jsdoc;
 mod modules;
+mod repair;
 mod statements;
 mod types;
 
@@ -22,7 +23,7 @@ pub static TYPESCRIPT: Language = Language {
     name: "typescript",
     extensions: &["ts", "mts", "cts"],
     interpreters: &["ts-node", "tsx", "deno"],
-    grammar: Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
+    grammar: Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), repair::repair),
     lower: |root, path| lower(root, path, true),
     dialect: &DIALECT,
 };
@@ -31,7 +32,7 @@ pub static TSX: Language = Language {
     name: "typescript",
     extensions: &["tsx"],
     interpreters: &[],
-    grammar: Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
+    grammar: Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TSX.into(), repair::repair),
     lower: |root, path| lower(root, path, true),
     dialect: &DIALECT,
 };
@@ -149,7 +150,14 @@ fn is_path(mut node: Node) -> bool {
 }
 
 fn unquoted<'t>(node: Node<'t>) -> &'t str {
-    if node.is("string") { node.first().map_or("", Node::text) } else { node.text() }
+    match node.kind() {
+        "string" => node.first().map_or("", Node::text),
+        // What `repair` made a plain name of.
+        "identifier" if node.text().starts_with("import(") => {
+            node.text().split(['"', '\'']).nth(1).unwrap_or_default()
+        }
+        _ => node.text(),
+    }
 }
 
 fn property_name(node: Node) -> Named {

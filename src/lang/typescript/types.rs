@@ -92,6 +92,9 @@ impl TypeScript {
         if node.is("call_expression") {
             return self.dynamic_import(node);
         }
+        if node.is("identifier") && node.text().starts_with("import(") {
+            return self.imported_module(node, true);
+        }
         let name = node.field("name").or(node.field("property"));
         let expr = match (node.field("module").or(node.field("object")), name) {
             (Some(base), Some(name)) => {
