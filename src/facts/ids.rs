@@ -93,6 +93,10 @@ impl Names {
         &self.text[start as usize..self.ends[id.index()] as usize]
     }
 
+    pub fn contains(&self, name: Name) -> bool {
+        self.hashes.contains(&name)
+    }
+
     pub fn name(&self, id: NameId) -> Name {
         self.hashes[id.index()]
     }

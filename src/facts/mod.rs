@@ -248,6 +248,10 @@ impl Facts {
         &self.scopes[id.index()]
     }
 
+    pub fn scopes_with_globs(&self) -> impl Iterator<Item = ScopeId> {
+        (0..self.scopes.len()).map(ScopeId::at).filter(|&scope| !self.scope(scope).globs.is_empty())
+    }
+
     /// The members of `scope` called `name`, in the order of the source.
     pub fn members_named(&self, scope: ScopeId, name: Name) -> impl Iterator<Item = DeclId> {
         let members = &self.scope(scope).members;

@@ -6,7 +6,7 @@ use super::Engine;
 use super::generics::Solution;
 use super::members::{Found, Lookup, Miss};
 use super::types::*;
-use crate::facts::{DeclKind, Extension, Flags, Key, Name};
+use crate::facts::{DeclKind, Extension, Flags, Key, Name, Spaces};
 
 /// An extension of some type with a given name.
 #[derive(Clone, Copy)]
@@ -34,7 +34,11 @@ fn extension(def: Def<'_>) -> Option<&Extension> {
 impl<'a> Engine<'a> {
     /// Inherent members come first, then those of implemented interfaces, then those that every fitting type gets.
     pub(super) fn search_extensions(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
-        let specific = self.extensions_of(ty);
+        let mut specific = self.extensions_of(ty);
+        // A type from outside has methods of its own, which only an interface in scope can add to.
+        if !self.may_be_local(ty) && lookup.query.spaces == Spaces::VALUE {
+            specific.retain(|applied| self.is_in_scope(*applied));
+        }
         let (inherent, implementing): (AppliedList, AppliedList) = specific
             .into_iter()
             .partition(|applied| extension(applied.def).is_some_and(|e| e.interface.is_none()));
@@ -51,7 +55,10 @@ impl<'a> Engine<'a> {
     pub(super) fn search_blankets(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
         let mut blanket = AppliedList::new();
         for &candidate in self.candidates(Name::of("")) {
-            if self.search_applied(&[Applied { def: candidate.def, bindings: &[] }], lookup).is_ok() {
+            let unapplied = Applied { def: candidate.def, bindings: &[] };
+            if self.search_applied(&[unapplied], lookup).is_ok()
+                && (lookup.query.spaces != Spaces::VALUE || self.is_in_scope(unapplied))
+            {
                 blanket.extend(self.apply_blanket(candidate, ty));
             }
         }
@@ -103,6 +110,18 @@ impl<'a> Engine<'a> {
         Err(miss)
     }
 
+    /// Whether the file being resolved can see the interface that an extension implements.
+    fn is_in_scope(&mut self, applied: Applied<'a>) -> bool {
+        let Some(Ty::Instance(interface, _)) = self.interface_of(applied) else { return true };
+        let (home, query) = (self.home, interface.query(Spaces::TYPE));
+        if self.is_stub(interface) || home.facts.names.contains(query.name) {
+            return true;
+        }
+        home.facts
+            .scopes_with_globs()
+            .any(|scope| !self.through_globs(home, scope, query, true, &mut Vec::new()).is_empty())
+    }
+
     fn interface_of(&mut self, applied: Applied<'a>) -> Option<Ty<'a>> {
         let interface = self.type_of(applied.def.unit, extension(applied.def)?.interface?);
         Some(self.substitute(interface, applied.bindings))
@@ -133,7 +152,7 @@ impl<'a> Engine<'a> {
     /// The extensions written for this very type.
     fn extensions_of(&mut self, ty: Ty<'a>) -> AppliedList<'a> {
         let name = match ty {
-            Ty::Instance(class, _) => class.query(crate::facts::Spaces::TYPE).name,
+            Ty::Instance(class, _) => class.query(Spaces::TYPE).name,
             Ty::Foreign(name, _) => Name::of(name),
             Ty::Tuple(_) => Name::of(self.dialect.tuple_class),
             Ty::Intersection(&[first, ..]) => return self.extensions_of(first),
@@ -264,8 +283,6 @@ impl<'a> Engine<'a> {
 
     /// A literal such as `1`, which takes whatever numeric type its place asks for.
     pub(super) fn is_untyped_number(&self, class: Def<'a>) -> bool {
-        self.dialect.has_extensions
-            && self.is_stub(class)
-            && class.query(crate::facts::Spaces::TYPE).text == "Number"
+        self.dialect.has_extensions && self.is_stub(class) && class.query(Spaces::TYPE).text == "Number"
     }
 }

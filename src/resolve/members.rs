@@ -112,7 +112,13 @@ impl<'a> Engine<'a> {
             }
             match self.search(ty, lookup) {
                 Ok(found) if !is_inside && found.iter().all(|&meaning| wraps_receiver(meaning)) => {
-                    result = self.search_blankets(ty, lookup).or(Ok(found));
+                    // A type parameter may be a pinned field, whose `Pin` a macro adds.
+                    let plain = if matches!(ty, Ty::Instance(..)) {
+                        self.search_blankets(ty, lookup).ok()
+                    } else {
+                        None
+                    };
+                    result = Ok(plain.unwrap_or(found));
                 }
                 Ok(found) => return Ok(found),
                 Err(miss) => result = result.or(Err(miss)),
@@ -171,7 +177,7 @@ impl<'a> Engine<'a> {
                     Lookup { access: Access::OnClass, ..lookup },
                     None,
                 ),
-                None => Err(Miss::Absent),
+                None => Err(if this.is_stub(last.def) { Miss::Outside } else { Miss::Absent }),
             },
             Ty::Class(_) | Ty::Module(..) => {
                 Some(this.member(ty, lookup.query)).filter(|found| !found.is_empty()).ok_or(Miss::Absent)
