@@ -1,7 +1,7 @@
 -- List the places that call a symbol.
 --
 -- A certain call was resolved to it. A possible one was resolved to a method that it
--- overrides, or has its name and could not be resolved.
+-- overrides or to its twin for another platform, or has its name and could not be resolved.
 --
 -- :symbol  symbol  A name, `Type.method`, `path::name` or `path:line`.
 --

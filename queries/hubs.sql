@@ -4,19 +4,20 @@
 -- :tests  flag       Count calls from tests too.
 -- :limit  count = 20
 --
--- row: {path}:{line} {qualified_name}: {callers} callers in {files} files
+-- row: {path}:{line} {qualified_name}: callers {callers}, files {files}
 -- empty: no call is resolved
 -- example: loom query hubs --limit 5
 WITH counted AS (
-    SELECT u.symbol_id, count(DISTINCT coalesce(u.dependent_id, -u.file_id)) AS callers, count(DISTINCT u.file_id) AS files
-    FROM resolved_use AS u
-    JOIN file AS f ON f.id = u.file_id
-    WHERE u.kind = 'call' AND (:tests OR NOT f.is_test)
-    GROUP BY u.symbol_id
+    SELECT e.target_id AS symbol_id, count(DISTINCT coalesce(e.source_id, -e.file_id)) AS callers, count(DISTINCT e.file_id) AS files
+    FROM edge AS e
+    JOIN file AS f ON f.id = e.file_id
+    WHERE e.target_id IS NOT NULL AND (:tests OR NOT f.is_test)
+      -- A constructor or a wrapper runs too, but the name that was written has those calls already.
+      AND (e.kind = 0 OR e.kind = 1 AND e.name = (SELECT name FROM symbol WHERE id = e.target_id))
+    GROUP BY e.target_id
 )
 SELECT s.qualified_name, s.kind, s.path, s.line, counted.callers, counted.files
 FROM counted
 CROSS JOIN symbols AS s ON s.id = counted.symbol_id
-WHERE within(s.path, :path)
-  AND s.name NOT IN ('__init__', 'constructor')  -- its class has those calls already
+WHERE within(s.path, :path) AND s.kind != 'overload'
 ORDER BY counted.callers DESC, counted.files DESC, s.path, s.line;

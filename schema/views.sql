@@ -60,7 +60,8 @@ WHERE e.kind IN (4, 5);
 
 -- Scopes, imports and types lead from the place to the symbol.
 CREATE VIEW resolved_use AS
-SELECT e.target_id AS symbol_id, e.source_id AS dependent_id, e.file_id, e.line,
+SELECT e.target_id AS symbol_id, e.source_id AS dependent_id, e.file_id,
+       CASE WHEN e.kind IN (4, 5) THEN (SELECT line FROM symbol WHERE id = e.source_id) ELSE e.line END AS line,
        CASE WHEN e.kind <= 1 THEN 'call' WHEN e.kind = 2 THEN 'reference' WHEN e.kind = 3 THEN 'inherits' ELSE 'overrides' END AS kind,
        'certain' AS certainty, NULL AS via_id
 FROM edge AS e

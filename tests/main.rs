@@ -1,1 +1,15 @@
+//! One binary for all the tests that run loom, so that it is linked once.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
 
+mod project;
+
+mod bad_input;
+mod carets;
+mod docs;
+mod listing;
+mod queries;
+mod random_edits;
+mod settings;
+mod store;
+mod updates;
+mod user_sql;

@@ -8,5 +8,5 @@ WITH scored AS (
 SELECT name
 FROM scored
 WHERE score >= 0.6 OR holds
-ORDER BY max(score, holds * 0.6) DESC, length(name), name
+ORDER BY max(score, holds * 0.6) DESC, substr(name, 1, 1) != substr(:name, 1, 1), length(name), name
 LIMIT 5;

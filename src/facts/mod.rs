@@ -194,9 +194,9 @@ bitflags! {
         /// A variable that holds whatever a caller passes.
         const PARAMETER = 1 << 10;
         /// An extension written for a reference to its type.
-const BY_REFERENCE = 1 << 12;
-/// A type that others take on through an extension, like a Rust trait.
-        const INTERFACE = 1 << 11;
+        const BY_REFERENCE = 1 << 11;
+        /// A type that others take on through an extension, like a Rust trait.
+        const INTERFACE = 1 << 12;
     }
 }
 

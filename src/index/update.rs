@@ -53,7 +53,7 @@ enum Prepared {
     },
     New {
         changed_keys: Vec<Key>,
-        row: FileRow,
+        row: Box<FileRow>,
         manifest: Option<Manifest>,
         source: Option<(Box<Unit>, Packed, Outline)>,
     },
@@ -299,14 +299,14 @@ fn prepare(repo: &Repo, clock: Clock, stored: Option<&FactsReader>, job: &Job) -
             );
             Prepared::New {
                 changed_keys,
-                row,
+                row: Box::new(row),
                 manifest: None,
                 source: Some((Box::new(unit), packed, outline)),
             }
         }
         Reading::New(row, payload) => {
             let manifest = if let Payload::Manifest(manifest) = payload { Some(manifest) } else { None };
-            Prepared::New { changed_keys: changed_keys(None), row, manifest, source: None }
+            Prepared::New { changed_keys: changed_keys(None), row: Box::new(row), manifest, source: None }
         }
         Reading::Gone | Reading::Same(_) => Prepared::Gone { changed_keys: changed_keys(None) },
     })

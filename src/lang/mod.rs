@@ -70,8 +70,10 @@ pub struct Dialect {
     /// Finds a module from its text and the path of the file that imports it.
     pub locate: fn(&str, &str, &Layout, &mut dyn Files) -> Located,
     /// Finds the module of a name inside the module at a path, where that takes no declaration.
-    pub locate_child: Option<fn(&str, &str, &mut dyn Files) -> Located>,
+    pub locate_child: Option<LocateChild>,
 }
+
+type LocateChild = fn(&str, &str, &mut dyn Files) -> Located;
 
 pub struct Extracted {
     pub facts: Facts,

@@ -19,10 +19,14 @@ const PUNCTUATION: [&str; 10] = ["(", ")", "[", "]", "{", "}", ",", ".", ":", ";
 
 pub struct Grammar {
     load: fn() -> tree_sitter::Language,
-    /// Rewrites text that parsed with errors, in place. The result is used if less of it is in error.
-    repair: Option<fn(&mut [u8])>,
+
+    repair: Option<Repair>,
     tables: OnceLock<Tables>,
 }
+
+/// Rewrites text that parsed with errors, in place, and says whether the text itself was at fault
+/// rather than the grammar. The result is used if less of it is in error.
+type Repair = fn(&mut [u8]) -> bool;
 
 struct Tables {
     language: tree_sitter::Language,
@@ -43,7 +47,7 @@ impl Grammar {
         Self { load, repair: None, tables: OnceLock::new() }
     }
 
-    pub const fn repairing(load: fn() -> tree_sitter::Language, repair: fn(&mut [u8])) -> Self {
+    pub const fn repairing(load: fn() -> tree_sitter::Language, repair: Repair) -> Self {
         Self { load, repair: Some(repair), tables: OnceLock::new() }
     }
 
@@ -105,11 +109,18 @@ impl<'s> Tree<'s> {
         let tree = Self::parse_as(grammar, text, text.as_bytes(), first_line)?;
         let Some(repair) = grammar.repair.filter(|_| !tree.is_clean()) else { return Some(tree) };
         let mut repaired = text.as_bytes().to_vec();
-        repair(&mut repaired);
+        let was_broken = repair(&mut repaired);
         let second = (repaired != text.as_bytes())
             .then(|| Self::parse_as(grammar, text, &repaired, first_line))
             .flatten();
-        Some(second.filter(|second| second.bytes_in_error < tree.bytes_in_error).unwrap_or(tree))
+        Some(match second.filter(|second| second.bytes_in_error < tree.bytes_in_error) {
+            Some(second) if was_broken => {
+                let first_change =
+                    text.bytes().zip(repaired).position(|(old, new)| old != new).map(|offset| offset as u32);
+                Self { first_error: first_change.into_iter().chain(second.first_error).min(), ..second }
+            }
+            second => second.unwrap_or(tree),
+        })
     }
 
     /// Parses `bytes`, and takes the result as the tree of `text`, which has the same offsets.

@@ -28,6 +28,9 @@ pub type Callables<'a> = SmallVec<[Callable<'a>; 2]>;
 /// The declared type that each argument is passed as, where it has one.
 type Passing = SmallVec<[Option<ExprId>; 4]>;
 
+/// For each thing that a call may run, the signature that its arguments select.
+type Chosen<'a> = SmallVec<[(Callable<'a>, Member<'a>); 2]>;
+
 impl<'a> Engine<'a> {
     pub(super) fn callables(&mut self, callee: Ty<'a>, constructs: bool) -> Callables<'a> {
         let one = |overloads, makes| Callables::from_slice(&[Callable { overloads, makes }]);
@@ -249,11 +252,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Each function that the call at `call` may run, with the call's arguments.
-    fn chosen_at(
-        &mut self,
-        unit: &'a Unit,
-        call: ExprId,
-    ) -> Option<(SmallVec<[(Callable<'a>, Member<'a>); 2]>, Arguments<'a>)> {
+    fn chosen_at(&mut self, unit: &'a Unit, call: ExprId) -> Option<(Chosen<'a>, Arguments<'a>)> {
         let Expr::Call { callee, ref arguments, constructs } = *unit.facts.expr(call) else { return None };
         let arguments = Arguments { unit, list: arguments, constructs };
         let callee = self.type_of(unit, callee);

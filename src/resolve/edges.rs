@@ -18,7 +18,7 @@ pub struct Edge<'u> {
     pub form: Form,
 }
 
-/// The numbers are stored; `schema/index.sql` explains them.
+/// The numbers are stored; `schema/derived.sql` explains them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EdgeKind {
     Call = 0,
@@ -236,7 +236,7 @@ impl<'a> Engine<'a> {
                 let is_field = matches!(member.access, Access::OnInstance | Access::OnClass);
                 let is_object = matches!(ty, Ty::Instance(..)) && !held.symbols.is_empty();
                 let stands_for_itself =
-                    !is_field && !is_object && !(is_alias && held.outcome() != Outcome::Unknown);
+                    !(is_field || is_object || is_alias && held.outcome() != Outcome::Unknown);
                 if stands_for_itself && def.decl().symbol.is_some() {
                     self.add(reach, def);
                 }

@@ -99,7 +99,6 @@ impl Store {
 enum Failure {
     Sqlite(rusqlite::Error),
     Unbound(String),
-    Empty,
     Writes,
 }
 
@@ -114,9 +113,6 @@ fn run(
     values: &Map<String, Value>,
     mut each: impl FnMut(Row) -> ControlFlow<()>,
 ) -> Result<Vec<String>, Failure> {
-    if statement.expanded_sql().is_none() {
-        return Err(Failure::Empty);
-    }
     if !statement.readonly() || statement.column_count() == 0 {
         return Err(Failure::Writes);
     }
@@ -160,7 +156,7 @@ impl Failure {
             || error("only statements that read are allowed", "write one SELECT; nothing was changed");
         let cause = match self {
             Self::Writes => return read_only(),
-            Self::Empty => {
+            Self::Sqlite(rusqlite::Error::Empty) => {
                 return error(
                     "there is no statement to run",
                     "for example: loom sql 'SELECT count(*) FROM symbols'",

@@ -4,6 +4,7 @@ mod annotations;
 mod definitions;
 mod expressions;
 mod modules;
+mod repair;
 mod statements;
 
 use super::control::Body;
@@ -16,7 +17,7 @@ pub static PYTHON: Language = Language {
     name: "python",
     extensions: &["py", "pyi", "pyw"],
     interpreters: &["python", "pypy"],
-    grammar: Grammar::new(|| tree_sitter_python::LANGUAGE.into()),
+    grammar: Grammar::repairing(|| tree_sitter_python::LANGUAGE.into(), repair::drop_unclosed_brackets),
     lower,
     dialect: &DIALECT,
 };

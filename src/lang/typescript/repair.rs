@@ -19,7 +19,7 @@ const OVERWRITES: [(&str, u8); 6] = [
     (r#"\btypeof\s+(import\(["'][^"'\n]*["']\))\s*>"#, b'_'),
 ];
 
-pub fn repair(text: &mut [u8]) {
+pub fn repair(text: &mut [u8]) -> bool {
     static COMPILED: LazyLock<Vec<(Regex, u8)>> = LazyLock::new(|| {
         OVERWRITES
             .iter()
@@ -36,6 +36,7 @@ pub fn repair(text: &mut [u8]) {
         }
     }
     separate_generic_signatures(text);
+    false
 }
 
 /// Without semicolons, a call signature that starts with `<T>` is read as arguments to the type before it.

@@ -1,0 +1,154 @@
+//! What each question answers on the shop, as text and as JSON.
+
+use serde_json::json;
+
+use crate::project::{Output, Project, assert_has, column};
+
+#[test]
+fn callers_lists_certain_sites_with_their_source_and_then_possible_ones() {
+    insta::assert_snapshot!(Project::shop().text(&["query", "callers", "Cart.total"]));
+}
+
+#[test]
+fn an_override_is_possibly_reached_through_its_base() {
+    insta::assert_snapshot!(Project::shop().text(&["query", "callers", "GiftCart.total"]));
+}
+
+#[test]
+fn namesakes_are_grouped_and_never_merged() {
+    let answer = Project::shop().json(&["query", "callers", "total"]);
+    let counts = |definition: &serde_json::Value| {
+        json!([definition["qualified_name"], definition["certain"], definition["possible"]])
+    };
+    let definitions: Vec<_> = answer["definitions"].as_array().unwrap().iter().map(counts).collect();
+    assert_eq!(
+        json!(definitions),
+        json!([["Cart.total", 3, 1], ["GiftCart.total", 0, 3], ["Invoice.total", 0, 1]])
+    );
+}
+
+#[test]
+fn every_spelling_of_a_symbol_gives_the_same_rows() {
+    let shop = Project::shop();
+    let expected = shop.json(&["query", "callers", "Cart.total"]);
+    let spellings = [
+        "Cart::total",
+        "shop/cart.py::Cart.total",
+        "shop/cart.py:14",
+        "cart.py:16",
+        "shop.cart.Cart.total",
+        "Cart.total()",
+        r"shop\cart.py:14",
+    ];
+    for spelling in spellings {
+        assert_eq!(shop.json(&["query", "callers", spelling]), expected, "{spelling}");
+    }
+}
+
+#[test]
+fn an_unknown_symbol_gets_close_names() {
+    let shop = Project::shop();
+    assert_eq!(
+        shop.error(&["query", "callers", "chekout"]),
+        "not_found | no symbol is named `chekout` | close names: checkout"
+    );
+    assert_has(&shop.error(&["query", "callers", "dumps"]), "not defined in this repository");
+    assert_has(&shop.error(&["query", "callers", "Bag.add"]), "shop/cart.py::Cart.add");
+    assert_has(&shop.error(&["query", "outline", "shop/kart.py"]), "close paths: shop/cart.py");
+    let output = shop.run(&["query", "callers", "chekout"]);
+    assert_eq!(
+        (output.stdout.as_str(), output.stderr.as_str()),
+        ("", "error: no symbol is named `chekout`\nhint: close names: checkout\n")
+    );
+}
+
+#[test]
+fn a_page_counts_what_it_leaves_out_and_says_how_to_go_on() {
+    let shop = Project::shop();
+    let all = column(&shop.json(&["query", "callers", "Cart.total"]), "path");
+    let page = shop.json(&["query", "callers", "Cart.total", "--limit", "2", "--offset", "1"]);
+    assert_eq!((column(&page, "path").as_slice(), &page["total"]), (&all[1..3], &json!(4)));
+    assert_has(
+        &shop.text(&["query", "callers", "Cart.total", "--limit", "1"]),
+        "… 3 more of 4; continue with --offset 1",
+    );
+}
+
+#[test]
+fn the_other_questions() {
+    let shop = Project::shop();
+    let questions: [&[&str]; 11] = [
+        &["symbols", "cart"],
+        &["outline", "shop/cart.py"],
+        &["callees", "checkout", "--external"],
+        &["usages", "Cart"],
+        &["impact", "price_of"],
+        &["impact", "shop/prices.py", "--depth", "1"],
+        &["path", "main", "price_of"],
+        &["hierarchy", "GiftCart"],
+        &["imports", "app.py"],
+        &["dependents", "shop/prices.py", "--depth", "2"],
+        &["hubs", "--limit", "2"],
+    ];
+    let transcript =
+        questions.map(|words| format!("$ {}\n{}", words.join(" "), shop.text(&[&["query"], words].concat())));
+    insta::assert_snapshot!(transcript.join("\n"));
+}
+
+#[test]
+fn cycles_leaves_out_imports_that_do_not_run_on_loading() {
+    let project = Project::with(&[
+        ("a.py", "import b\n"),
+        ("b.py", "import c\n"),
+        ("c.py", "import a\n"),
+        ("x.py", "import y\n"),
+        ("y.py", "def later():\n    import x\n"),
+    ]);
+    assert_eq!(project.text(&["query", "cycles"]), "3 files: a.py -> b.py -> c.py -> a.py\n");
+    assert_eq!(column(&project.json(&["query", "cycles", "--lazy"]), "size"), ["3", "2"]);
+}
+
+#[test]
+fn status_counts_calls_by_resolution() {
+    let shop = Project::shop();
+    let status = shop.json(&["status"]);
+    assert_eq!(status["root"], shop.root.to_str().unwrap());
+    for resolution in ["resolved", "external", "unknown"] {
+        let counted = shop.sql(&format!("SELECT count(*) FROM calls WHERE resolution = '{resolution}'"));
+        assert_eq!([status[resolution].to_string()], counted[..]);
+    }
+    assert_eq!((&status["files"], &status["unknown"]), (&json!(6), &json!(1)));
+}
+
+#[test]
+fn the_stock_shell_reads_every_view_and_gives_the_same_callers() {
+    let shop = Project::shop();
+    let shell = |sql: &str| Output::of(shop.program("sqlite3").args([".loom/db", sql])).success();
+    for view in column(&shop.json(&["query", "views"]), "view") {
+        let count = format!("SELECT count(*) FROM (SELECT * FROM {view})");
+        assert_eq!(shell(&count).trim(), shop.sql(&count)[0], "{view}");
+    }
+    let rows = shell(
+        "SELECT path, line FROM callers WHERE symbol = 'Cart.total' AND certainty = 'certain' ORDER BY 1",
+    );
+    assert_eq!(rows, "app.py|10\nshop/cart.py|21\ntests/test_cart.py|5\n");
+}
+
+#[test]
+fn paths_are_read_from_where_the_user_stands() {
+    let shop = Project::shop();
+    shop.commit("Start");
+    let from_inside = shop.json(&["-C", "shop", "query", "outline", "prices.py"]);
+    assert_eq!(column(&from_inside, "path"), ["shop/prices.py"; 2]);
+    assert!(!shop.root.join("shop/.loom").exists());
+    assert_eq!(shop.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_mistake_on_the_command_line_is_an_error_like_any_other() {
+    let shop = Project::shop();
+    assert_has(&shop.error(&["query", "calers", "x"]), "callers");
+    assert_has(&shop.error(&["query", "callers"]), "usage | ");
+    assert_has(&shop.error(&["query", "callers", "x", "--limit", "many"]), "usage | ");
+    assert_has(&shop.error(&["-C", "nowhere", "status"]), "there is no folder nowhere");
+}
