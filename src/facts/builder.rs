@@ -114,7 +114,7 @@ impl Builder {
     }
 
     pub fn position(&mut self, base: ExprId, index: usize, otherwise: ExprId) -> ExprId {
-        self.unless_unknown(base, Expr::Position { base, index: index as u16, otherwise })
+        self.unless_unknown(base, Expr::Position { base, index: index as i16, otherwise })
     }
 
     pub fn instance(&mut self, class: ExprId) -> ExprId {

@@ -94,10 +94,10 @@ pub enum Expr {
         name: NameId,
         or_self: bool,
     },
-    /// One position of a tuple; `otherwise` for any other base.
+    /// One position of a tuple, from its end if negative; `otherwise` for any other base.
     Position {
         base: ExprId,
-        index: u16,
+        index: i16,
         otherwise: ExprId,
     },
     /// What a pattern takes out of `subject`: the field that `constructor` takes in.
@@ -110,6 +110,13 @@ pub enum Expr {
     Narrowed {
         subject: ExprId,
         class: ExprId,
+        holds: bool,
+    },
+    /// The options of `subject` that have (or lack) the member `name`, with the constant `value` if that is known.
+    Having {
+        subject: ExprId,
+        name: NameId,
+        value: ExprId,
         holds: bool,
     },
     /// Argument `index` of `call`, after that call, which may be a type guard, returned `holds`.

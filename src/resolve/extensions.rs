@@ -39,9 +39,14 @@ impl<'a> Engine<'a> {
         if !self.may_be_local(ty) && lookup.query.spaces == Spaces::VALUE {
             specific.retain(|applied| self.is_in_scope(*applied));
         }
-        let (inherent, implementing): (AppliedList, AppliedList) = specific
+        let (inherent, mut implementing): (AppliedList, AppliedList) = specific
             .into_iter()
             .partition(|applied| extension(applied.def).is_some_and(|e| e.interface.is_none()));
+        if implementing.len() > 1 && lookup.query.spaces == Spaces::VALUE {
+            self.prefer(&mut implementing, |this, applied| {
+                this.search_applied(&[applied], lookup).is_ok() && this.is_in_scope(applied)
+            });
+        }
         let mut miss = Miss::Absent;
         for group in [inherent, implementing] {
             match self.search_applied(&group, lookup) {
@@ -50,6 +55,13 @@ impl<'a> Engine<'a> {
             }
         }
         if ty.is_known() { self.search_blankets(ty, lookup).or(Err(miss)) } else { Err(miss) }
+    }
+
+    /// `<Type as Interface>::member`.
+    pub(super) fn search_as(&mut self, ty: Ty<'a>, interface: Def<'a>, lookup: Lookup<'a>) -> Found<'a> {
+        let mut group = self.extensions_of(ty);
+        group.retain(|applied| matches!(self.interface_of(*applied), Some(Ty::Instance(found, _)) if found == interface));
+        self.search_applied(&group, lookup)
     }
 
     pub(super) fn search_blankets(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {

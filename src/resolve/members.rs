@@ -161,6 +161,12 @@ impl<'a> Engine<'a> {
                 let class = this.builtin(this.dialect.tuple_class, &[element]);
                 this.search_declared(class, lookup)
             }
+            Ty::Intersection(&[own, Ty::Instance(interface, _)])
+                if interface.has(Flags::INTERFACE)
+                    && let Ok(found) = this.search_as(own, interface, lookup) =>
+            {
+                Ok(found)
+            }
             Ty::Intersection(parts) => this.search_each(parts, lookup),
             Ty::Union(options) => {
                 let found: Meanings = options

@@ -117,7 +117,14 @@ impl<'a> Engine<'a> {
             Expr::Position { base, index, otherwise } => {
                 let base = of(self, base);
                 self.map_options(base, |this, base| match this.as_tuple(base) {
-                    Ty::Tuple(items) => items.get(usize::from(index)).copied().unwrap_or(Ty::Unknown),
+                    Ty::Tuple(items) => {
+                        let start = if index < 0 { items.len() } else { 0 };
+                        start
+                            .checked_add_signed(index.into())
+                            .and_then(|at| items.get(at))
+                            .copied()
+                            .unwrap_or(Ty::Unknown)
+                    }
                     Ty::Null => Ty::Null,
                     _ => of(this, otherwise),
                 })
@@ -129,6 +136,10 @@ impl<'a> Engine<'a> {
             Expr::Narrowed { subject, class, holds } => {
                 let (subject, class) = (of(self, subject), of(self, class));
                 self.narrow(subject, class, holds)
+            }
+            Expr::Having { subject, name, value, holds } => {
+                let (subject, value) = (of(self, subject), of(self, value));
+                self.having(subject, Query::of(unit, name, Spaces::VALUE), value, holds)
             }
             Expr::Guarded { call, index, holds } => self.guarded(unit, call, usize::from(index), holds),
 
@@ -404,6 +415,22 @@ impl<'a> Engine<'a> {
             _ if first.is_known() || !second.is_known() => first,
             _ => second,
         })
+    }
+
+    fn having(&mut self, subject: Ty<'a>, member: Query<'a>, value: Ty<'a>, holds: bool) -> Ty<'a> {
+        let Ty::Union(options) = subject else { return subject };
+        let mut kept = Types::from_slice(options);
+        self.prefer(&mut kept, |this, option| {
+            let found = this.member(option, member);
+            match (this.type_of_meanings(&found), value) {
+                (own, Ty::Literal(..)) if holds => {
+                    own.options().iter().any(|&own| own == value || !matches!(own, Ty::Literal(..)))
+                }
+                (own, Ty::Literal(..)) => own != value,
+                _ => !option.is_known() || found.is_empty() != holds,
+            }
+        });
+        self.union(&kept)
     }
 
     /// `subject`, once it is known to be, or not to be, a `class`.

@@ -221,8 +221,9 @@ impl Python {
             }
             key => {
                 let item = self.b.via(base, "__getitem__");
-                key.and_then(|key| key.text().parse::<u8>().ok())
-                    .map_or(item, |at| self.b.position(base, at.into(), item))
+                key.and_then(|key| key.text().parse().ok()).map_or(item, |index| {
+                    self.b.unless_unknown(base, Expr::Position { base, index, otherwise: item })
+                })
             }
         }
     }

@@ -28,6 +28,7 @@ impl Python {
             "global_statement" | "nonlocal_statement" => {
                 let is_global = node.is("global_statement");
                 self.borrowed.extend(node.children().map(|name| (name.text().to_owned(), is_global)));
+                node.children().filter(|_| is_global).for_each(|name| self.look_past_functions(name.text()));
             }
             "return_statement" => {
                 let value = node.first().map_or(ExprId::NULL, |value| self.expression(value));
@@ -52,6 +53,16 @@ impl Python {
             "match_statement" => self.match_statement(node),
             "expression_statement" | "block" | "ERROR" => self.block(Some(node)),
             _ => drop(self.expression(node)),
+        }
+    }
+
+    /// After `global name`, an enclosing function's `name` no longer hides the module's.
+    fn look_past_functions(&mut self, name: &str) {
+        if self.b.visible(name).is_some_and(|hiding| self.b.facts().decl(hiding).scope != ScopeId::ROOT) {
+            let own = std::mem::replace(&mut self.b.scope, ScopeId::ROOT);
+            let global = self.b.use_name(name, ANY);
+            self.b.scope = own;
+            self.b.declare(name, ANY, Binding::Hoisted, DeclKind::Link(global));
         }
     }
 
@@ -345,16 +356,23 @@ impl Python {
         let subjects: Vec<_> =
             node.fields("subject").map(|subject| (subject, self.expression(subject))).collect();
         let only = if let [only] = subjects[..] { Some(only) } else { None };
+        let path = only.map(|(subject, _)| subject).filter(|&subject| !last_name(subject).is_empty());
+        let mut remaining = only.map_or(ExprId::UNKNOWN, |only| only.1);
         let before = self.b.flow;
         let mut ends = vec![before];
         for case in node.children_of("body") {
             self.b.flow = before;
             for pattern in case.children().filter(|part| part.is("case_pattern")) {
-                let matched = self.pattern(pattern, only.map_or(ExprId::UNKNOWN, |only| only.1));
-                if let Some((subject, _)) =
-                    only.filter(|&(subject, value)| value != matched && !last_name(subject).is_empty())
+                let matched = self.pattern(pattern, remaining);
+                if let Some(path) = path.filter(|_| only.is_some_and(|(_, whole)| whole != matched)) {
+                    self.b.narrow(path.text(), matched);
+                }
+                // `case Leaf():` takes every leaf, so the later cases get none.
+                if let Expr::Narrowed { subject, class, holds: true } = *self.b.facts().expr(matched)
+                    && pattern.text().ends_with("()")
+                    && case.field("guard").is_none()
                 {
-                    self.b.narrow(subject.text(), matched);
+                    remaining = self.b.expr(Expr::Narrowed { subject, class, holds: false });
                 }
             }
             self.b.flow = self.optional_test(case.field("guard").and_then(Node::first)).holds;
@@ -416,6 +434,34 @@ impl Python {
         path.unwrap_or_default()
     }
 
+    fn is_guard(&self, name: &str) -> bool {
+        let kind = self.b.visible(name).map(|decl| &self.b.facts().decl(decl).kind);
+        matches!(kind, Some(DeclKind::Function(function)) if function.guard.is_some())
+    }
+
+    /// `type(x) is T`.
+    fn exact_type_test(&mut self, node: Node) -> Option<Test> {
+        let (call, class) =
+            (node.first().filter(|call| call.field_text("function") == "type")?, node.children().nth(1)?);
+        let path = call.children_of("arguments").next().filter(|&path| !last_name(path).is_empty())?;
+        matches!(node.field_text("operators"), "is" | "==").then(|| {
+            let (own, class) = (self.expression(call), self.expression(class));
+            let (subject, class, boolean) =
+                (self.b.instance(own), self.b.instance(class), self.b.builtin("bool", &[]));
+            let test = self.plain_test(boolean);
+            // Where it fails, the value may still be of a subclass.
+            let fails = test.fails;
+            Test {
+                fails,
+                ..self.narrowing(test, &[(path.text(), 0)], |_, holds| Expr::Narrowed {
+                    subject,
+                    class,
+                    holds,
+                })
+            }
+        })
+    }
+
     /// `isinstance(x, T)`, and calls that may be type guards.
     fn call_test(&mut self, node: Node) -> Test {
         let call = self.expression(node);
@@ -439,7 +485,10 @@ impl Python {
                 class: class.value,
                 holds,
             }),
-            (name, _) if name.trim_start_matches('_').starts_with("is") => {
+            (name, given)
+                if name.trim_start_matches('_').starts_with("is")
+                    || given.len() == 1 && self.is_guard(name) =>
+            {
                 self.narrowing(test, &subjects, |_, holds| Expr::Guarded { call, index: 0, holds })
             }
             _ => test,
@@ -458,6 +507,7 @@ impl Control for Python {
             "not_operator" => self.negated(node.field("argument"), "bool"),
             "boolean_operator" => self.short_circuit(node, node.field_text("operator") == "and"),
             "call" => self.call_test(node),
+            "comparison_operator" if let Some(test) = self.exact_type_test(node) => test,
             _ => {
                 let value = self.expression(node);
                 let test = self.plain_test(value);

@@ -301,12 +301,25 @@ impl TypeScript {
     }
 
     fn switch(&mut self, node: Node) {
-        self.nested(node.field("value"));
+        let tested = node.field("value").map(bare);
+        let subject = self.optional(tested);
+        let subject = self.owner_of(subject);
+        let union = tested.and_then(|tested| {
+            tested.field("object").filter(|&path| self.may_be_union(path)).zip(tested.field("property"))
+        });
         let before = self.stop();
         self.b.open(ScopeKind::Block);
         let broken = self.breakable(None, |this| {
             for case in node.children_of("body") {
-                this.b.merge(before);
+                let fallen = std::mem::replace(&mut this.b.flow, before);
+                if let Some((path, name)) = union
+                    && let Some(value) = case.field("value").and_then(|label| this.constant(label))
+                {
+                    let name = this.b.name(name.text());
+                    let chosen = this.b.expr(Expr::Having { subject, name, value, holds: true });
+                    this.b.narrow(path.text(), chosen);
+                }
+                this.b.merge(fallen);
                 this.statements(case);
             }
         });
@@ -332,6 +345,40 @@ impl TypeScript {
             self.b.merge(completed);
         }
         self.nested(node.field("finalizer").and_then(|finalizer| finalizer.field("body")));
+    }
+
+    /// `shape.kind === "circle"` and `"radius" in shape`, which choose from a union.
+    fn member_test(&mut self, node: Node, operator: &str) -> Option<Test> {
+        let (left, right) = (node.field("left")?, node.field("right")?);
+        let (path, name, value) = match operator {
+            "in" => (right, left.is("string").then(|| unquoted(left))?, ExprId::UNKNOWN),
+            _ => (left.field("object")?, left.field("property")?.text(), self.constant(right)?),
+        };
+        self.may_be_union(path).then(|| {
+            let (left, right) = (self.expression(left), self.expression(right));
+            let subject = if operator == "in" { right } else { self.owner_of(left) };
+            let boolean = self.b.builtin("Boolean", &[]);
+            let (test, name, is_negated) =
+                (self.plain_test(boolean), self.b.name(name), operator.starts_with('!'));
+            self.narrowing(test, &[(path.text(), 0)], |_, holds| Expr::Having {
+                subject,
+                name,
+                value,
+                holds: holds != is_negated,
+            })
+        })
+    }
+
+    /// A narrowed name no longer counts as a mention of its symbol, so only locals and members are.
+    fn may_be_union(&self, path: Node) -> bool {
+        let is_local = |decl| {
+            matches!(self.b.facts().decl(decl), Decl { symbol: None, kind: DeclKind::Variable { .. }, .. })
+        };
+        is_path(path) && (path.is("member_expression") || self.b.visible(path.text()).is_some_and(is_local))
+    }
+
+    fn owner_of(&self, member: ExprId) -> ExprId {
+        if let Expr::Member { base, .. } = *self.b.facts().expr(member) { base } else { ExprId::UNKNOWN }
     }
 
     /// Any call in a condition may be a type guard on its first argument.
@@ -373,6 +420,11 @@ impl Control for TypeScript {
                 self.narrowing(test, &[(path.text(), 0)], |_, holds| Expr::Narrowed { subject, class, holds })
             }
             ("call_expression", _) => self.call_test(node),
+            ("binary_expression", operator @ ("===" | "==" | "!==" | "!=" | "in"))
+                if let Some(test) = self.member_test(node, operator) =>
+            {
+                test
+            }
             _ => {
                 let value = self.expression(node);
                 self.plain_test(value)
