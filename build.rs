@@ -6,8 +6,17 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// An index derived by any other version of these is built again.
-const DERIVING: [&str; 8] =
-    ["Cargo.lock", "schema", "src/facts", "src/lang", "src/resolve", "src/store", "src/repo", "src/index"];
+const DERIVING: [&str; 9] = [
+    "Cargo.lock",
+    "schema",
+    "src/text",
+    "src/facts",
+    "src/lang",
+    "src/resolve",
+    "src/store",
+    "src/repo",
+    "src/index",
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut hasher = DefaultHasher::new();
@@ -22,13 +31,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     println!("cargo::rerun-if-changed=queries");
     let mut table = String::from("[\n");
-    for file in
-        files_under(Path::new("queries"))?.iter().filter(|file| file.parent() == Some(Path::new("queries")))
+    // `queries/callers.sql` is `loom query callers`, and `queries/memory/list.sql` is `loom memory list`.
+    for file in files_under(Path::new("queries"))?.iter().filter(|file| !file.starts_with("queries/internal"))
     {
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let words: Vec<_> =
+            file.with_extension("").iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        let name = if words.len() == 2 { format!("query {}", words[1]) } else { words[1..].join(" ") };
         writeln!(
             table,
-            r#"("{name}", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/queries/{name}.sql"))),"#
+            r#"("{name}", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/{}.sql"))),"#,
+            words.join("/")
         )?;
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("queries.rs"), table + "]")?;

@@ -7,6 +7,7 @@
 --
 -- group: {path}
 -- row: {line}[ {caller}][ (via {via})]: {source}
+-- cautions: caller
 -- example: loom query callers Cart.total
 SELECT path, line, caller, certainty, via
 FROM callers

@@ -9,6 +9,7 @@
 --
 -- group: distance {distance}
 -- row: {path}:{line}[ {dependent}] ({kind} {symbol}[ via {via}])
+-- cautions: dependent
 -- example: loom query impact Cart.total
 -- example: loom query impact shop/cart.py --depth 1
 WITH RECURSIVE

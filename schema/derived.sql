@@ -59,7 +59,8 @@ CREATE TABLE symbol (
     line           INTEGER NOT NULL,
     end_line       INTEGER NOT NULL,
     signature      TEXT NOT NULL,
-    doc            TEXT
+    doc            TEXT,
+    body           INTEGER NOT NULL      -- hash of its lines, without its name or their layout
 );
 
 -- One row per mention of one definition in another. It belongs to the file where that is written.
@@ -92,3 +93,12 @@ CREATE TABLE import (
     eager     INTEGER NOT NULL,  -- 0 inside a function, or for types only
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
+
+-- What has changed since memories were last tied to the code. Empty while no memory has an anchor.
+CREATE TABLE touched_file (
+    path TEXT PRIMARY KEY  -- '' stands for every file
+) WITHOUT ROWID;
+
+CREATE TABLE new_symbol (
+    id INTEGER PRIMARY KEY
+);

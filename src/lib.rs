@@ -15,6 +15,8 @@
 // A module imports only from those above it.
 mod error;
 
+mod text;
+
 mod facts;
 
 mod lang;
@@ -26,6 +28,8 @@ mod store;
 mod repo;
 
 mod index;
+
+mod memory;
 
 mod ops;
 

@@ -3,13 +3,19 @@
 
 mod project;
 
+mod anchors;
 mod bad_input;
 mod carets;
 mod docs;
+mod interchange;
+mod journal;
 mod listing;
+mod memory;
 mod queries;
 mod random_edits;
+mod resume;
 mod settings;
+mod sharing;
 mod store;
 mod updates;
 mod user_sql;

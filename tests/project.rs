@@ -147,6 +147,28 @@ impl Project {
         answer["rows"].as_array().unwrap().iter().map(values).collect()
     }
 
+    /// Adds a memory of a type, and gives its handle.
+    #[track_caller]
+    pub fn remember(&self, kind: &str, title: &str, more: &[&str]) -> String {
+        plain(&self.json(&[&["memory", "add", "--type", kind, title], more].concat())["handle"])
+    }
+
+    #[track_caller]
+    pub fn patch(&self, words: &[&str]) -> Value {
+        self.json(&[&["memory", "patch"], words].concat())
+    }
+
+    /// The titles of the memories in force, sorted.
+    #[track_caller]
+    pub fn titles(&self) -> Vec<String> {
+        self.sql("SELECT title FROM effective_memories ORDER BY title")
+    }
+
+    /// The files, in and beside the repository, that hold some text in any letter case.
+    pub fn files_holding(&self, text: &str) -> String {
+        Output::of(self.program("grep").args(["-rlia", text]).arg(self.scratch.path())).stdout
+    }
+
     /// All that the index says.
     pub fn dump(&self) -> Vec<String> {
         self.sql(DUMP)

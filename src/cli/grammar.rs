@@ -32,8 +32,11 @@ pub fn parse<'o>(operations: &'o [Operation], words: &[OsString]) -> Result<Requ
         names.push(name);
         innermost = inner;
     }
-    let Some(operation) = operations.iter().find(|operation| operation.name == names.join(" ")) else {
-        return Ok(Request::Help(command.render_help()));
+    let Some(operation) =
+        operations.iter().find(|operation| operation.name == names.join(" ") && !operation.is_group())
+    else {
+        let group = names.first().and_then(|name| command.find_subcommand(name)).cloned();
+        return Ok(Request::Help(group.unwrap_or(command).render_help()));
     };
     let arguments = operation
         .parameters
@@ -83,7 +86,12 @@ fn with_children(parent: Command, prefix: &str, operations: &[Operation]) -> Com
 }
 
 fn argument(parameter: &Parameter) -> Arg {
-    let arg = Arg::new(&parameter.name).help(&parameter.help);
+    let choices = if parameter.choices.is_empty() {
+        String::new()
+    } else {
+        format!(" [one of: {}]", parameter.choices.join(", "))
+    };
+    let arg = Arg::new(&parameter.name).help(format!("{}{choices}", parameter.help));
     let arg = match parameter.kind {
         Type::Flag => arg.action(ArgAction::SetTrue),
         Type::Count => arg.value_name("N").value_parser(value_parser!(i64).range(0..)),

@@ -12,6 +12,7 @@ use crate::ops::{self, Answer, LOCAL, QUERY, Workspace};
 use crate::render;
 use grammar::Request;
 
+const GATE_FAILED: u8 = 1;
 const FAILED: u8 = 2;
 
 pub fn main() -> ExitCode {
@@ -20,7 +21,7 @@ pub fn main() -> ExitCode {
     let output =
         Output { is_json: words.iter().take_while(|word| *word != "--").any(|word| word == "--json") };
     let (written, status) = match run(&words, output) {
-        Ok(written) => (written, ExitCode::SUCCESS),
+        Ok(done) => done,
         Err(error) => (output.error(&error), ExitCode::from(FAILED)),
     };
     match written {
@@ -34,7 +35,7 @@ pub fn main() -> ExitCode {
 }
 
 /// The outer result is the command's, and the inner one that of printing it.
-fn run(words: &[OsString], output: Output) -> Result<io::Result<()>> {
+fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)> {
     let open = || Workspace::open(&directory(words), io::stderr().is_terminal());
     let mut operations = ops::built_in()?;
     // A repository's own query brings its own parameters, so it is read before the rest is parsed.
@@ -42,7 +43,7 @@ fn run(words: &[OsString], output: Output) -> Result<io::Result<()>> {
         operations.push(open()?.find(&format!("{QUERY}{local}"))?);
     }
     let (operation, arguments, watch) = match grammar::parse(&operations, words)? {
-        Request::Help(help) => return Ok(write!(anstream::stdout(), "{}", help.ansi())),
+        Request::Help(help) => return Ok((write!(anstream::stdout(), "{}", help.ansi()), ExitCode::SUCCESS)),
         Request::Run { operation, arguments, watch } => (operation, arguments, watch),
     };
 
@@ -50,13 +51,14 @@ fn run(words: &[OsString], output: Output) -> Result<io::Result<()>> {
     for notice in workspace.notices() {
         let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
     }
-    let written = output.answer(&workspace.run(operation, arguments)?);
+    let answer = workspace.run(operation, arguments)?;
+    let written = output.answer(&answer);
     if !watch || written.is_err() {
-        return Ok(written);
+        return Ok((written, if answer.has_failed { GATE_FAILED.into() } else { ExitCode::SUCCESS }));
     }
     workspace
         .watch(|update| update.map_or_else(|error| output.error(&error), |answer| output.answer(&answer)))
-        .map(Err)
+        .map(|stop| (Err(stop), ExitCode::SUCCESS))
 }
 
 /// The last `-C DIR`, or else the current folder.

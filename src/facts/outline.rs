@@ -22,6 +22,8 @@ pub struct Symbol {
     pub end_line: u32,
     pub signature: String,
     pub doc: Option<String>,
+    /// The hash of its lines, without its name.
+    pub body: i64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,8 +86,8 @@ impl Slot {
 }
 
 impl Facts {
-    /// Gives each symbol the number that it had in `old`, and new symbols the lowest free ones.
-    pub fn keep_slots_of(&mut self, old: &Facts) {
+    /// Gives each symbol the number that it had in `old`, and new symbols the lowest free ones, which it returns.
+    pub fn keep_slots_of(&mut self, old: &Facts) -> Vec<u32> {
         let mut earlier: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
         for slot in old.slots.iter().rev() {
             earlier.entry(slot.identity).or_default().push(slot.number);
@@ -96,5 +98,6 @@ impl Facts {
         for (slot, kept) in self.slots.iter_mut().zip(kept) {
             slot.number = kept.or_else(|| free.next()).unwrap_or_default();
         }
+        self.slots.iter().map(|slot| slot.number).filter(|number| !taken.contains(number)).collect()
     }
 }

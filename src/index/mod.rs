@@ -100,6 +100,11 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     Ok(summary)
 }
 
+/// Runs `work` where there is stack enough to parse any file.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    Ok(pool()?.install(work))
+}
+
 /// Threads with stacks deep enough for the most nested file that is parsed.
 fn pool() -> Result<&'static rayon::ThreadPool> {
     static POOL: OnceLock<Result<rayon::ThreadPool>> = OnceLock::new();

@@ -48,15 +48,16 @@ enum Action {
 /// A job's result, ready to be written.
 enum Prepared {
     Same(Option<i64>),
-    Gone {
-        changed_keys: Vec<Key>,
-    },
-    New {
-        changed_keys: Vec<Key>,
-        row: Box<FileRow>,
-        manifest: Option<Manifest>,
-        source: Option<(Box<Unit>, Packed, Outline)>,
-    },
+    Gone { changed_keys: Vec<Key> },
+    New { changed_keys: Vec<Key>, row: Box<FileRow>, manifest: Option<Manifest>, source: Option<Box<Source>> },
+}
+
+struct Source {
+    unit: Box<Unit>,
+    packed: Packed,
+    outline: Outline,
+    /// The rows of the symbols that the file did not have before.
+    new_symbols: Vec<i64>,
 }
 
 /// What the first phase leaves for the second.
@@ -79,6 +80,7 @@ impl Update<'_> {
             Summary { rebuilt: known.folders.is_empty(), files: known.files.len(), ..Summary::default() };
         if summary.rebuilt {
             self.writer.start_over()?;
+            self.writer.touch("", &[])?;
         }
         changes.removed_folders.iter().try_for_each(|path| self.writer.remove_folder(path))?;
         changes.folders.iter().try_for_each(|folder| self.writer.put_folder(folder))?;
@@ -147,6 +149,10 @@ impl Update<'_> {
             }
         };
         parsed.changed_keys.extend(changed_keys);
+        if !summary.rebuilt {
+            let source = new.as_ref().and_then(|(.., source)| source.as_ref());
+            self.writer.touch(job.path, source.map_or(&[], |source| &source.new_symbols))?;
+        }
         if job.known.is_some() {
             self.writer.remove_file(job.id)?;
             parsed.replaced.insert(job.id);
@@ -181,7 +187,7 @@ impl Update<'_> {
             is_fresh: true,
             unit: Default::default(),
         };
-        if let Some((unit, packed, outline)) = source {
+        if let Some(Source { unit, packed, outline, .. }) = source.map(|source| *source) {
             self.writer.add_facts(&unit, &packed, &outline)?;
             summary.parsed += 1;
             summary.symbols += outline.len();
@@ -289,7 +295,8 @@ fn prepare(repo: &Repo, clock: Clock, stored: Option<&FactsReader>, job: &Job) -
     };
     Ok(match reading {
         Reading::New(row, Payload::Source(mut facts, outline)) => {
-            old.iter().for_each(|old| facts.keep_slots_of(old));
+            let new_slots = stored.map(|_| facts.keep_slots_of(old.as_ref().unwrap_or(&Facts::default())));
+            let new_symbols = new_slots.into_iter().flatten().map(|slot| job.id.row(slot)).collect();
             let (changed_keys, packed) = (changed_keys(Some(&facts)), Packed::new(&facts));
             let unit = Unit::new(
                 job.id,
@@ -301,7 +308,7 @@ fn prepare(repo: &Repo, clock: Clock, stored: Option<&FactsReader>, job: &Job) -
                 changed_keys,
                 row: Box::new(row),
                 manifest: None,
-                source: Some((Box::new(unit), packed, outline)),
+                source: Some(Box::new(Source { unit: Box::new(unit), packed, outline, new_symbols })),
             }
         }
         Reading::New(row, payload) => {

@@ -86,7 +86,8 @@ impl Language {
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<Extracted, String> {
         let tree = Tree::parse(&self.grammar, text, 1).ok_or("too costly to parse")?;
-        let (facts, outline) = (self.lower)(tree.root(), path).finish();
+        let (facts, mut outline) = (self.lower)(tree.root(), path).finish();
+        symbols::hash_bodies(&mut outline, text);
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }

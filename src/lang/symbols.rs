@@ -2,9 +2,12 @@
 
 use super::Node;
 use crate::facts::{Builder, Symbol, SymbolId, SymbolKind};
+use crate::text::{body, clip};
 
 const MAX_SIGNATURE_BYTES: usize = 300;
 const MAX_DOC_BYTES: usize = 1500;
+/// Definitions nest, and may share a line, so a file is hashed up to this many times over.
+const MOST_READINGS: usize = 64;
 
 /// What a lowering has in common with every other: the builder that it feeds.
 pub trait Lowering: Sized {
@@ -31,6 +34,7 @@ pub trait Lowering: Sized {
             end_line: whole.end_line().max(name.line),
             signature: one_line(header),
             doc,
+            body: 0,
         })
     }
 
@@ -110,10 +114,12 @@ pub fn block_comment_lines(comment: &str) -> Option<impl Iterator<Item = &str> +
     Some(inner.lines().map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)))
 }
 
-fn clip(text: &str, most: usize) -> String {
-    if text.len() <= most {
-        text.to_owned()
-    } else {
-        format!("{}…", &text[..text.floor_char_boundary(most)])
+/// Hashes each definition's lines. A file written so that this would take long gets only lengths for the rest.
+pub fn hash_bodies(outline: &mut [Symbol], text: &str) {
+    let (lines, mut allowance) = (body::Lines::new(text), MOST_READINGS * text.len());
+    for symbol in outline {
+        let source = lines.span(symbol.line, symbol.end_line);
+        allowance = allowance.saturating_sub(source.len());
+        symbol.body = if allowance > 0 { body::hash(source, &symbol.name) } else { source.len() as i64 };
     }
 }

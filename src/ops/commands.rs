@@ -4,31 +4,17 @@ use serde_json::{Value, json};
 
 use super::parameters::DEFAULT_LIMIT;
 use super::query::{Query, page};
-use super::subjects::text;
-use super::*;
-use crate::store::Trust;
 
-const TOTALS: &str = include_str!("../../queries/internal/totals.sql");
-const LANGUAGES: &str = include_str!("../../queries/internal/languages.sql");
-const PROBLEMS: &str = include_str!("../../queries/internal/problems.sql");
+use super::*;
+use crate::store::{Trust, query};
 
 pub fn all() -> Vec<Operation> {
-    let operation =
-        |name: &str, summary: &str, details: &str, parameters, examples: &[&str], body| Operation {
-            name: name.into(),
-            summary: summary.into(),
-            details: details.into(),
-            parameters,
-            examples: examples.iter().map(|&example| example.into()).collect(),
-            body,
-        };
-    let paged = |own: Vec<Parameter>| own.into_iter().chain(Parameter::paging(DEFAULT_LIMIT)).collect();
     vec![
-        operation(
-            "index",
-            "Bring the index up to date.",
-            "Every query does this first, so it is needed only before reading the database directly.",
-            vec![
+        Operation::new("index", "Bring the index up to date.", Body::Other(update))
+            .details(
+                "Every query does this first, so it is needed only before reading the database directly.",
+            )
+            .with([
                 Parameter::new(
                     "path",
                     Type::Texts,
@@ -36,52 +22,31 @@ pub fn all() -> Vec<Operation> {
                     "Update only these files or folders.",
                 ),
                 Parameter::flag("full", "Build the index again from nothing."),
-            ],
-            &["loom index", "loom index shop/cart.py"],
-            Body::Other(update),
-        ),
-        operation(
+            ])
+            .example("loom index")
+            .example("loom index shop/cart.py"),
+        Operation::new(
             "status",
             "Show what is indexed, and what was skipped or only partly parsed.",
-            "",
-            paged(Vec::new()),
-            &["loom status"],
             Body::Reads(status),
-        ),
-        operation(
-            "config",
-            "Show each setting and where it came from.",
-            "",
-            Vec::new(),
-            &["loom config"],
-            Body::Other(config),
-        ),
-        operation(
+        )
+        .with(Parameter::paging(DEFAULT_LIMIT))
+        .example("loom status"),
+        Operation::new("config", "Show each setting and where it came from.", Body::Other(config))
+            .example("loom config"),
+        Operation::new(
             "query",
             "Ask the graph a question, or list the questions.",
-            "Each .loom/queries/NAME.sql is a question too, named local/NAME.",
-            Vec::new(),
-            &["loom query"],
             Body::Other(list_queries),
-        ),
-        operation(
-            "sql",
-            "Run one SQL statement that only reads.",
-            "`loom query views` lists what there is to read.",
-            paged(vec![Parameter::new(
-                "statement",
-                Type::Text,
-                Presence::Required,
-                "A SELECT, in SQLite's dialect.",
-            )]),
-            &["loom sql 'SELECT kind, count(*) FROM symbols GROUP BY kind'"],
-            Body::Reads(sql),
-        ),
+        )
+        .details("Each .loom/queries/NAME.sql is a question too, named local/NAME.")
+        .example("loom query"),
+        Operation::new("sql", "Run one SQL statement that only reads.", Body::Reads(sql))
+            .details("`loom query views` lists what there is to read.")
+            .with([Parameter::required("statement", "A SELECT, in SQLite's dialect.")])
+            .with(Parameter::paging(DEFAULT_LIMIT))
+            .example("loom sql 'SELECT kind, count(*) FROM symbols GROUP BY kind'"),
     ]
-}
-
-fn answer(data: Value, view: View) -> Answer {
-    Answer { data: if let Value::Object(data) = data { data } else { Object::new() }, view }
 }
 
 fn update(workspace: &mut Workspace, arguments: &Object) -> Result<Answer> {
@@ -114,18 +79,18 @@ fn path_to_update(workspace: &mut Workspace, typed: &str) -> Result<String> {
 }
 
 pub fn index_answer(summary: &index::Summary) -> Answer {
-    answer(json!(summary), View::Index)
+    Answer::new(json!(summary), View::Index)
 }
 
 fn status(context: &Context, arguments: &Object) -> Result<Answer> {
-    let mut status = answer(
-        json!({ "root": context.repo.root.to_string_lossy(), "database": context.store.path().to_string_lossy() }),
+    let mut status = Answer::new(
+        json!({ "root": context.repo.root.to_string_lossy(), "database": context.store.path().to_string_lossy(), "journals": context.ledger().journal_paths() }),
         View::Status,
     );
-    status.data.extend(context.store.rows(TOTALS, Value::Null)?.into_iter().flatten());
-    status.data.insert("languages".into(), context.store.rows(LANGUAGES, Value::Null)?.into());
+    status.data.extend(context.store.rows(query!("totals"), Value::Null)?.into_iter().flatten());
+    status.data.insert("languages".into(), context.store.rows(query!("languages"), Value::Null)?.into());
 
-    let problems = context.store.rows(PROBLEMS, Value::Null)?;
+    let problems = context.store.rows(query!("problems"), Value::Null)?;
     for state in ["skipped", "partial"] {
         status
             .data
@@ -138,7 +103,7 @@ fn status(context: &Context, arguments: &Object) -> Result<Answer> {
 }
 
 fn list(rows: Vec<Value>, view: View) -> Answer {
-    answer(json!({ "total": rows.len(), "rows": rows }), view)
+    Answer::new(json!({ "total": rows.len(), "rows": rows }), view)
 }
 
 fn config(workspace: &mut Workspace, _: &Object) -> Result<Answer> {
@@ -166,8 +131,12 @@ fn list_queries(workspace: &mut Workspace, _: &Object) -> Result<Answer> {
 }
 
 fn sql(context: &Context, arguments: &Object) -> Result<Answer> {
-    let query =
-        Query { sql: text(arguments, "statement").into(), layout: Layout::default(), trust: Trust::User };
+    let query = Query {
+        sql: text(arguments, "statement").into(),
+        layout: Layout::default(),
+        cautions: None,
+        trust: Trust::User,
+    };
     let mut paging = arguments.clone();
     paging.shift_remove("statement");
     query.run(context, &[], &paging)

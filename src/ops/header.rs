@@ -8,7 +8,7 @@ use super::{Body, LOCAL, Operation, Parameter, Presence, QUERY, Type};
 use crate::error::{Error, Kind, Result};
 use crate::store::Trust;
 
-const TYPES: [(&str, Type); 7] = [
+const TYPES: [(&str, Type); 9] = [
     ("text", Type::Text),
     ("count", Type::Count),
     ("flag", Type::Flag),
@@ -16,6 +16,8 @@ const TYPES: [(&str, Type); 7] = [
     ("symbol", Type::Symbol),
     ("symbols", Type::Symbols),
     ("target", Type::Target),
+    ("session", Type::Session),
+    ("memory_type", Type::MemoryKind),
 ];
 /// Every command has flags of these names.
 const RESERVED: [&str; 4] = ["json", "help", "version", "directory"];
@@ -27,12 +29,21 @@ pub struct Layout {
     pub group: Option<String>,
     pub row: Option<String>,
     pub empty: Option<String>,
+    /// A last line, filled in from the whole answer.
+    pub footer: Option<String>,
     pub columns: Vec<String>,
     pub offset: usize,
 }
 
+impl Layout {
+    pub fn rows(row: &str, empty: &str) -> Self {
+        Self { row: Some(row.into()), empty: Some(empty.into()), ..Self::default() }
+    }
+}
+
 pub fn parse(name: &str, text: &str) -> Result<Operation> {
-    let local = name.strip_prefix(LOCAL);
+    let local = name.strip_prefix(QUERY).and_then(|query| query.strip_prefix(LOCAL));
+    let mut cautions = None;
     let (mut layout, mut examples, mut prose) = (Layout::default(), Vec::new(), Vec::new());
     let (mut parameters, mut limit) = (Vec::<Parameter>::new(), DEFAULT_LIMIT);
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
@@ -49,6 +60,7 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
             "row" => layout.row = Some(value.into()),
             "empty" => layout.empty = Some(value.into()),
             "example" => examples.push(value.into()),
+            "cautions" => cautions = Some(value.into()),
             _ if !line.starts_with(':') => prose.push(line),
             _ => match parameter(value).map_err(wrong)? {
                 Parameter { name, presence: Presence::Named(default), .. } if name == "limit" => {
@@ -77,16 +89,10 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
     let query = Query {
         sql: text.to_owned(),
         layout,
+        cautions,
         trust: if local.is_some() { Trust::User } else { Trust::BuiltIn },
     };
-    Ok(Operation {
-        name: format!("{QUERY}{name}"),
-        summary,
-        details,
-        parameters,
-        examples,
-        body: Body::Query(query),
-    })
+    Ok(Operation { name: name.to_owned(), summary, details, parameters, examples, body: Body::Query(query) })
 }
 
 /// `name  type  Help.`, `name  type?  Help.` or `name  type = default  Help.`
@@ -98,9 +104,10 @@ fn parameter(declaration: &str) -> Result<Parameter, String> {
         return Err(format!("`:{name}` cannot be a parameter's name"));
     }
     let (written, rest) = first_word(rest, |c| c.is_whitespace() || c == '=');
-    let Some(&(_, kind)) =
-        TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(written.trim_end_matches('?')))
-    else {
+    let choices: Vec<&str> =
+        written.trim_end_matches('?').split('|').filter(|_| written.contains('|')).collect();
+    let base = if choices.is_empty() { written.trim_end_matches('?') } else { "text" };
+    let Some(&(_, kind)) = TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(base)) else {
         return Err(format!(
             "`{written}` is no type; the types are {}",
             TYPES.map(|(known, _)| known).join(", ")
@@ -108,6 +115,7 @@ fn parameter(declaration: &str) -> Result<Parameter, String> {
     };
     let (presence, help) = match rest.strip_prefix('=').map(str::trim_start) {
         _ if kind == Type::Flag => (Presence::Named(false.into()), rest),
+        _ if kind == Type::Session => (Presence::Named(Value::Null), rest),
         Some(rest) => {
             let quoted =
                 ['"', '\''].into_iter().find_map(|quote| rest.strip_prefix(quote)?.split_once(quote));
@@ -124,7 +132,7 @@ fn parameter(declaration: &str) -> Result<Parameter, String> {
         None if written.ends_with('?') => (Presence::Optional, rest),
         None => (Presence::Required, rest),
     };
-    Ok(Parameter::new(name, kind, presence, help.trim()))
+    Ok(Parameter::new(name, kind, presence, help.trim()).one_of(&choices))
 }
 
 fn first_word(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {

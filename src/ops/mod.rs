@@ -3,10 +3,15 @@
 //! An operation is defined once: its name, help, typed parameters, and either a query file or a
 //! function. Every front end is generated from that. Nothing here prints.
 
+mod answer;
 mod commands;
+mod doctor;
 mod header;
+mod interchange;
+mod memory;
 mod parameters;
 mod query;
+mod sessions;
 mod subjects;
 
 use std::path::Path;
@@ -16,9 +21,12 @@ use serde_json::{Map, Value};
 use crate::error::{Error, Kind, Result};
 use crate::index::{self, Progress, Scope, Watcher};
 use crate::repo::{Environment, Repo};
-use crate::store::Store;
+use crate::store::{Store, text};
+use answer::object;
+pub use answer::{Answer, View};
 pub use header::Layout;
 pub use parameters::{Parameter, Presence, Type};
+use parameters::{count, flag, given, texts};
 use query::Query;
 
 /// A JSON object: an operation's arguments, its answer, or a row.
@@ -45,25 +53,43 @@ enum Body {
     Query(Query),
     /// Reads an index that is fresh, in one state of it.
     Reads(fn(&Context, &Object) -> Result<Answer>),
+    /// Starts from an index that is fresh, and makes its own transactions.
+    Writes(fn(&Context, &Object) -> Result<Answer>),
     /// Opens what it needs itself.
     Other(fn(&mut Workspace, &Object) -> Result<Answer>),
+    /// Only names the operations under it.
+    Group,
 }
 
-/// What an operation gave.
-#[derive(Debug)]
-pub struct Answer {
-    pub data: Object,
-    pub view: View,
-}
+impl Operation {
+    fn new(name: &str, summary: &str, body: Body) -> Self {
+        Self {
+            name: name.into(),
+            summary: summary.into(),
+            details: String::new(),
+            parameters: Vec::new(),
+            examples: Vec::new(),
+            body,
+        }
+    }
 
-/// How an answer reads as text.
-#[derive(Debug)]
-pub enum View {
-    Index,
-    Status,
-    Config,
-    Queries,
-    Rows(Layout),
+    fn details(self, details: &str) -> Self {
+        Self { details: details.into(), ..self }
+    }
+
+    fn with(mut self, parameters: impl IntoIterator<Item = Parameter>) -> Self {
+        self.parameters.extend(parameters);
+        self
+    }
+
+    fn example(mut self, example: &str) -> Self {
+        self.examples.push(example.into());
+        self
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.body, Body::Group)
+    }
 }
 
 /// A repository and, once something has needed it, its database.
@@ -81,7 +107,12 @@ struct Context<'c> {
 /// Every operation that loom itself has.
 pub fn built_in() -> Result<Vec<Operation>> {
     let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));
-    commands::all().into_iter().map(Ok).chain(queries).collect()
+    [commands::all(), vec![doctor::operation()], memory::all(), interchange::all(), sessions::all()]
+        .into_iter()
+        .flatten()
+        .map(Ok)
+        .chain(queries)
+        .collect()
 }
 
 impl Workspace {
@@ -128,13 +159,16 @@ impl Workspace {
             Error::new(Kind::NotFound, format!("there is no .loom/queries/{name}.sql"))
                 .with_hint("`loom query` lists the queries")
         })?;
-        header::parse(&format!("{LOCAL}{name}"), &text)
+        header::parse(&format!("{QUERY}{LOCAL}{name}"), &text)
     }
 
     pub fn run(&mut self, operation: &Operation, arguments: Object) -> Result<Answer> {
         let arguments = parameters::check(operation, arguments)?;
         self.repo.reload_settings()?;
         match &operation.body {
+            Body::Group => Err(Error::new(Kind::Usage, format!("`{}` needs one word more", operation.name))
+                .with_hint(format!("see `loom {} --help`", operation.name))),
+            Body::Writes(run) => self.refresh(Scope::Changed).and_then(|_| run(&self.context()?, &arguments)),
             Body::Other(run) => run(self, &arguments),
             Body::Reads(run) => self.read(|context| run(context, &arguments)),
             Body::Query(query) => self.read(|context| query.run(context, &operation.parameters, &arguments)),
@@ -150,8 +184,10 @@ impl Workspace {
 
     fn refresh(&mut self, scope: Scope) -> Result<index::Summary> {
         let progress = self.progress;
-        let Context { repo, store } = self.context()?;
-        index::refresh(repo, store, scope, &progress)
+        let context = self.context()?;
+        let summary = index::refresh(context.repo, context.store, scope, &progress)?;
+        context.ledger().catch_up()?;
+        Ok(summary)
     }
 
     fn context(&mut self) -> Result<Context<'_>> {

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Object, Operation};
 use crate::error::{Error, Kind, Result};
+use crate::memory::{sessions, vocabulary};
 
 /// Longer than any name or path, and than any statement that a person writes.
 const MAX_TEXT_BYTES: usize = 100_000;
@@ -15,6 +16,8 @@ pub struct Parameter {
     pub kind: Type,
     pub presence: Presence,
     pub help: String,
+    /// The only values that it takes, if it has any.
+    pub choices: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +34,11 @@ pub enum Type {
     Symbols,
     /// A path if there is one of that name, and otherwise a symbol.
     Target,
+    /// A session's id. A query gets the `viewer` of `in_force` for it.
+    Session,
+    MemoryKind,
+    /// A file that may lie anywhere, or `-`.
+    File,
 }
 
 #[derive(Clone, PartialEq)]
@@ -44,7 +52,36 @@ pub enum Presence {
 
 impl Parameter {
     pub fn new(name: &str, kind: Type, presence: Presence, help: &str) -> Self {
-        Self { name: name.into(), kind, presence, help: help.into() }
+        Self { name: name.into(), kind, presence, help: help.into(), choices: Vec::new() }
+    }
+
+    pub fn required(name: &str, help: &str) -> Self {
+        Self::new(name, Type::Text, Presence::Required, help)
+    }
+
+    pub fn text(name: &str, help: &str) -> Self {
+        Self::new(name, Type::Text, Presence::Named(Value::Null), help)
+    }
+
+    /// A flag that may be given many times.
+    pub fn texts(name: &str, help: &str) -> Self {
+        Self::new(name, Type::Texts, Presence::Named(Value::Null), help)
+    }
+
+    pub fn count(name: &str, default: u64, help: &str) -> Self {
+        Self::new(name, Type::Count, Presence::Named(default.into()), help)
+    }
+
+    pub fn session(help: &str) -> Self {
+        Self::new("session", Type::Session, Presence::Named(Value::Null), help)
+    }
+
+    pub fn dry_run() -> Self {
+        Self::flag("dry_run", "Say what would happen, and write nothing.")
+    }
+
+    pub fn one_of(self, choices: &[&str]) -> Self {
+        Self { choices: choices.iter().map(|&choice| choice.into()).collect(), ..self }
     }
 
     pub fn flag(name: &str, help: &str) -> Self {
@@ -54,8 +91,8 @@ impl Parameter {
     /// What every operation that gives a list takes.
     pub fn paging(default_limit: u64) -> [Self; 2] {
         [
-            Self::new("limit", Type::Count, Presence::Named(default_limit.into()), "The most rows to show."),
-            Self::new("offset", Type::Count, Presence::Named(0.into()), "How many rows to pass over first."),
+            Self::count("limit", default_limit, "The most rows to show."),
+            Self::count("offset", 0, "How many rows to pass over first."),
         ]
     }
 
@@ -92,6 +129,49 @@ impl Parameter {
         };
         (!fits).then_some(wanted)
     }
+
+    /// A value that fits, spelled the one way.
+    fn spelled(&self, value: Value) -> Result<Value> {
+        Ok(match (&value, self.kind) {
+            (Value::Array(items), _) => {
+                items.iter().map(|item| self.spelled(item.clone())).collect::<Result<_>>()?
+            }
+            (Value::String(text), Type::Session) => sessions::spelled(text).into(),
+            (Value::String(text), Type::MemoryKind) => vocabulary::memory_type(text)?.name.into(),
+            (Value::String(text), _) if !self.choices.is_empty() => {
+                let choices = || self.choices.iter().map(String::as_str);
+                choices()
+                    .find(|choice| choice.eq_ignore_ascii_case(text))
+                    .ok_or_else(|| {
+                        vocabulary::unknown(&format!("value of `{}`", self.name), text, choices())
+                    })?
+                    .into()
+            }
+            _ => value,
+        })
+    }
+}
+
+pub fn given<'a>(arguments: &'a Object, name: &str) -> Option<&'a str> {
+    arguments.get(name)?.as_str()
+}
+
+pub fn flag(arguments: &Object, name: &str) -> bool {
+    arguments.get(name) == Some(&Value::Bool(true))
+}
+
+pub fn count(arguments: &Object, name: &str) -> usize {
+    arguments.get(name).and_then(Value::as_u64).unwrap_or_default() as usize
+}
+
+pub fn texts(arguments: &Object, name: &str) -> Vec<String> {
+    arguments
+        .get(name)
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .filter_map(|item| Some(item.as_str()?.to_owned()))
+        .collect()
 }
 
 /// The arguments with every parameter present, or the first thing that is wrong with them.
@@ -106,7 +186,7 @@ pub fn check(operation: &Operation, mut given: Object) -> Result<Object> {
             {
                 (Some(value), _) => match parameter.lacks(&value) {
                     Some(wanted) => return Err(wrong(format!("`{}` must be {wanted}", parameter.name))),
-                    None => value,
+                    None => parameter.spelled(value)?,
                 },
                 (None, Presence::Required) => return Err(wrong(format!("`{}` is missing", parameter.name))),
                 (None, Presence::Optional) => Value::Null,

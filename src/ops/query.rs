@@ -6,18 +6,23 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::subjects::{ambiguous, place, text};
+use super::parameters::count;
+use super::subjects::{ambiguous, place};
 use super::{Answer, Context, Layout, Object, Parameter, Type, View};
 use crate::error::Result;
-use crate::store::{Limits, Trust};
+use crate::store::{Limits, Trust, query, text};
+use crate::text::clip;
 
 const LONGEST_SOURCE_LINE: usize = 160;
+const MOST_CAUTIONS: usize = 10;
 /// A column whose name ends so holds JSON, and appears without the ending.
 const JSON_SUFFIX: &str = "_json";
 
 pub struct Query {
     pub sql: String,
     pub layout: Layout,
+    /// The column that names each row's symbol, if the constraints and warnings on those are to be mentioned.
+    pub cautions: Option<String>,
     pub trust: Trust,
 }
 
@@ -29,8 +34,7 @@ struct Group {
 }
 
 pub fn page(arguments: &Object) -> (usize, usize) {
-    let count = |name| arguments.get(name).and_then(Value::as_u64).unwrap_or_default() as usize;
-    (count("offset"), count("limit"))
+    (count(arguments, "offset"), count(arguments, "limit"))
 }
 
 impl Query {
@@ -80,7 +84,14 @@ impl Query {
             data.insert("stopped".into(), true.into());
         }
         let columns = columns.iter().map(|column| self.shown_name(column).to_owned()).collect();
-        Ok(Answer { data, view: View::Rows(Layout { columns, offset, ..self.layout.clone() }) })
+        if let Some(column) = &self.cautions {
+            let whole_files = parameters
+                .iter()
+                .filter(|parameter| parameter.kind == Type::Target)
+                .filter_map(|parameter| values[&parameter.name].as_str());
+            context.add_cautions(&mut data, column, whole_files)?;
+        }
+        Ok(Answer::new(data.into(), View::Rows(Layout { columns, offset, ..self.layout.clone() })))
     }
 
     fn shown_name<'c>(&self, column: &'c str) -> &'c str {
@@ -106,23 +117,43 @@ impl Query {
                 let number = row.get("line").and_then(Value::as_u64).and_then(|line| line.checked_sub(1));
                 let line =
                     file.as_ref().zip(number).and_then(|(file, number)| file.lines().nth(number as usize));
-                row.insert("source".into(), line.map(clipped).into());
+                row.insert("source".into(), line.map(|line| clip(line.trim(), LONGEST_SOURCE_LINE)).into());
             }
         }
     }
 }
 
 impl Context<'_> {
+    fn add_cautions<'p>(
+        &self,
+        data: &mut Object,
+        column: &str,
+        whole_files: impl Iterator<Item = &'p str>,
+    ) -> Result<()> {
+        let listed = |field: &str, column| {
+            data.get(field)
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten()
+                .map(move |row| json!([row["path"], row[column].as_str().unwrap_or_default()]))
+        };
+        let places: Value = listed("definitions", "qualified_name")
+            .chain(listed("rows", column))
+            .chain(whole_files.map(|path| json!([path, null])))
+            .collect();
+        let cautions =
+            self.store.rows(query!("memory/cautions"), json!({ "places": places, "viewer": "" }))?;
+        data.extend(
+            (!cautions.is_empty())
+                .then(|| ("memories".into(), cautions.into_iter().take(MOST_CAUTIONS).collect())),
+        );
+        Ok(())
+    }
+
     /// A query may be a stranger's, so it gets the text of no file but those that were parsed.
     fn indexed_text(&self, path: &str) -> Option<String> {
         self.store.is_parsed(path).ok()?.then(|| self.repo.text_of(path))?
     }
-}
-
-fn clipped(line: &str) -> String {
-    let line = line.trim();
-    let shown = &line[..line.floor_char_boundary(LONGEST_SOURCE_LINE)];
-    if shown.len() < line.len() { format!("{shown}…") } else { shown.into() }
 }
 
 /// The name of the parameter that takes one definition at a time, and its definitions.
@@ -137,7 +168,8 @@ fn bind<'p>(
     // Paging is done here, so that the total counts every row.
     values.extend([("limit".into(), (-1).into()), ("offset".into(), 0.into())]);
     for parameter in parameters {
-        let Some(typed) = arguments.get(&parameter.name).and_then(Value::as_str) else { continue };
+        let typed = arguments.get(&parameter.name).and_then(Value::as_str);
+        let Some(typed) = typed.or((parameter.kind == Type::Session).then_some("")) else { continue };
         // A bare word is a symbol before it is a folder.
         let is_path = || match context.definitions(typed) {
             Ok(_) if !typed.contains(['/', '\\', '.']) => Ok(false),
@@ -148,6 +180,7 @@ fn bind<'p>(
         };
         let value = match parameter.kind {
             Type::Path => context.path(typed)?.into(),
+            Type::Session => context.ledger().viewer(typed)?.into(),
             Type::Target if is_path()? => context.path(typed)?.into(),
             Type::Symbols => {
                 context.definitions(typed)?.iter().map(|definition| definition["id"].clone()).collect()

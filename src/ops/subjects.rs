@@ -1,24 +1,14 @@
 //! From what a user typed to the definitions or the path that it names.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Context, Object};
 use crate::error::{Error, Kind, Result};
-
-const NAMED: &str = include_str!("../../queries/internal/named.sql");
-const AT_LINE: &str = include_str!("../../queries/internal/at_line.sql");
-const CLOSE_NAMES: &str = include_str!("../../queries/internal/close_names.sql");
-const UNRESOLVED_CALLS: &str = include_str!("../../queries/internal/unresolved_calls.sql");
-const PATHS: &str = include_str!("../../queries/internal/paths.sql");
-const CLOSE_PATHS: &str = include_str!("../../queries/internal/close_paths.sql");
+use crate::store::{query, text};
 
 const MOST_SUGGESTED: usize = 5;
 /// No slip is looked for in anything longer.
 const LONGEST_COMPARED: usize = 300;
-
-pub fn text<'o>(row: &'o Object, column: &str) -> &'o str {
-    row.get(column).and_then(Value::as_str).unwrap_or_default()
-}
 
 /// `path:line`, which names a definition again.
 pub fn place(definition: &Object) -> String {
@@ -37,7 +27,7 @@ impl Context<'_> {
         if let Some((path, Ok(line))) = typed.rsplit_once(':').map(|(path, line)| (path, line.parse::<u32>()))
         {
             let path = self.path(path)?;
-            let found = self.store.rows(AT_LINE, json!({ "path": path, "line": line }))?;
+            let found = self.store.rows(query!("at_line"), json!({ "path": path, "line": line }))?;
             return Some(found).filter(|found| !found.is_empty()).ok_or_else(|| {
                 Error::new(Kind::NotFound, format!("no definition holds {path}:{line}"))
                     .with_hint(format!("see `loom query outline {path}`"))
@@ -56,7 +46,7 @@ impl Context<'_> {
         // A name may itself hold a dot, as `[Symbol.iterator]` does.
         let starts = dotted.rmatch_indices('.').map(|(dot, _)| dot + 1).take(2).chain([0]);
         for name in starts.map(|start| &dotted[start..]) {
-            let mut found = self.store.rows(NAMED, json!({ "name": name }))?;
+            let mut found = self.store.rows(query!("named"), json!({ "name": name }))?;
             found.retain(in_files);
             let found = best_matches(found, &dotted, files.is_some());
             if !found.is_empty() {
@@ -68,7 +58,7 @@ impl Context<'_> {
 
     fn no_such_symbol(&self, typed: &str, name: &str) -> Result<Error> {
         let error = Error::new(Kind::NotFound, format!("no symbol is named `{typed}`"));
-        let namesakes = self.store.rows(NAMED, json!({ "name": name }))?;
+        let namesakes = self.store.rows(query!("named"), json!({ "name": name }))?;
         if !namesakes.is_empty() {
             let spelled = namesakes
                 .iter()
@@ -76,8 +66,10 @@ impl Context<'_> {
             return Ok(error.with_hint(format!("close names: {}", listed(spelled))));
         }
         let name = json!({ "name": &name[..name.floor_char_boundary(LONGEST_COMPARED)] });
-        let (close, calls) =
-            (self.store.rows(CLOSE_NAMES, name.clone())?, self.store.rows(UNRESOLVED_CALLS, name)?);
+        let (close, calls) = (
+            self.store.rows(query!("close_names"), name.clone())?,
+            self.store.rows(query!("unresolved_calls"), name)?,
+        );
         let close = (!close.is_empty()).then(|| {
             format!("close names: {}", listed(close.iter().map(|row| text(row, "name").to_owned())))
         });
@@ -97,7 +89,7 @@ impl Context<'_> {
     pub(super) fn paths(&self, typed: &str) -> Result<Vec<String>> {
         let exact = self.repo.spellings(typed).into_iter().map(|path| (path, false));
         for (path, by_ending) in exact.chain([(typed.replace('\\', "/"), true)]) {
-            let found = self.store.rows(PATHS, json!({ "path": path, "by_ending": by_ending }))?;
+            let found = self.store.rows(query!("paths"), json!({ "path": path, "by_ending": by_ending }))?;
             if !found.is_empty() {
                 return Ok(found.iter().map(|row| text(row, "path").to_owned()).collect());
             }
@@ -110,9 +102,10 @@ impl Context<'_> {
         if !found.is_empty() {
             return Ok(found);
         }
-        let close = self
-            .store
-            .rows(CLOSE_PATHS, json!({ "path": &typed[..typed.floor_char_boundary(LONGEST_COMPARED)] }))?;
+        let close = self.store.rows(
+            query!("close_paths"),
+            json!({ "path": &typed[..typed.floor_char_boundary(LONGEST_COMPARED)] }),
+        )?;
         let hint = match self.repo.spellings(typed) {
             spellings if spellings.is_empty() => format!("it lies outside {}", self.repo.root.display()),
             spellings if spellings.iter().any(|path| self.repo.root.join(path).exists()) => {

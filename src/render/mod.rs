@@ -1,5 +1,6 @@
 //! Answers as text, for a reader who pays per token.
 
+mod memory;
 mod rows;
 mod template;
 
@@ -9,10 +10,11 @@ use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::ops::{Answer, Object, View};
+use crate::text::{counted, printable};
 
 pub fn text(answer: &Answer) -> String {
     let data = &answer.data;
-    match &answer.view {
+    let mut text = match &answer.view {
         View::Index => index(data),
         View::Status => status(data),
         View::Config => aligned(
@@ -23,7 +25,18 @@ pub fn text(answer: &Answer) -> String {
             [format!("{} {}", plain(&row["name"]), plain(&row["arguments"])), plain(&row["summary"])]
         })),
         View::Rows(layout) => rows::text(data, layout),
-    }
+        View::Memory => memory::text(data),
+        View::Line(line) => template::fill(line, data) + "\n",
+        View::Verbatim => crate::store::text(data, "text").to_owned(),
+    };
+    text.extend(
+        data.get("notices")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .map(|notice| format!("note: {}\n", plain(notice))),
+    );
+    text
 }
 
 pub fn error_text(error: &Error) -> String {
@@ -83,6 +96,20 @@ fn status(data: &Object) -> String {
             "calls",
             format!("{}: {}", count("calls"), ["resolved", "external", "unknown"].map(share).join(", ")),
         ),
+        (
+            "memories",
+            format!(
+                "{}, kept in {}",
+                count("memories"),
+                data["journals"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(plain)
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            ),
+        ),
         ("problems", format!("{} skipped, {} partly parsed", count("skipped"), count("partial"))),
     ];
     let mut text = aligned(facts.into_iter().map(|(name, value)| [name.into(), value]));
@@ -101,10 +128,6 @@ fn number(data: &Object, field: &str) -> u64 {
     data.get(field).and_then(Value::as_u64).unwrap_or_default()
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A value on one line, without quotes.
 fn plain(value: &Value) -> String {
     match value {
@@ -112,19 +135,6 @@ fn plain(value: &Value) -> String {
         Value::String(text) => printable(text),
         other => other.to_string(),
     }
-}
-
-/// A repository's text must not steer a terminal, nor pass for a row of its own.
-fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\t' => shown.push(' '),
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    shown
 }
 
 /// Lines whose cells start under each other. A very long cell does not widen its column.

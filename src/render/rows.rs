@@ -29,17 +29,23 @@ pub fn text(data: &Object, layout: &Layout) -> String {
         text += &body(&own, layout, definition.contains_key("possible"));
     }
     if !data.contains_key("definitions") {
-        text.extend(tally(data, layout).map(|tally| tally + "\n"));
+        text.extend(tally(data, layout).filter(|tally| !tally.is_empty()).map(|tally| tally + "\n"));
         text += &body(&rows.collect::<Vec<_>>(), layout, data.contains_key("possible"));
     }
     if unnamed > 0 {
         let _ = writeln!(
             text,
             "… {} of that name; choose one with Type.name or path::name",
-            counted(unnamed, "more definition")
+            counted(unnamed as usize, "more definition")
         );
     }
-    text + &left_out(data, layout.offset)
+    text += &left_out(data, layout.offset);
+    text.extend(
+        objects(data, "memories")
+            .map(|memory| fill("{handle}[ ({marks})] on {code}: {title}", memory) + "\n"),
+    );
+    text.extend(layout.footer.iter().map(|footer| fill(footer, data) + "\n"));
+    text
 }
 
 fn tally(counts: &Object, layout: &Layout) -> Option<String> {

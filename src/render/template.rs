@@ -31,7 +31,10 @@ fn substitute(template: &str, row: &Object) -> (String, bool) {
         let (column, option) = field.split_once(':').unwrap_or((field, ""));
         let value = match row.get(column) {
             // A misspelt column shows as itself.
-            None => Some(format!("{{{field}}}")),
+            None => {
+                complete = false;
+                Some(format!("{{{field}}}"))
+            }
             Some(depth) if option == "indent" => {
                 Some("  ".repeat(depth.as_u64().unwrap_or_default().min(DEEPEST_INDENT) as usize))
             }

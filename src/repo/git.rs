@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use super::{Clock, UNTRUSTED};
 
 /// The git folder of the checkout at `folder`. In a worktree or submodule, `.git` is a file that names it.
-fn git_folder(folder: &Path) -> Option<PathBuf> {
+pub fn git_folder(folder: &Path) -> Option<PathBuf> {
     let marker = folder.join(".git");
     if !marker.is_file() {
         return marker.is_dir().then_some(marker);
@@ -43,16 +43,24 @@ pub fn tracks_database(root: &Path, memo: &Path) -> bool {
     if stamp != UNTRUSTED && fs::read_to_string(memo).is_ok_and(|known| known == stamp.to_string()) {
         return false;
     }
-    let listing = Command::new("git")
-        .args(["-c", "core.fsmonitor=false", "ls-files", "--", ":(icase).loom/db", ":(icase).loom/db-*"])
-        .current_dir(root)
-        .stdin(Stdio::null())
-        .stderr(Stdio::null())
-        .output();
+    let listing = command(root).args(["ls-files", "--", ":(icase).loom/db", ":(icase).loom/db-*"]).output();
     let is_tracked = listing.is_ok_and(|output| !output.stdout.is_empty());
     if !is_tracked {
         // Without the memo, the next command only asks again.
         let _ = fs::write(memo, stamp.to_string());
     }
     is_tracked
+}
+
+/// Git, kept from running a monitor, from taking a lock and from fetching what a partial clone lacks.
+pub fn command(root: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.args(["-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "--no-optional-locks"]);
+    command
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("LC_ALL", "C")
+        .current_dir(root)
+        .stdin(Stdio::null());
+    command
 }

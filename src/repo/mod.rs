@@ -3,8 +3,11 @@
 //! The repository may be a stranger's. Nothing in it can make loom run a program, follow a
 //! link out of the root, or write outside `.loom/`.
 
+pub mod diff;
 mod git;
+mod history;
 mod ignores;
+mod journals;
 mod listing;
 mod settings;
 mod stamp;
@@ -14,11 +17,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Kind, Result};
+pub use history::Blobs;
 pub use ignores::Filter;
 pub use listing::{Entry, Listed, relist};
 pub use settings::{Environment, Settings};
 pub use stamp::{Clock, UNTRUSTED};
-pub use text::Content;
+pub use text::{Content, replace_file};
 
 const FOLDER: &str = ".loom";
 const IGNORE_RULES: &str = "\
@@ -80,6 +84,23 @@ impl Repo {
     pub fn own_file(&self, name: &str) -> Result<Option<String>> {
         let path = self.own_path(name)?;
         text::read_setting_file(&path)
+    }
+
+    pub fn write_own_file(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.own_path(name)?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)
+            .map_err(|cause| Error::io(format_args!("write to {}", folder.display()), cause))?;
+        replace_file(&path, text)
+    }
+
+    /// A file that the user names, from where they are. It may lie anywhere.
+    pub fn typed_path(&self, typed: &str) -> PathBuf {
+        self.start.join(typed)
+    }
+
+    pub fn has_outside_database(&self) -> bool {
+        self.settings.database().is_some()
     }
 
     /// The names in a folder under `.loom/`, sorted.

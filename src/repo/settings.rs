@@ -83,7 +83,10 @@ impl Environment {
             texts.filter(|(name, value)| name.starts_with("LOOM_") && !value.is_empty()).collect();
         let platform_folder =
             || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("loom"));
-        let data_folder = variables.get("LOOM_HOME").map(PathBuf::from).or_else(platform_folder);
+        let data_folder = variables
+            .get("LOOM_HOME")
+            .and_then(|home| std::path::absolute(home).ok())
+            .or_else(platform_folder);
         Self { home: std::env::home_dir(), data_folder, variables }
     }
 }

@@ -1,14 +1,15 @@
 //! From a file's bytes to its text, or to the reason why it has none worth parsing.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Repo;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::lang::{folder_of, is_within, join};
 
 /// Git, too, calls a file binary if it has a NUL this early.
@@ -42,10 +43,27 @@ impl Repo {
             .map_err(|cause| format!("unreadable: {}", cause.kind()))
     }
 
+    fn content_of(&self, path: &str) -> Option<Content> {
+        let full = self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))?;
+        self.read(path, &full.symlink_metadata().ok()?).ok()
+    }
+
     /// The text of a file, for showing its lines.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        let full = self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))?;
-        self.read(path, &full.symlink_metadata().ok()?).ok()?.text().ok().map(Cow::into_owned)
+        self.content_of(path)?.text().ok().map(Cow::into_owned)
+    }
+
+    pub fn digest_of(&self, path: &str) -> Option<String> {
+        Some(format!("{:016x}", self.content_of(path)?.digest()))
+    }
+
+    /// A file that the user names, or standard input for `-`.
+    pub fn input(&self, typed: &str, most: u64) -> Result<Content> {
+        if typed == "-" {
+            Content::of(Ok(io::stdin()), "standard input", most)
+        } else {
+            Content::of_file(&self.typed_path(typed), most)
+        }
     }
 
     /// No link is followed: what one leads to inside the root is indexed under its own path.
@@ -87,7 +105,44 @@ pub fn read_setting_file(path: &Path) -> Result<Option<String>> {
     })
 }
 
+/// Replaces a file in one step, so that no failure leaves half of it.
+pub fn replace_file(path: &Path, text: &str) -> Result<()> {
+    let next = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = File::create_new(&next)
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .and_then(|()| fs::rename(&next, path));
+    written.map_err(|cause| {
+        let _ = fs::remove_file(&next);
+        Error::io(format_args!("write {}", path.display()), cause)
+            .with_hint("check that its folder exists, and can be written to")
+    })
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+}
+
 impl Content {
+    pub fn of_file(path: &Path, most: u64) -> Result<Self> {
+        if path.metadata().is_ok_and(|metadata| metadata.len() > most) {
+            return Err(too_large(path.display(), most));
+        }
+        Self::of(File::open(path), path.display(), most)
+    }
+
+    fn of(source: io::Result<impl Read>, name: impl Display, most: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = source.and_then(|source| source.take(most + 1).read_to_end(&mut bytes));
+        read.map_err(|cause| Error::io(format_args!("read {name}"), cause).with_hint("check its name"))?;
+        if bytes.len() as u64 > most { Err(too_large(name, most)) } else { Ok(Self(bytes)) }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn digest(&self) -> i64 {
         xxhash_rust::xxh3::xxh3_64(&self.0) as i64
     }
@@ -158,4 +213,8 @@ fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
             .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
             .filter(|found| found.is_ascii_compatible())
     })
+}
+
+fn too_large(name: impl Display, most: u64) -> Error {
+    Error::new(Kind::Limit, format!("{name} is larger than {} MiB", most >> 20)).with_hint("split it")
 }

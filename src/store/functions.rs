@@ -23,6 +23,12 @@ pub fn register(connection: &Connection) -> Result<()> {
         let longest = a.chars().count().max(b.chars().count()).max(1);
         Ok(1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64)
     })?;
+    // holds(text, part): in any letter case, which SQLite's own functions know only for ASCII.
+    connection.create_scalar_function("holds", 2, pure, |call| {
+        let [text, part] =
+            [0, 1].map(|index| call.get_raw(index).as_str().unwrap_or_default().to_lowercase());
+        Ok(text.contains(&part))
+    })?;
     connection.create_aggregate_function("cycles", 2, pure, Cycles)
 }
 

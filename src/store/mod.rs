@@ -17,16 +17,30 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::error::{Error, Kind, Result};
 pub use blobs::Packed;
-pub use questions::{Limits, Trust};
+pub use questions::{Limits, Trust, text};
 pub use reader::{FactsReader, KnownFile, KnownFolder};
+pub use rusqlite::params;
 pub use writer::{FileRow, Writer};
 
-const MIGRATIONS: [&str; 1] = [include_str!("../../schema/migrations/001_audit.sql")];
+/// The text of a statement in `queries/internal/`.
+macro_rules! query {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/queries/internal/", $name, ".sql"))
+    };
+}
+pub(crate) use query;
+
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../schema/migrations/001_audit.sql"),
+    include_str!("../../schema/migrations/002_ledger.sql"),
+];
 /// "loom", so that another program's database is never taken for one.
 const APPLICATION_ID: i32 = 0x6c6f_6f6d;
 /// Long enough to wait out another process's first index of a very large repository.
 const PATIENCE: Duration = Duration::from_secs(600);
 const MAX_WAL_BYTES: i64 = 16 << 20;
+
+const SET_ASIDE: &str = "the database is damaged: move it aside, and the next command builds a new one, with the memories from the journal";
 
 pub struct Store {
     connection: Connection,
@@ -129,8 +143,38 @@ impl Store {
     }
 
     pub fn state(&self, name: &str) -> Result<Option<String>> {
-        let mut statement = self.connection.prepare_cached("SELECT value FROM state WHERE name = ?")?;
-        Ok(statement.query_row([name], |row| row.get(0)).optional()?)
+        self.value("SELECT value FROM state WHERE name = ?", [name])
+    }
+
+    /// The first column of a statement's first row.
+    pub fn value<T: rusqlite::types::FromSql>(
+        &self,
+        sql: &str,
+        parameters: impl rusqlite::Params,
+    ) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(parameters, |row| row.get(0)).optional()?)
+    }
+
+    /// Writes the file anew, without what deleted rows left in it.
+    pub fn vacuum(&self) -> Result<()> {
+        Ok(self.connection.execute_batch("VACUUM")?)
+    }
+
+    /// Moves the log into the file and empties it, unless a reader needs it for more than a moment.
+    pub fn empty_log(&self) -> Result<bool> {
+        self.connection.busy_timeout(Duration::from_millis(500))?;
+        let is_busy = self.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", []);
+        self.connection.busy_timeout(PATIENCE)?;
+        Ok(is_busy? == Some(false))
+    }
+
+    pub fn check_integrity(&self) -> Result<()> {
+        match self.value::<String>("PRAGMA integrity_check(1)", [])? {
+            Some(fault) if fault != "ok" => {
+                Err(Error::new(Kind::Database, fault).about(self.path.display()).with_hint(SET_ASIDE))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -138,7 +182,7 @@ fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path).map_err(|error| at(path, error))?;
     connection.busy_timeout(PATIENCE)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
-    connection.set_prepared_statement_cache_capacity(48);
+    connection.set_prepared_statement_cache_capacity(96);
     Ok(connection)
 }
 
@@ -165,10 +209,7 @@ impl From<rusqlite::Error> for Error {
                 | ErrorCode::PermissionDenied
                 | ErrorCode::SystemIoFailure,
             ) => (Kind::Io, "set LOOM_DB to a file on a local disk that you can write to"),
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (
-                Kind::Database,
-                "the database is damaged: move it aside, and the next command builds a new one",
-            ),
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (Kind::Database, SET_ASIDE),
             _ => (Kind::Database, "`loom index --full` builds the index again"),
         };
         Error::new(kind, error.to_string()).with_hint(hint)

@@ -51,9 +51,7 @@ impl Row<'_> {
             ValueRef::Integer(number) => number.into(),
             ValueRef::Real(number) => number.into(),
             ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
-            ValueRef::Blob(bytes) => {
-                bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into()
-            }
+            ValueRef::Blob(bytes) => crate::text::hex(bytes).into(),
         };
         self.columns.iter().enumerate().map(|(index, name)| (name.clone(), value(index))).collect()
     }
@@ -94,6 +92,22 @@ impl Store {
         })?;
         Ok(rows)
     }
+
+    /// The same, with each row's columns as a struct's fields.
+    pub fn typed<T: serde::de::DeserializeOwned>(&self, sql: &str, values: Value) -> Result<Vec<T>> {
+        let typed = |row| {
+            serde_json::from_value(Value::Object(row)).map_err(|cause| {
+                Error::new(Kind::Database, format!("a row is damaged: {cause}"))
+                    .with_hint("see `loom doctor`")
+            })
+        };
+        self.rows(sql, values)?.into_iter().map(typed).collect()
+    }
+}
+
+/// A row's text in a column, or nothing.
+pub fn text<'r>(row: &'r Map<String, Value>, column: &str) -> &'r str {
+    row.get(column).and_then(Value::as_str).unwrap_or_default()
 }
 
 enum Failure {

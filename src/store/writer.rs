@@ -11,7 +11,8 @@ use crate::resolve::{FileId, Outcome, Resolved, Unit};
 
 const DERIVED: &str = include_str!("../../schema/derived.sql");
 const INDEXES: &str = include_str!("../../schema/indexes.sql");
-const VIEWS: &str = include_str!("../../schema/views.sql");
+const VIEWS: &str =
+    concat!(include_str!("../../schema/views.sql"), include_str!("../../schema/memory_views.sql"));
 /// An update happens on every edit, so only this many stay in the audit.
 const AUDITED_UPDATES: i64 = 10_000;
 
@@ -35,9 +36,17 @@ impl<'s> Writer<'s> {
         Self { transaction }
     }
 
-    fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.transaction.prepare_cached(sql)?.execute(parameters)?;
-        Ok(())
+    pub fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
+        self.count(sql, parameters).map(drop)
+    }
+
+    /// Runs a statement, and says how many rows it changed.
+    pub fn count(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<usize> {
+        Ok(self.transaction.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    pub fn last_row(&self) -> i64 {
+        self.transaction.last_insert_rowid()
     }
 
     /// Replaces the derived tables and the views with empty ones. `add_indexes` must follow the rows.
@@ -126,7 +135,7 @@ impl<'s> Writer<'s> {
             self.run("INSERT OR IGNORE INTO provider VALUES (?, ?)", [id.0, key.0])?;
         }
         let mut insert =
-            self.transaction.prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            self.transaction.prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (symbol, slot) in outline.iter().zip(&unit.facts.slots) {
             let (row, parent) = (id.row(slot.number), symbol.parent.map(|parent| unit.symbol_row(parent)));
             let (name, qualified_name, kind) = (&symbol.name, &symbol.qualified_name, symbol.kind.as_str());
@@ -140,7 +149,8 @@ impl<'s> Writer<'s> {
                 symbol.line,
                 symbol.end_line,
                 symbol.signature,
-                symbol.doc
+                symbol.doc,
+                symbol.body
             ])?;
         }
         Ok(())
@@ -179,11 +189,25 @@ impl<'s> Writer<'s> {
         Ok(())
     }
 
-    pub fn audit_update(&self, subject: Option<&str>, detail: &str) -> Result<()> {
+    /// Notes a changed file, and the symbols that are new in it, for the memories that are tied to code.
+    pub fn touch(&self, path: &str, new_symbols: &[i64]) -> Result<()> {
+        if self.count("INSERT OR REPLACE INTO touched_file SELECT ? FROM anchor LIMIT 1", [path])? > 0 {
+            new_symbols
+                .iter()
+                .try_for_each(|id| self.run("INSERT OR IGNORE INTO new_symbol VALUES (?)", [id]))?;
+        }
+        Ok(())
+    }
+
+    pub fn audit(&self, action: &str, subject: Option<&str>, detail: &str) -> Result<()> {
         self.run(
-            "INSERT INTO audit_entry (action, subject, detail) VALUES ('index', ?, ?)",
-            params![subject, detail],
-        )?;
+            "INSERT INTO audit_entry (action, subject, detail) VALUES (?, ?, ?)",
+            params![action, subject, detail],
+        )
+    }
+
+    pub fn audit_update(&self, subject: Option<&str>, detail: &str) -> Result<()> {
+        self.audit("index", subject, detail)?;
         let oldest_kept = self.transaction.last_insert_rowid() - AUDITED_UPDATES;
         self.run("DELETE FROM audit_entry WHERE seq <= ? AND action = 'index'", [oldest_kept])
     }

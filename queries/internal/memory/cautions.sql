@@ -1,0 +1,12 @@
+-- The constraints and warnings on some code, or on the class or file around it. :places is a JSON
+-- array of [path, qualified name]; a null name stands for everything in the file.
+WITH place AS (SELECT DISTINCT value ->> 0 AS path, value ->> 1 AS name FROM json_each(:places))
+SELECT m.id, m.handle, m.title, m.stale, m.marks, min(coalesce(a.name, a.path)) AS code
+FROM place
+CROSS JOIN anchor AS a ON a.path = place.path
+CROSS JOIN in_force AS f ON f.seq = a.memory_seq
+CROSS JOIN memories AS m ON m.id = f.id
+WHERE a.state = 'bound' AND f.viewer = :viewer AND f.type IN ('constraint', 'warning', 'security_policy') AND f.outcome IS NOT 'rejected'
+  AND (a.name IS NULL OR place.name IS NULL OR instr(place.name || '.', a.name || '.') = 1)
+GROUP BY m.id
+ORDER BY f.lasting DESC, f.at DESC;

@@ -1,0 +1,7 @@
+-- Drops the records of all but each worktree's newest automatic checkpoints.
+DELETE FROM record WHERE seq IN (
+    SELECT seq FROM (
+        SELECT seq, row_number() OVER (PARTITION BY worktree ORDER BY at DESC) AS age FROM checkpoint WHERE is_automatic
+    )
+    WHERE age > ?
+);

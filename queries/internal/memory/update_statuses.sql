@@ -1,0 +1,11 @@
+-- Brings the stored status up to date for the memories in a JSON array, and for all that are or were in conflict.
+UPDATE memory SET status = fresh.status
+FROM (
+    SELECT id, status FROM memory_status
+    WHERE id IN (
+        SELECT value FROM json_each(?)
+        UNION SELECT id FROM memory WHERE status = 'conflict_pending'
+        UNION SELECT memory_id FROM rivalry
+    )
+) AS fresh
+WHERE memory.id = fresh.id AND memory.status != fresh.status;

@@ -1,0 +1,135 @@
+//! Saving where the work stands. A checkpoint belongs to its worktree and session.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::apply::AUTOMATIC_CHECKPOINTS;
+use super::record::{Checkpoint, Record, new_id, now};
+use super::{Ledger, Shelf, Written};
+use crate::error::Result;
+use crate::repo::diff;
+use crate::store::query;
+
+const MAX_DIFF_BYTES: usize = 1 << 20;
+const MOST_READ_FILES: usize = 50;
+const MOST_NEW_FILES: usize = 30;
+/// The state that counts automatic checkpoints since the journal last dropped old ones.
+const UNTRIMMED: &str = "checkpoints";
+
+/// What the caller says. Whatever it leaves out is carried over from the checkpoint before.
+#[derive(Default)]
+pub struct Progress {
+    pub session: String,
+    pub is_automatic: bool,
+    pub goal: Option<String>,
+    pub note: Option<String>,
+    pub open: Option<Vec<String>>,
+    pub read: Vec<String>,
+}
+
+impl Ledger<'_> {
+    /// The session's newest checkpoint in this worktree, or else the newest that has no session.
+    pub fn last_checkpoint(&self, session: &str) -> Result<Option<Checkpoint>> {
+        let found = self
+            .records(
+                query!("memory/last_checkpoint"),
+                json!({ "worktree": self.repo.worktree(), "session": session }),
+            )?
+            .pop();
+        Ok(if let Some(Record::Checkpoint(checkpoint)) = found { Some(*checkpoint) } else { None })
+    }
+
+    /// The checkpoint that now stands. One that would say nothing new is not written.
+    pub fn checkpoint(&self, progress: Progress) -> Result<(Checkpoint, Written)> {
+        let Progress { session, is_automatic, goal, note, open, mut read } = progress;
+        let last = self.last_checkpoint(&session)?.unwrap_or_default();
+        let is_new_task = goal.as_ref().is_some_and(|goal| *goal != last.goal && !last.goal.is_empty());
+        let carried = if is_new_task { Checkpoint::default() } else { last.clone() };
+        read.extend(carried.read);
+        let mut seen = rustc_hash::FxHashSet::default();
+        read.retain(|path| seen.len() < MOST_READ_FILES && seen.insert(path.clone()));
+
+        let head = self.repo.commit("HEAD");
+        let (diff, changed) = self.uncommitted(head.as_deref())?;
+        let files: BTreeMap<_, _> =
+            changed.iter().chain(&read).map(|path| (path.clone(), self.repo.digest_of(path))).collect();
+        let next = Checkpoint {
+            id: new_id("checkpoint")?,
+            at: now(),
+            worktree: self.repo.worktree(),
+            session,
+            automatic: is_automatic,
+            goal: goal.unwrap_or(carried.goal),
+            note: note.unwrap_or(carried.note),
+            open: open.unwrap_or(carried.open),
+            read,
+            head,
+            files,
+            diff,
+        };
+        let as_before = Checkpoint {
+            id: last.id.clone(),
+            at: last.at.clone(),
+            automatic: last.automatic,
+            ..next.clone()
+        };
+        // An automatic one will be dropped in time, so it does not stand in for one that is asked for.
+        if Record::Checkpoint(Box::new(as_before)).redacted().0 == Record::Checkpoint(Box::new(last.clone()))
+            && (is_automatic || !last.automatic)
+        {
+            return Ok((last, Written { records: Vec::new(), notices: Vec::new() }));
+        }
+        let written = self.write(Shelf::Project, || Ok(vec![Record::Checkpoint(Box::new(next.clone()))]))?;
+        if is_automatic {
+            self.trim_journals()?;
+        }
+        Ok((next, written))
+    }
+
+    /// The diff against `head`, with new source files, and the path of every file that differs.
+    fn uncommitted(&self, head: Option<&str>) -> Result<(String, Vec<String>)> {
+        if !self.repo.is_in_git() {
+            return Ok(Default::default());
+        }
+        let mut text =
+            self.repo.diff(&[head.unwrap_or("--cached"), "--no-renames", "--", ".", ":!.loom/memory"])?;
+        let mut paths: Vec<String> = diff::parse(&text).iter().map(|file| file.path().to_owned()).collect();
+        let mut new_sources = 0;
+        for path in self.repo.untracked()? {
+            // Other new files may be anything, secrets included.
+            if self.store.is_parsed(&path)? {
+                new_sources += 1;
+                if new_sources <= MOST_NEW_FILES {
+                    text += &self.repo.diff(&["--no-index", "--", "/dev/null", &path])?;
+                }
+                paths.push(path);
+            }
+        }
+        if text.len() > MAX_DIFF_BYTES || new_sources > MOST_NEW_FILES {
+            text.truncate(
+                text[..text.floor_char_boundary(MAX_DIFF_BYTES)].rfind('\n').map_or(0, |end| end + 1),
+            );
+            text += "# The rest of this diff was too large to save.\n";
+        }
+        Ok((text, paths))
+    }
+
+    /// Rewriting a journal costs every worktree a full read of it, so old checkpoints go in batches.
+    fn trim_journals(&self) -> Result<()> {
+        let writer = self.store.writer()?;
+        let count = (self.store.state(UNTRIMMED)?.and_then(|count| count.parse().ok()).unwrap_or(0_usize)
+            + 1)
+            % AUTOMATIC_CHECKPOINTS;
+        writer.set_state(UNTRIMMED, &count.to_string())?;
+        let (worktree, journals) = (self.repo.worktree(), self.journals());
+        let is_dropped = |record: &Record| matches!(record, Record::Checkpoint(old) if old.automatic && old.worktree == worktree && matches!(self.kind_of(&old.id), Ok(None)));
+        let existing = journals
+            .iter()
+            .filter(|(shelf, journal)| count == 0 && *shelf == Shelf::Project && journal.path.exists());
+        for lock in existing.filter_map(|(_, journal)| journal.lock().ok()) {
+            lock.rewrite(|record| Some(record).filter(|record| !is_dropped(record)), None)?;
+        }
+        writer.commit()
+    }
+}

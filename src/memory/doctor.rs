@@ -1,0 +1,85 @@
+//! Checking that the journals and the database say the same, and that what they say holds together.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::apply::Tables;
+use super::journal::Cursor;
+use super::{Ledger, Shelf, purge};
+use crate::error::Result;
+use crate::store::query;
+
+const REPAIR: &str = "loom doctor --repair";
+
+#[derive(Serialize, Deserialize)]
+pub struct Finding {
+    /// A `fault` fails the check, and a `warning` does not.
+    pub level: String,
+    pub check: String,
+    pub problem: String,
+    pub mend: String,
+}
+
+impl Finding {
+    pub fn fault(check: &str, problem: impl ToString, mend: &str) -> Self {
+        Self { level: "fault".into(), check: check.into(), problem: problem.to_string(), mend: mend.into() }
+    }
+}
+
+impl Ledger<'_> {
+    pub fn examine(&self) -> Result<Vec<Finding>> {
+        let (mut findings, purged) = (Vec::new(), purge::purged(self.store)?);
+        for (_, journal) in self.journals() {
+            let (tail, path) = (journal.read(Cursor::default())?, journal.path.display());
+            for (line, error) in &tail.damaged {
+                let mend = format!("mend that line, or move it aside with `{REPAIR}`");
+                findings.push(Finding::fault("journal", format_args!("{path}:{line}: {error}"), &mend));
+            }
+            for record in &tail.records {
+                if record.kind() != "purged" && purged.contains(record.id()) {
+                    findings.push(Finding::fault(
+                        "purge",
+                        format_args!("{path} still has the text of {}", record.id()),
+                        &format!("where that file can be written to: {REPAIR}"),
+                    ));
+                } else if record.kind() != "checkpoint" && self.kind_of(record.id())?.is_none() {
+                    findings.push(Finding::fault(
+                        "ledger",
+                        format_args!("{} is in {path} but not in the database", record.id()),
+                        REPAIR,
+                    ));
+                }
+            }
+        }
+        let unjournalled = self.unjournalled()?;
+        findings.extend(unjournalled.iter().map(|record| {
+            Finding::fault("journal", format_args!("{} is in no journal", record.id()), REPAIR)
+        }));
+        if !purge::is_finished(self.store)? {
+            findings.push(Finding::fault(
+                "purge",
+                "purged text may remain in the write-ahead log",
+                "close other readers of the database, and run any command",
+            ));
+        }
+        findings.extend(self.store.typed::<Finding>(query!("memory/invariants"), json!({}))?);
+        Ok(findings)
+    }
+
+    /// Moves damaged lines aside, gives the journals what they lack, and fills the tables again from them.
+    pub fn repair(&self) -> Result<()> {
+        let writer = self.store.writer()?;
+        for (_, journal) in self.journals().iter().filter(|(_, journal)| journal.path.exists()) {
+            if let Ok(lock) = journal.lock() {
+                lock.rewrite(Some, Some(&journal.path.with_extension("damaged")))?;
+            }
+        }
+        self.restore_journal(None)?;
+        let mut tables = Tables::new(self.store, &writer);
+        tables.clear(Shelf::Project)?;
+        tables.clear(Shelf::User)?;
+        writer.set_state(super::ledger::CURSORS, "{}")?;
+        writer.commit()?;
+        self.catch_up()
+    }
+}

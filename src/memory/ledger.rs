@@ -1,0 +1,281 @@
+//! Keeping the journals and the database equal, and the one way to write to both.
+//!
+//! A write locks the database and then the journal, reads what others have added, appends, syncs,
+//! and only then applies. Whatever ends it early, the next command finds the rest in the journal.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+
+use super::apply::Tables;
+use super::journal::{Cursor, Journal, Lock};
+use super::record::{Memory, Record, Scope};
+use super::{anchors, purge};
+use crate::error::{Error, Kind, Result};
+use crate::repo::Repo;
+use crate::store::{Store, Writer, query, text};
+
+/// The state that says how far each journal has been applied.
+pub(super) const CURSORS: &str = "journals";
+/// The state that names the root whose records the database holds.
+const OWNER: &str = "root";
+
+#[derive(Clone, Copy)]
+pub struct Ledger<'l> {
+    pub repo: &'l Repo,
+    pub store: &'l Store,
+}
+
+/// Whose journal a record is in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shelf {
+    Project,
+    User,
+}
+
+/// The records of one write.
+pub type Draft = Vec<Record>;
+
+pub struct Written {
+    /// As stored, with their handles, and without those that were there already.
+    pub records: Vec<Record>,
+    pub notices: Vec<String>,
+}
+
+type Cursors = BTreeMap<String, Cursor>;
+
+impl Shelf {
+    pub fn of(memory: &Memory) -> Self {
+        if memory.scope == Scope::User { Self::User } else { Self::Project }
+    }
+}
+
+impl Ledger<'_> {
+    /// Every place where a journal may be. Each shelf's first that can be written to takes its writes.
+    pub(super) fn journals(&self) -> Vec<(Shelf, Journal)> {
+        let project = self.repo.project_journals().into_iter().map(|path| (Shelf::Project, Journal { path }));
+        project.chain(self.repo.user_journal().map(|path| (Shelf::User, Journal { path }))).collect()
+    }
+
+    /// The project's journals that exist, or else the one that a write would make.
+    pub fn journal_paths(&self) -> Vec<String> {
+        let paths = self.repo.project_journals();
+        let existing: Vec<_> = paths.iter().filter(|path| path.exists()).collect();
+        let shown = if existing.is_empty() { paths.iter().take(1).collect() } else { existing };
+        shown.into_iter().map(|path| path.display().to_string()).collect()
+    }
+
+    fn cursors(&self) -> Result<Cursors> {
+        Ok(self.store.state(CURSORS)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+
+    /// Takes in what other worktrees and processes have written, and ties memories to the code as it is now.
+    pub fn catch_up(&self) -> Result<()> {
+        let (mut cursors, mut is_behind) = (self.cursors()?, false);
+        for (shelf, journal) in self.journals() {
+            let cursor = cursors.remove(&cursor_name(shelf, &journal)).unwrap_or_default();
+            is_behind |= journal.has_more(cursor)?;
+        }
+        if is_behind || !cursors.is_empty() || anchors::are_unsettled(self.store)? {
+            let writer = self.store.writer()?;
+            self.replay(&writer, None)?;
+            anchors::settle(*self, &writer)?;
+            writer.commit()?;
+        }
+        purge::finish(*self)
+    }
+
+    /// Applies each journal's tail. Where one has lost records, the database gives them back.
+    fn replay(&self, writer: &Writer, held: Option<&Lock>) -> Result<Cursors> {
+        let (mut old, mut new, journals) = (self.cursors()?, Cursors::new(), self.journals());
+        let mut tables = Tables::new(self.store, writer);
+        let root = self.repo.root.to_string_lossy();
+        // One `LOOM_DB` may serve two projects in turn, and their memories must not mix.
+        if self.repo.has_outside_database() && self.store.state(OWNER)?.is_some_and(|owner| owner != root) {
+            tables.clear(Shelf::Project)?;
+            old.retain(|name, _| name.starts_with("user"));
+        }
+        writer.set_state(OWNER, &root)?;
+
+        let mut tails = Vec::new();
+        for (shelf, journal) in &journals {
+            tails.push(journal.read(old.remove(&cursor_name(*shelf, journal)).unwrap_or_default())?);
+        }
+        let has_lost = |wanted: Shelf| {
+            old.keys().any(|name| name.starts_with("user") == (wanted == Shelf::User))
+                || journals.iter().zip(&tails).any(|((shelf, _), tail)| *shelf == wanted && tail.is_rewritten)
+        };
+        let (project_has_lost, user_has_lost) = (has_lost(Shelf::Project), has_lost(Shelf::User));
+        // Another home is another user, whose memories these are not.
+        if user_has_lost {
+            tables.clear(Shelf::User)?;
+        }
+        for ((shelf, journal), tail) in journals.iter().zip(tails) {
+            tail.records.into_iter().try_for_each(|record| tables.apply(*shelf, record))?;
+            new.extend((tail.end.offset > 0).then(|| (cursor_name(*shelf, journal), tail.end)));
+        }
+        tables.finish()?;
+        if project_has_lost {
+            self.restore_journal(held)?;
+        }
+        writer.set_state(CURSORS, &json!(new).to_string())?;
+        Ok(new)
+    }
+
+    /// The project's records that no journal holds.
+    pub(super) fn unjournalled(&self) -> Result<Vec<Record>> {
+        let mut held = FxHashSet::default();
+        for (_, journal) in self.journals() {
+            held.extend(
+                journal
+                    .read(Cursor::default())?
+                    .records
+                    .iter()
+                    .map(|record| (record.id().to_owned(), record.kind())),
+            );
+        }
+        let mut records = self.records(query!("memory/records"), json!({ "user": false }))?;
+        records.retain(|record| !held.contains(&(record.id().to_owned(), record.kind())));
+        Ok(records)
+    }
+
+    pub(super) fn restore_journal(&self, held: Option<&Lock>) -> Result<()> {
+        let (journals, missing) = (self.journals(), self.unjournalled()?);
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let is_projects = |lock: &&Lock| Some(&lock.journal.path) != self.repo.user_journal().as_ref();
+        let append = |lock: &Lock| lock.append(lock.journal.read(Cursor::default())?.end, &missing).map(drop);
+        match held.filter(is_projects) {
+            Some(lock) => append(lock),
+            None => append(&lock(&journals, Shelf::Project)?),
+        }
+    }
+
+    /// Writes what `draft` makes of the ledger as it is under the lock: all of it, or nothing.
+    pub fn write(&self, shelf: Shelf, draft: impl FnOnce() -> Result<Draft>) -> Result<Written> {
+        let (journals, writer) = (self.journals(), self.store.writer()?);
+        let lock = lock(&journals, shelf)?;
+        let mut cursors = self.replay(&writer, Some(&lock))?;
+        let written = self.prepare(shelf, draft()?)?;
+        if !written.records.is_empty() {
+            let name = cursor_name(shelf, lock.journal);
+            // Restoring may have just added to the journal.
+            let end = lock.journal.read(cursors.get(&name).copied().unwrap_or_default())?.end;
+            cursors.insert(name, lock.append(end, &written.records)?);
+            let mut tables = Tables::new(self.store, &writer);
+            written.records.iter().try_for_each(|record| tables.apply(shelf, record.clone()))?;
+            tables.finish()?;
+            writer.set_state(CURSORS, &json!(cursors).to_string())?;
+        }
+        drop(lock);
+        anchors::settle(*self, &writer)?;
+        writer.commit()?;
+        purge::finish(*self)?;
+        Ok(written)
+    }
+
+    /// What a write of `draft` would add.
+    pub fn prepare(&self, shelf: Shelf, draft: Draft) -> Result<Written> {
+        let (mut records, mut redacted, mut seen) = (Vec::new(), 0, FxHashSet::default());
+        let mut purged = purge::purged(self.store)?;
+        purged.extend(
+            draft.iter().filter(|record| record.kind() == "purged").map(|record| record.id().to_owned()),
+        );
+        for record in draft {
+            let record = record.checked()?.scrubbed(|id| purged.contains(id));
+            let is_new =
+                self.kind_of(record.id())?.is_none_or(|kind| kind != "purged" && record.kind() == "purged");
+            if is_new && seen.insert(record.id().to_owned()) {
+                let (record, had_secret) = record.redacted();
+                redacted += usize::from(had_secret);
+                records.push(record);
+            }
+        }
+        self.give_handles(shelf, &mut records)?;
+        let notice = format!("a credential was redacted in {}", crate::text::counted(redacted, "record"));
+        Ok(Written { records, notices: (redacted > 0).then_some(notice).into_iter().collect() })
+    }
+
+    /// Each memory keeps the handle that it came with if that is free, and otherwise gets the next one.
+    fn give_handles(&self, shelf: Shelf, records: &mut [Record]) -> Result<()> {
+        let (mut last, mut taken, mut without) = (FxHashMap::default(), FxHashSet::default(), Vec::new());
+        for record in records {
+            let memory = match record {
+                Record::Memory(memory) => memory,
+                Record::Purged(tombstone) => {
+                    tombstone.handle = self.handle_of(&tombstone.id)?.unwrap_or_default();
+                    continue;
+                }
+                _ => continue,
+            };
+            let prefix = format!("{}{}", if shelf == Shelf::User { "user-" } else { "" }, memory.r#type);
+            if !last.contains_key(&prefix) {
+                last.insert(prefix.clone(), super::apply::last_number(self.store, &prefix)?);
+            }
+            match super::apply::handle_parts(&memory.handle).filter(|(own, _)| *own == prefix) {
+                Some((_, number))
+                    if self.handle_of(&memory.handle)?.is_none() && taken.insert(memory.handle.clone()) =>
+                {
+                    last.entry(prefix).and_modify(|last| *last = number.max(*last));
+                }
+                _ => without.push((prefix, memory)),
+            }
+        }
+        for (prefix, memory) in without {
+            let number = *last.entry(prefix.clone()).and_modify(|last| *last += 1).or_default();
+            memory.handle = super::apply::handle(&prefix, number);
+        }
+        Ok(())
+    }
+
+    pub fn kind_of(&self, id: &str) -> Result<Option<String>> {
+        self.store.value("SELECT kind FROM record WHERE id = ?", [id])
+    }
+
+    /// The handle of the memory with this id or handle.
+    pub fn handle_of(&self, name: &str) -> Result<Option<String>> {
+        self.store.value("SELECT handle FROM memory WHERE id = ?1 OR handle = ?1", [name])
+    }
+
+    /// The records in the `json` column of a statement's rows.
+    pub fn records(&self, sql: &str, values: Value) -> Result<Vec<Record>> {
+        self.store.rows(sql, values)?.iter().map(|row| Record::parse(text(row, "json"))).collect()
+    }
+
+    /// The record that an id or a handle names. `decision-42` is `decision-042`.
+    pub fn find(&self, typed: &str) -> Result<Record> {
+        let handle = super::apply::handle_parts(typed.trim())
+            .map(|(prefix, number)| super::apply::handle(&prefix.to_lowercase(), number));
+        let found =
+            self.records(query!("memory/record"), json!({ "id": typed.trim(), "handle": handle }))?.pop();
+        found.ok_or_else(|| {
+            Error::new(Kind::NotFound, format!("there is no memory `{typed}`"))
+                .with_hint("`loom memory list --status all` lists them")
+        })
+    }
+
+    /// A memory's status today.
+    pub fn status_of(&self, id: &str) -> Result<String> {
+        Ok(self.store.value("SELECT status FROM memories WHERE id = ?", [id])?.unwrap_or_default())
+    }
+
+    /// The value of `in_force.viewer` for a session.
+    pub fn viewer(&self, session: &str) -> Result<String> {
+        Ok(self.store.value("SELECT session FROM viewer WHERE session = ?", [session])?.unwrap_or_default())
+    }
+}
+
+fn cursor_name(shelf: Shelf, journal: &Journal) -> String {
+    format!("{} {}", if shelf == Shelf::User { "user" } else { "project" }, journal.path.display())
+}
+
+fn lock(journals: &[(Shelf, Journal)], wanted: Shelf) -> Result<Lock<'_>> {
+    let mut result =
+        Err(Error::new(Kind::Config, "there is no folder to keep memories in").with_hint("set LOOM_HOME"));
+    for (_, journal) in journals.iter().filter(|(shelf, _)| *shelf == wanted) {
+        result = result.or_else(|_| journal.lock());
+    }
+    result
+}

@@ -1,0 +1,25 @@
+//! The ledger of what was decided and learnt, and its ties to the code.
+//!
+//! Records never change, but to lose their text in a purge. So merging two stores is a union, and
+//! one mechanism serves worktrees, the user's own memories, a team's folder and imports. What is
+//! true now is a view.
+
+pub mod anchors;
+mod apply;
+pub mod checkpoints;
+pub mod corrections;
+pub mod doctor;
+pub mod formats;
+mod journal;
+mod ledger;
+pub mod mining;
+pub mod patching;
+mod purge;
+pub mod record;
+pub mod resume;
+pub mod search;
+pub mod sessions;
+pub mod sharing;
+pub mod vocabulary;
+
+pub use ledger::{Draft, Ledger, Shelf, Written};

@@ -1,0 +1,220 @@
+//! What may leave this machine, and merging with the committed `.loom/memory/`.
+//!
+//! There, each record is one file that is never written again, but to lose its text. Everyone who
+//! purges a record writes the same bytes. So two branches merge without conflict.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+
+use super::record::{Memory, Patch, Record, Source, Tombstone, derived_id, invalid};
+use super::{Draft, Ledger, Shelf, Written};
+use crate::error::Result;
+use crate::store::{query, text};
+
+const FOLDER: &str = "memory";
+const FORGOTTEN: &str = "[forgotten]";
+
+/// What leaves only when it is named.
+pub const PRIVATE: [&str; 5] = ["sessions", "checkpoints", "evidence", "user", "forgotten"];
+
+pub struct Synced {
+    pub taken: Written,
+    pub published: Vec<String>,
+}
+
+impl Ledger<'_> {
+    /// The project's memories and their patches, with what `included` names of the rest.
+    pub fn outgoing(&self, included: &[&str]) -> Result<Vec<Record>> {
+        let has = |what: &str| included.contains(&what);
+        let mut records = self.records(
+            query!("memory/records"),
+            json!({ "user": if has("user") { None } else { Some(false) } }),
+        )?;
+        records.retain(|record| match record {
+            Record::Memory(memory) => memory.session.is_empty() || has("sessions"),
+            Record::Purged(tombstone) => tombstone.id.starts_with("mem_"),
+            Record::Patch(_) => true,
+            Record::Session(_) => has("sessions"),
+            Record::Checkpoint(_) => has("checkpoints"),
+            Record::Evidence(_) => has("evidence"),
+        });
+        let forgotten = if has("forgotten") { FxHashSet::default() } else { self.forgotten()? };
+        let leaving: FxHashSet<String> = records.iter().map(|record| record.id().to_owned()).collect();
+        let source = |source: Source| Source {
+            session: if has("sessions") { source.session } else { String::new() },
+            spans: if has("evidence") { source.spans } else { Vec::new() },
+            ..source
+        };
+        let outgoing = |record| match record {
+            Record::Memory(memory) if forgotten.contains(&memory.id) => {
+                let Memory { id, at, r#type, scope, handle, session, .. } = *memory;
+                let blank =
+                    Memory { title: FORGOTTEN.into(), source: Source::named("forget"), ..Memory::default() };
+                Some(
+                    Memory {
+                        id,
+                        at,
+                        r#type,
+                        scope,
+                        handle,
+                        session,
+                        status: Some("forgotten".into()),
+                        ..blank
+                    }
+                    .into(),
+                )
+            }
+            Record::Memory(memory) => {
+                let cclg = if has("sessions") { memory.cclg } else { Value::Null };
+                Some(Memory { source: source(memory.source), origin: None, cclg, ..*memory }.into())
+            }
+            Record::Patch(patch) => {
+                let patch = among(Patch { source: source(patch.source), ..*patch }, &leaving)?;
+                Some(Record::from(patch).scrubbed(|id| forgotten.contains(id)))
+            }
+            other => Some(other),
+        };
+        Ok(records.into_iter().filter_map(outgoing).collect())
+    }
+
+    fn forgotten(&self) -> Result<FxHashSet<String>> {
+        let rows = self.store.rows("SELECT id FROM memory WHERE status = 'forgotten'", json!({}))?;
+        Ok(rows.iter().map(|row| text(row, "id").to_owned()).collect())
+    }
+
+    /// Takes in the folder's records, and then adds the project's to it.
+    pub fn sync(&self, is_dry_run: bool) -> Result<Synced> {
+        let held = read_folder(*self)?;
+        let mut draft = Draft::new();
+        for (name, record) in &held {
+            let is_users = |id: &str| {
+                self.store
+                    .value("SELECT is_user FROM record WHERE id = ?", [id])
+                    .is_ok_and(|found| found == Some(true))
+            };
+            let problem = match record {
+                Record::Memory(memory) if !memory.is_shared() => {
+                    Some("only a project's memories can be shared")
+                }
+                Record::Patch(patch) if patch.memories().any(|id| is_users(id)) => {
+                    Some("a repository cannot patch your own memories")
+                }
+                Record::Purged(tombstone) if is_users(&tombstone.id) => {
+                    Some("a repository cannot purge your own memories")
+                }
+                Record::Memory(_) | Record::Patch(_) => None,
+                Record::Purged(tombstone) if tombstone.id.starts_with("mem_") => None,
+                _ => Some("only memories and patches can be shared"),
+            };
+            if let Some(problem) = problem {
+                return Err(invalid(problem)
+                    .about(format_args!(".loom/{name}"))
+                    .with_hint("remove that file; nothing was written"));
+            }
+            draft.push(match record.clone() {
+                Record::Memory(memory) => Memory { origin: Some("sync".into()), ..*memory }.into(),
+                other => other,
+            });
+        }
+        draft.sort_by_cached_key(|record| (record.kind(), text_of_time(record)));
+        let taken = if is_dry_run {
+            self.prepare(Shelf::Project, draft)?
+        } else {
+            self.write(Shelf::Project, || Ok(draft))?
+        };
+
+        let present: FxHashMap<&str, &Record> =
+            held.iter().map(|(_, record)| (record.id(), record)).collect();
+        let mut published = Vec::new();
+        for record in
+            self.publishable(&present)?.into_iter().filter(|record| !present.contains_key(record.id()))
+        {
+            if !is_dry_run {
+                publish(*self, &file_name(record.id()), &record)?;
+            }
+            published.push(record.id().to_owned());
+        }
+        if !is_dry_run {
+            let purged = super::purge::purged(self.store)?;
+            scrub_folder(*self, &|record| record.scrubbed(|id| purged.contains(id)))?;
+        }
+        Ok(Synced { taken, published })
+    }
+
+    /// What was deleted before anyone saw it stays here. So does what was mined, which each clone can do itself.
+    fn publishable(&self, present: &FxHashMap<&str, &Record>) -> Result<Vec<Record>> {
+        let mut records = self.outgoing(&[])?;
+        records.retain(|record| match record {
+            _ if present.contains_key(record.id()) => true,
+            Record::Memory(memory) => !memory.mined && memory.status.as_deref() != Some("forgotten"),
+            other => other.kind() == "patch",
+        });
+        let ids: FxHashSet<String> = records.iter().map(|record| record.id().to_owned()).collect();
+        let narrowed = |record| {
+            if let Record::Patch(patch) = record {
+                among(*patch, &ids).map(Record::from)
+            } else {
+                Some(record)
+            }
+        };
+        Ok(records.into_iter().filter_map(narrowed).collect())
+    }
+}
+
+fn text_of_time(record: &Record) -> String {
+    if let Record::Memory(memory) = record { memory.at.clone() } else { String::new() }
+}
+
+/// The patch as far as it concerns `ids`, if it does.
+fn among(mut patch: Patch, ids: &FxHashSet<String>) -> Option<Patch> {
+    let had_targets = !patch.targets.is_empty();
+    patch.targets.retain(|id| ids.contains(id));
+    patch.new.retain(|id| ids.contains(id));
+    patch.prior.retain(|id, _| ids.contains(id));
+    Some(patch).filter(|patch| !if had_targets { &patch.targets } else { &patch.new }.is_empty())
+}
+
+/// An id from another tool may hold anything.
+fn file_name(id: &str) -> String {
+    let is_plain = id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
+    format!("{FOLDER}/{}.json", if is_plain { id.to_owned() } else { derived_id("record", &[id]) })
+}
+
+fn publish(ledger: Ledger, name: &str, record: &Record) -> Result<()> {
+    // A handle is local, and every clone's tombstone must be the same.
+    let json = match record {
+        Record::Purged(tombstone) => {
+            Record::Purged(Tombstone { id: tombstone.id.clone(), handle: String::new() }).to_json()
+        }
+        other => other.to_json(),
+    };
+    ledger.repo.write_own_file(name, &format!("{json:#}\n"))
+}
+
+fn names(ledger: Ledger) -> Result<impl Iterator<Item = String>> {
+    let listing = ledger.repo.own_listing(FOLDER)?.into_iter();
+    Ok(listing
+        .filter(|name| name.to_ascii_lowercase().ends_with(".json"))
+        .map(|name| format!("{FOLDER}/{name}")))
+}
+
+fn read_file(ledger: Ledger, name: &str) -> Result<Record> {
+    let text = ledger.repo.own_file(name)?.unwrap_or_default();
+    Record::parse(&text).map_err(|error| error.about(format_args!(".loom/{name}")))
+}
+
+fn read_folder(ledger: Ledger) -> Result<Vec<(String, Record)>> {
+    names(ledger)?.map(|name| read_file(ledger, &name).map(|record| (name, record))).collect()
+}
+
+/// A file that cannot be read is for `sync` to complain of, and must not hold up a purge.
+pub fn scrub_folder(ledger: Ledger, scrub: &dyn Fn(Record) -> Record) -> Result<()> {
+    for name in names(ledger).into_iter().flatten() {
+        if let Ok(record) = read_file(ledger, &name)
+            && scrub(record.clone()) != record
+        {
+            publish(ledger, &name, &scrub(record))?;
+        }
+    }
+    Ok(())
+}

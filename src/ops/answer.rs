@@ -1,0 +1,55 @@
+//! What an operation gives: its data, and how that reads as text.
+
+use serde_json::{Value, json};
+
+use super::{Layout, Object};
+
+#[derive(Debug)]
+pub struct Answer {
+    pub data: Object,
+    pub view: View,
+    /// A gate found what it is there to find.
+    pub has_failed: bool,
+}
+
+#[derive(Debug)]
+pub enum View {
+    Index,
+    Status,
+    Config,
+    Queries,
+    Memory,
+    Rows(Layout),
+    /// A template, filled in from the data.
+    Line(&'static str),
+    /// The data's `text`, which was written for a budget or is a file's.
+    Verbatim,
+}
+
+pub fn object(value: Value) -> Object {
+    if let Value::Object(fields) = value { fields } else { Object::new() }
+}
+
+impl Answer {
+    pub fn new(data: Value, view: View) -> Self {
+        Self { data: object(data), view, has_failed: false }
+    }
+
+    pub fn list(rows: Vec<Object>, layout: Layout) -> Self {
+        Self::new(json!({ "total": rows.len(), "rows": rows }), View::Rows(layout))
+    }
+
+    pub fn verbatim(mut data: Value, text: String) -> Self {
+        data["text"] = text.into();
+        Self::new(data, View::Verbatim)
+    }
+
+    pub fn noting(mut self, notices: impl IntoIterator<Item = String>) -> Self {
+        for notice in notices {
+            if let Value::Array(all) = self.data.entry("notices").or_insert_with(|| json!([])) {
+                all.push(notice.into());
+            }
+        }
+        self
+    }
+}

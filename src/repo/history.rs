@@ -1,0 +1,108 @@
+//! Asking the user's git about commits and changes.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use super::text::Content;
+use super::{Repo, diff, git};
+use crate::error::{Error, Kind, Result};
+
+impl Repo {
+    pub fn is_in_git(&self) -> bool {
+        self.root.ancestors().any(|folder| folder.join(".git").exists())
+    }
+
+    /// What git prints. An argument that comes from a user must follow `--end-of-options` or `--`.
+    pub fn git(&self, arguments: &[&str]) -> Result<String> {
+        if !self.is_in_git() {
+            return Err(Error::new(
+                Kind::NotFound,
+                format!("{} is not in a git repository", self.root.display()),
+            )
+            .with_hint("run `git init` and commit, or name a repository with -C"));
+        }
+        let output = git::command(&self.root).args(arguments).output().map_err(cannot_run)?;
+        // `diff --no-index` says with 1 that it found a difference.
+        if output.status.success() || output.status.code() == Some(1) && output.stderr.is_empty() {
+            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+        }
+        let message = String::from_utf8_lossy(&output.stderr);
+        Err(Error::new(
+            Kind::Io,
+            format!("git {}: {}", arguments[0], message.lines().next().unwrap_or("failed")),
+        )
+        .with_hint("see what `git status` says"))
+    }
+
+    /// The commit that a name leads to, if it leads to one.
+    pub fn commit(&self, name: &str) -> Option<String> {
+        let found = self
+            .git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
+            .ok()?;
+        Some(found.trim().to_owned()).filter(|id| !id.is_empty())
+    }
+
+    pub fn diff(&self, arguments: &[&str]) -> Result<String> {
+        self.git(&[&["diff"], &diff::PLAIN[..], arguments].concat())
+    }
+
+    /// The files that git neither tracks nor ignores.
+    pub fn untracked(&self) -> Result<Vec<String>> {
+        let listing = self.git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    pub fn blobs(&self) -> Result<Blobs> {
+        let mut command = git::command(&self.root);
+        command
+            .args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command.spawn().map_err(cannot_run)?;
+        Ok(Blobs {
+            output: child.stdout.take().map(BufReader::new),
+            child,
+            most: self.settings.max_file_bytes(),
+        })
+    }
+}
+
+fn cannot_run(cause: std::io::Error) -> Error {
+    Error::io("run git", cause).with_hint("install git, and put it on the PATH")
+}
+
+/// Reads files as commits have them, through one process.
+pub struct Blobs {
+    child: Child,
+    output: Option<BufReader<ChildStdout>>,
+    most: u64,
+}
+
+impl Blobs {
+    /// `None` if the commit lacks the file, this clone lacks its content, or it is too large.
+    pub fn read(&mut self, commit: &str, path: &str) -> Option<Content> {
+        let (input, output) =
+            (self.child.stdin.as_mut().filter(|_| !path.contains('\n'))?, self.output.as_mut()?);
+        let mut header = String::new();
+        input
+            .write_all(format!("{commit}:./{path}\n").as_bytes())
+            .and_then(|()| output.read_line(&mut header))
+            .ok()?;
+        let size: u64 = header.trim_end().rsplit(' ').next()?.parse().ok()?;
+        let (mut bytes, mut blob) = (Vec::new(), output.take(size + 1));
+        if size > self.most {
+            return std::io::copy(&mut blob, &mut std::io::sink()).ok().and(None);
+        }
+        blob.read_to_end(&mut bytes).ok()?;
+        bytes.pop();
+        Some(Content::from(bytes))
+    }
+}
+
+impl Drop for Blobs {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        let _ = self.child.wait();
+    }
+}

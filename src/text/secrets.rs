@@ -1,0 +1,98 @@
+//! Credentials in text.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+pub const REDACTED: &str = "[redacted]";
+
+/// In each, the one group is the secret.
+const PATTERNS: [&str; 6] = [
+    r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z))",
+    r"(?-u:\b)((?:AKIA|ASIA)[0-9A-Z]{16}|AIza[0-9A-Za-z_-]{35}|(?:gh[opsur]_|github_pat_|glpat-|npm_|hf_|pypi-|xox[abprs]-|sk-|[sr]k_live_|[sr]k_test_)[0-9A-Za-z_-]{16,})",
+    r"(?-u:\b)(eyJ[0-9A-Za-z_-]{8,}\.[0-9A-Za-z_-]{8,}\.[0-9A-Za-z_-]{8,})",
+    r"://[^ \t\n/:@]*:([^ \t\n/@]+)@",
+    r"(?i-u:bearer|authorization: basic) +([0-9A-Za-z._~+/=-]{16,})",
+    r#"(?i-u:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)["']? *(?:[:=]| is) *("[^"\n]{6,}"|'[^'\n]{6,}'|[^ \t\r\n"',;]{6,})"#,
+];
+/// The patterns whose match may as well be a word or some code.
+const DOUBTFUL: [usize; 3] = [1, 4, 5];
+
+/// The text with each credential replaced. It is borrowed if there was none.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    static COMPILED: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| PATTERNS.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect());
+    let mut result = Cow::Borrowed(text);
+    for (index, pattern) in COMPILED.iter().enumerate() {
+        let replaced = pattern.replace_all(&result, |found: &Captures| {
+            let (whole, secret) = (&found[0], &found[1]);
+            let is_secret = !is_placeholder(secret) && (!DOUBTFUL.contains(&index) || is_random(secret));
+            match whole.rsplit_once(secret).filter(|_| is_secret) {
+                Some((before, after)) => [before, REDACTED, after].concat(),
+                None => whole.to_owned(),
+            }
+        });
+        if replaced != result {
+            result = Cow::Owned(replaced.into_owned());
+        }
+    }
+    result
+}
+
+/// `$TOKEN`, `{password}` and `<key>` only say where a secret goes.
+fn is_placeholder(value: &str) -> bool {
+    value.trim_start_matches(['"', '\'']).starts_with(['$', '{', '<', '%', '*', '['])
+}
+
+/// Quoted text without spaces, or letters mixed with digits, but no call and no lookup.
+fn is_random(value: &str) -> bool {
+    let is_quoted = value.starts_with(['"', '\'']);
+    let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    let is_long_and_cased = value.len() >= 20
+        && value.chars().filter(char::is_ascii_uppercase).count() > 5
+        && value.contains(char::is_lowercase);
+    (is_quoted && !value.contains(' ') || is_mixed || is_long_and_cased)
+        && (is_quoted || !value.contains(['(', '[', '<']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_go_and_the_words_around_them_stay() {
+        let key = ["AKIA", "ABCDEFGH12345678"].concat();
+        let cases = [
+            (format!("use {key} here"), "use [redacted] here"),
+            (format!("ghp_{}", "a1".repeat(18)), "[redacted]"),
+            (format!("eyJ{0}.{0}.{0} expired", "abcd1234"), "[redacted] expired"),
+            ("postgres://app:app@db/shop".into(), "postgres://app:[redacted]@db/shop"),
+            ("Authorization: Bearer abcdef0123456789abcdef".into(), "Authorization: Bearer [redacted]"),
+            ("DB_PASSWORD=hunter22 works".into(), "DB_PASSWORD=[redacted] works"),
+            ("the password is hunter22".into(), "the password is [redacted]"),
+            (r#"{"api_key": "abcdefgh"}"#.into(), r#"{"api_key": [redacted]}"#),
+            (
+                "-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----\nrest".into(),
+                "[redacted]\nrest",
+            ),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(redact(&text), expected);
+            assert!(matches!(redact(expected), Cow::Borrowed(_)), "{expected}");
+        }
+    }
+
+    #[test]
+    fn talk_of_credentials_is_none() {
+        for text in [
+            "the token is refreshed daily",
+            "token = sha256(seed)",
+            "password: ${DB_PASSWORD_2}",
+            "task-runner-for-the-nightly-build",
+            "sk-learn-style-estimators",
+        ] {
+            assert_eq!(redact(text), text);
+        }
+    }
+}
