@@ -50,6 +50,8 @@ CREATE INDEX memory_by_type ON memory (type, is_mined, lasting, at) WHERE status
 CREATE INDEX memory_by_key ON memory (key, session) WHERE key IS NOT NULL;
 CREATE INDEX memory_by_session ON memory (session) WHERE session != '';
 CREATE INDEX memory_by_outcome ON memory (outcome, lasting, at) WHERE outcome IS NOT NULL;
+CREATE INDEX mined_memory ON memory (seq) WHERE is_mined;
+CREATE INDEX doubtful_memory ON memory (seq) WHERE status != 'active' OR key IS NOT NULL OR expires_at IS NOT NULL OR session != '';
 CREATE INDEX pending_memory ON memory (id) WHERE status = 'conflict_pending';
 
 -- The highest number that each type's handles have had. None is used twice.
@@ -97,7 +99,7 @@ CREATE TABLE anchor (
     sketch     TEXT,
     PRIMARY KEY (memory_seq, position)
 ) WITHOUT ROWID;
-CREATE INDEX anchor_by_place ON anchor (path, name);
+CREATE INDEX anchor_by_place ON anchor (path, name, state, line);
 CREATE INDEX unbound_anchor ON anchor (state) WHERE state != 'bound';
 
 CREATE TABLE session_event (

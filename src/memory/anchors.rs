@@ -217,6 +217,7 @@ struct Finder<'f> {
     wanted_bodies: Vec<i64>,
     by_body: Option<FxHashMap<i64, Vec<Symbol>>>,
     by_path: FxHashMap<String, Rc<[Symbol]>>,
+    by_name: FxHashMap<String, Rc<[Symbol]>>,
     texts: FxHashMap<String, Rc<str>>,
     sketches: FxHashMap<i64, String>,
     new_symbols: Vec<Symbol>,
@@ -224,8 +225,17 @@ struct Finder<'f> {
 
 impl<'f> Finder<'f> {
     fn new(ledger: Ledger<'f>, wanted_bodies: Vec<i64>) -> Self {
-        let (by_path, texts, sketches) = Default::default();
-        Self { ledger, wanted_bodies, by_body: None, by_path, texts, sketches, new_symbols: Vec::new() }
+        let (by_path, by_name, texts, sketches) = Default::default();
+        Self {
+            ledger,
+            wanted_bodies,
+            by_body: None,
+            by_path,
+            by_name,
+            texts,
+            sketches,
+            new_symbols: Vec::new(),
+        }
     }
 
     fn may_have_returned(&self, tie: &Tie, written: &Anchor, touched: &FxHashSet<String>) -> bool {
@@ -289,8 +299,9 @@ impl<'f> Finder<'f> {
         if tie.state == "new" || self.new_symbols.is_empty() {
             candidates.extend(only(
                 self.named(name)?
-                    .into_iter()
-                    .filter(|symbol| symbol.qualified_name == name && !is_new(self, symbol)),
+                    .iter()
+                    .filter(|symbol| symbol.qualified_name == name && !is_new(self, symbol))
+                    .cloned(),
             ));
         }
         candidates.retain(|symbol| fits(symbol, &written.kind));
@@ -330,8 +341,11 @@ impl<'f> Finder<'f> {
             let mut around = symbol.path.split(['/', '.']).chain(symbol.qualified_name.split('.'));
             dotted.split('.').all(|part| around.any(|word| word == part))
         };
-        match only(self.named(&dotted)?.into_iter().filter(is_meant)) {
-            Some(symbol) => Ok(Some(Found::Symbol(symbol))),
+        let named = self.named(&dotted)?;
+        match only(named.iter().filter(|symbol| symbol.qualified_name == dotted))
+            .or_else(|| only(named.iter().filter(|symbol| is_meant(symbol))))
+        {
+            Some(symbol) => Ok(Some(Found::Symbol(symbol.clone()))),
             None => self.only_path(query!("memory/module_file"), json!({ "name": name })),
         }
     }
@@ -341,8 +355,15 @@ impl<'f> Finder<'f> {
         Ok(found.map(|row| Found::Path(text(&row, "path").to_owned(), row["digest"].as_i64())))
     }
 
-    fn named(&self, qualified_name: &str) -> Result<Vec<Symbol>> {
-        self.ledger.store.typed(query!("memory/symbols_named"), json!({ "name": last_part(qualified_name) }))
+    fn named(&mut self, qualified_name: &str) -> Result<Rc<[Symbol]>> {
+        let name = last_part(qualified_name);
+        if !self.by_name.contains_key(name) {
+            self.by_name.insert(
+                name.into(),
+                self.ledger.store.typed(query!("memory/symbols_named"), json!({ "name": name }))?.into(),
+            );
+        }
+        Ok(Rc::clone(&self.by_name[name]))
     }
 
     /// Bodies have no index, so all that may be wanted are found in one pass.

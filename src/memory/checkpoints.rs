@@ -95,23 +95,18 @@ impl Ledger<'_> {
         let mut text =
             self.repo.diff(&[head.unwrap_or("--cached"), "--no-renames", "--", ".", ":!.loom/memory"])?;
         let mut paths: Vec<String> = diff::parse(&text).iter().map(|file| file.path().to_owned()).collect();
-        let mut new_sources = 0;
-        for path in self.repo.untracked()? {
-            // Other new files may be anything, secrets included.
-            if self.store.is_parsed(&path)? {
-                new_sources += 1;
-                if new_sources <= MOST_NEW_FILES {
-                    text += &self.repo.diff(&["--no-index", "--", "/dev/null", &path])?;
-                }
-                paths.push(path);
-            }
+        // Other new files may be anything, secrets included.
+        let new_sources = self.repo.untracked(self.store.parsed_paths()?)?;
+        for path in new_sources.iter().take(MOST_NEW_FILES) {
+            text += &self.repo.diff(&["--no-index", "--", "/dev/null", path])?;
         }
-        if text.len() > MAX_DIFF_BYTES || new_sources > MOST_NEW_FILES {
+        if text.len() > MAX_DIFF_BYTES || new_sources.len() > MOST_NEW_FILES {
             text.truncate(
                 text[..text.floor_char_boundary(MAX_DIFF_BYTES)].rfind('\n').map_or(0, |end| end + 1),
             );
             text += "# The rest of this diff was too large to save.\n";
         }
+        paths.extend(new_sources);
         Ok((text, paths))
     }
 

@@ -55,22 +55,11 @@ pub fn line_of(memory: &Map<String, Value>) -> String {
 }
 
 impl Ledger<'_> {
-    /// The most important written memories of some types, in an order that the passing of time leaves alone.
     pub fn foremost(&self, session: &str, types: &[&str], most: usize) -> Result<Vec<Map<String, Value>>> {
-        let (viewer, mut rows) = (self.viewer(session)?, Vec::new());
-        for kind in types {
-            rows.extend(
-                self.store.rows(
-                    query!("memory/foremost"),
-                    json!({ "viewer": viewer, "type": kind, "most": most }),
-                )?,
-            );
-        }
-        rows.sort_by(|a, b| {
-            (b["lasting"].as_i64(), text(b, "at")).cmp(&(a["lasting"].as_i64(), text(a, "at")))
-        });
-        rows.truncate(most);
-        Ok(rows)
+        self.store.rows(
+            query!("memory/foremost"),
+            json!({ "viewer": self.viewer(session)?, "types": types, "most": most }),
+        )
     }
 
     pub fn resume(&self, session: &str, budget: usize) -> Result<Brief> {
@@ -138,7 +127,7 @@ impl Ledger<'_> {
         let base = checkpoint
             .and_then(|checkpoint| checkpoint.head.as_deref())
             .filter(|head| head.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let repo = self.repo;
+        let (repo, sources) = (self.repo, self.store.parsed_paths()?);
         let against = |base| {
             repo.diff(&["--unified=0", "--no-renames", base, "--", ".", ":!.loom"])
                 .map(|text| diff::parse(&text))
@@ -157,7 +146,7 @@ impl Ledger<'_> {
         let (files, (untracked, commits)) = std::thread::scope(|scope| {
             let rest = scope.spawn(|| {
                 (
-                    repo.untracked().unwrap_or_default(),
+                    repo.untracked(sources).unwrap_or_default(),
                     base.and_then(|base| commits(base).ok()).unwrap_or_default(),
                 )
             });
@@ -171,12 +160,7 @@ impl Ledger<'_> {
             .map(FileDiff::path)
             .chain(saved.into_iter().flat_map(|saved| saved.keys().map(String::as_str)))
             .collect();
-        paths.extend(
-            untracked
-                .iter()
-                .map(String::as_str)
-                .filter(|path| self.store.is_parsed(path).unwrap_or_default()),
-        );
+        paths.extend(untracked.iter().map(String::as_str));
         paths.sort_unstable();
         paths.dedup();
         paths.retain(|path| {

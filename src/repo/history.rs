@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
+use rustc_hash::FxHashSet;
+
 use super::text::Content;
 use super::{Repo, diff, git};
 use crate::error::{Error, Kind, Result};
@@ -46,10 +48,24 @@ impl Repo {
         self.git(&[&["diff"], &diff::PLAIN[..], arguments].concat())
     }
 
-    /// The files that git neither tracks nor ignores.
-    pub fn untracked(&self) -> Result<Vec<String>> {
-        let listing = self.git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    /// Those of `paths` that git neither tracks nor ignores. Git is spared its own walk of the tree.
+    pub fn untracked(&self, mut paths: Vec<String>) -> Result<Vec<String>> {
+        const MOST_NAMED: usize = 100;
+        let listing = self.git(&["ls-files", "-z"])?;
+        let tracked: FxHashSet<&str> = listing.split('\0').collect();
+        paths.retain(|path| !tracked.contains(path.as_str()));
+        if !paths.is_empty() {
+            let named = paths.iter().map(String::as_str).filter(|_| paths.len() <= MOST_NAMED);
+            let arguments: Vec<&str> =
+                ["--literal-pathspecs", "ls-files", "--others", "--exclude-standard", "-z", "--"]
+                    .into_iter()
+                    .chain(named)
+                    .collect();
+            let listing = self.git(&arguments)?;
+            let untracked: FxHashSet<&str> = listing.split('\0').collect();
+            paths.retain(|path| untracked.contains(path.as_str()));
+        }
+        Ok(paths)
     }
 
     pub fn blobs(&self) -> Result<Blobs> {

@@ -39,6 +39,8 @@ const APPLICATION_ID: i32 = 0x6c6f_6f6d;
 /// Long enough to wait out another process's first index of a very large repository.
 const PATIENCE: Duration = Duration::from_secs(600);
 const MAX_WAL_BYTES: i64 = 16 << 20;
+/// A process reads few pages twice, so mapping them is much cheaper than caching them.
+const MAPPED_BYTES: i64 = 2 << 30;
 
 const SET_ASIDE: &str = "the database is damaged: move it aside, and the next command builds a new one, with the memories from the journal";
 
@@ -59,6 +61,7 @@ impl Store {
         }
         store.connection.pragma_update(None, "synchronous", "NORMAL")?;
         store.connection.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
+        store.connection.pragma_update(None, "mmap_size", MAPPED_BYTES)?;
         functions::register(&store.connection)?;
         Ok(store)
     }

@@ -16,8 +16,9 @@ use crate::error::{Error, Kind, Result};
 /// The longest text or blob that a statement may make.
 const MAX_VALUE_BYTES: i32 = 32 << 20;
 const INSTRUCTIONS_BETWEEN_CHECKS: i32 = 1000;
-const READING_PRAGMAS: [&str; 6] =
-    ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"];
+/// FTS5 itself asks for `data_version`.
+const READING_PRAGMAS: [&str; 7] =
+    ["data_version", "table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"];
 
 #[derive(Clone, Copy)]
 pub struct Limits {

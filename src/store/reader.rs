@@ -63,6 +63,13 @@ impl Store {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
+    pub fn parsed_paths(&self) -> Result<Vec<String>> {
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT path FROM file WHERE grammar IS NOT NULL ORDER BY path")?;
+        Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
     pub fn is_parsed(&self, path: &str) -> Result<bool> {
         Ok(self
             .connection

@@ -1,8 +1,15 @@
--- The :most important written memories of one :type that are not rejected.
-SELECT m.id, m.handle, m.marks, m.title, m.reason, m.code, top.lasting, top.at
+-- The :most important written memories of some :types that are not rejected, in an order that the
+-- passing of time leaves alone.
+SELECT m.id, m.handle, m.marks, m.title, m.reason, m.code
 FROM (
-    SELECT id, lasting, at FROM in_force
-    WHERE viewer = :viewer AND type = :type AND is_mined = 0 AND outcome IS NOT 'rejected'
-    ORDER BY lasting DESC, at DESC LIMIT :most
+    SELECT own.id, own.lasting, own.at
+    FROM json_each(:types) AS type
+    CROSS JOIN memory AS own ON own.seq IN (
+        SELECT f.seq FROM in_force AS f
+        WHERE f.viewer = :viewer AND f.type = type.value AND f.is_mined = 0 AND f.outcome IS NOT 'rejected'
+        ORDER BY f.lasting DESC, f.at DESC LIMIT :most
+    )
+    ORDER BY own.lasting DESC, own.at DESC LIMIT :most
 ) AS top
-CROSS JOIN memories AS m USING (id);
+CROSS JOIN memories AS m USING (id)
+ORDER BY top.lasting DESC, top.at DESC, m.id;

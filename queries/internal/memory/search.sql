@@ -1,10 +1,25 @@
 -- The :most relevant memories for an FTS5 :pattern: by BM25, then by importance. Mined ones follow written ones.
-WITH hit AS MATERIALIZED (
-    SELECT f.id, f.is_mined, f.lasting, f.at, round(-bm25(memory_words), 6) AS score
-    FROM memory_words CROSS JOIN in_force AS f ON f.seq = memory_words.rowid
-    WHERE memory_words MATCH :pattern AND f.viewer = :viewer AND (:type IS NULL OR f.type = :type)
+--
+-- A common word has thousands of hits, so none is looked up in `memory` unless it can reach the page.
+WITH hidden AS (
+    SELECT seq FROM memory AS m
+    WHERE (status != 'active' OR key IS NOT NULL OR expires_at IS NOT NULL OR session != '')
+      AND NOT EXISTS (SELECT 1 FROM in_force AS f WHERE f.seq = m.seq AND f.viewer = :viewer)
+),
+hit AS MATERIALIZED (
+    SELECT rowid AS seq, rowid IN (SELECT seq FROM memory WHERE is_mined) AS is_mined, -bm25(memory_words) AS score
+    FROM memory_words
+    WHERE memory_words MATCH :pattern AND rowid NOT IN hidden
+      AND (:type IS NULL OR :type = (SELECT type FROM memory WHERE seq = memory_words.rowid))
+),
+last AS MATERIALIZED (SELECT is_mined, score FROM hit ORDER BY is_mined, score DESC LIMIT 1 OFFSET :most - 1),
+top AS (
+    SELECT own.id, hit.is_mined, hit.score, own.lasting, own.at
+    FROM hit LEFT JOIN last CROSS JOIN memory AS own USING (seq)
+    WHERE last.score IS NULL OR (hit.is_mined, last.score) <= (last.is_mined, hit.score)
+    ORDER BY hit.is_mined, hit.score DESC, own.lasting DESC, own.at DESC LIMIT :most
 )
-SELECT m.id, m.handle, m.type, m.title, m.body, m.reason, m.importance, m.stale, m.marks, m.code, top.score, (SELECT count(*) FROM hit) AS total
-FROM (SELECT * FROM hit ORDER BY is_mined, score DESC, lasting DESC, at DESC LIMIT :most) AS top
-CROSS JOIN memories AS m USING (id)
+SELECT m.id, m.handle, m.type, m.title, m.body, m.reason, m.importance, m.stale, m.marks, m.code,
+       round(top.score, 3) AS score, (SELECT count(*) FROM hit) AS total
+FROM top CROSS JOIN memories AS m USING (id)
 ORDER BY top.is_mined, top.score DESC, top.lasting DESC, top.at DESC;
