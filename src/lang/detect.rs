@@ -1,6 +1,6 @@
 //! What kind of file a path is.
 
-use super::{LANGUAGES, Language, Manifest};
+use super::{Language, Manifest, languages};
 
 #[derive(Clone, Copy)]
 pub enum FileClass {
@@ -30,7 +30,7 @@ pub fn classify(path: &str) -> FileClass {
     let name = path.rsplit('/').next().unwrap_or(path);
     let Some((_, extension)) = name.rsplit_once('.') else { return FileClass::Script };
     let listed = |extensions: &[&str]| extensions.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    if let Some(language) = LANGUAGES.into_iter().find(|language| listed(language.extensions)) {
+    if let Some(language) = languages().find(|language| listed(language.extensions)) {
         return FileClass::Source(language);
     }
     match DATA_FORMATS.iter().find(|(_, extensions)| listed(extensions)) {
@@ -47,7 +47,7 @@ pub fn language_of_script(text: &str) -> Option<&'static Language> {
         (name != "env" && !name.starts_with('-') && !name.contains('=')).then_some(name)
     })?;
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    LANGUAGES.into_iter().find(|language| language.interpreters.contains(&program))
+    languages().find(|language| language.interpreters.contains(&program))
 }
 
 pub fn is_test(path: &str) -> bool {

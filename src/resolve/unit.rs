@@ -1,11 +1,11 @@
 //! One file, as the engine holds it.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
-use crate::lang::{Dialect, LANGUAGES, Located};
+use crate::lang::{Dialect, Located};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -42,10 +42,12 @@ impl Unit {
 
     /// A dialect's standard types, parsed when they are first needed.
     pub(super) fn stub(dialect: &'static Dialect) -> &'static Self {
-        static STUBS: [OnceLock<Unit>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
-        let index = LANGUAGES.iter().position(|&language| std::ptr::eq(language, dialect.stub_language));
-        STUBS[index.unwrap_or_default()]
-            .get_or_init(|| Self::new(FileId(u32::MAX), String::new(), Some(dialect), dialect.stub()))
+        static STUBS: Mutex<Vec<(&Dialect, &OnceLock<Unit>)>> = Mutex::new(Vec::new());
+        let mut stubs = STUBS.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = stubs.iter().find(|(known, _)| known.is(dialect)).map(|&(_, slot)| slot);
+        let slot = known.unwrap_or_else(|| stubs.push_mut((dialect, Box::leak(Box::default()))).1);
+        drop(stubs);
+        slot.get_or_init(|| Self::new(FileId(u32::MAX), String::new(), Some(dialect), dialect.stub()))
     }
 }
 

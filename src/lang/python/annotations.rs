@@ -40,7 +40,7 @@ impl Python {
     fn quoted_annotation(&mut self, node: Node) -> ExprId {
         let Some(content) = string_content(node) else { return ExprId::UNKNOWN };
         let text = format!("({})", content.text());
-        let tree = Tree::parse(&PYTHON.grammar, &text, content.line()).filter(Tree::is_clean);
+        let tree = Tree::parse(&GRAMMAR, &text, content.line()).filter(Tree::is_clean);
         tree.map_or(ExprId::UNKNOWN, |tree| self.annotation(tree.root()))
     }
 

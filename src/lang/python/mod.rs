@@ -17,32 +17,26 @@ pub static PYTHON: Language = Language {
     name: "python",
     extensions: &["py", "pyi", "pyw"],
     interpreters: &["python", "pypy"],
-    grammar: Grammar::repairing(|| tree_sitter_python::LANGUAGE.into(), repair::drop_unclosed_brackets),
-    lower,
+    read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
     dialect: &DIALECT,
 };
+static GRAMMAR: Grammar =
+    Grammar::repairing(|| tree_sitter_python::LANGUAGE.into(), repair::drop_unclosed_brackets);
 
 static DIALECT: Dialect = Dialect {
-    name: "python",
-    stub_source: include_str!("standard.stub"),
-    stub_language: &PYTHON,
+    stub: Some((&PYTHON, include_str!("standard.stub"))),
     globals: include_str!("globals.txt"),
     constructor: "__init__",
     call_member: "__call__",
-    construct_member: None,
-    module_value: None,
-    pointee_member: None,
     descriptor_member: Some("__get__"),
     tuple_class: "tuple",
     root_class: Some("object"),
     assignment_narrows: true,
     instances_see_statics: true,
-    has_extensions: false,
-    packages_need_no_import: false,
-    globals_stay_in_package: false,
     constructed_by: |_, name| looks_like_type(name).then_some(name),
     locate: modules::locate,
     locate_child: Some(modules::locate_child),
+    ..Dialect::plain("python")
 };
 
 /// Python has one namespace, except that an alias may be lowered once as a value and once as a type.

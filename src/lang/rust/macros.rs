@@ -108,7 +108,7 @@ impl Rust {
         line: u32,
         lower: impl FnOnce(&mut Self, Node) -> ExprId,
     ) -> Option<ExprId> {
-        let tree = Tree::parse(&RUST.grammar, source, line).filter(Tree::is_clean)?;
+        let tree = Tree::parse(&GRAMMAR, source, line).filter(Tree::is_clean)?;
         Some(lower(self, tree.root()))
     }
 
@@ -133,7 +133,7 @@ impl Rust {
         let outer = (self.b.inherited, std::mem::replace(&mut self.projects, name == "pin_project"));
         let wrappers = outer.0.1.into_iter().chain([callee]).collect();
         self.b.inherited.1 = Some(self.b.expr(Expr::Tuple(wrappers)));
-        let tree = Tree::parse(&RUST.grammar, inside(tokens), tokens.line());
+        let tree = Tree::parse(&GRAMMAR, inside(tokens), tokens.line());
         let has_items = |tree: &Tree| {
             tree.root().children().any(|node| node.kind().ends_with("_item") && node.field("body").is_some())
         };
@@ -156,7 +156,7 @@ impl Rust {
         let is_condition =
             matches!(attribute.first().map(Node::text), Some("unix" | "windows" | "all" | "any" | "not"));
         let source = format!("#[cfg({})] struct S;", attribute.text());
-        let tree = Tree::parse(&RUST.grammar, &source, 1).filter(|_| is_condition);
+        let tree = Tree::parse(&GRAMMAR, &source, 1).filter(|_| is_condition);
         tree.is_none_or(|tree| {
             tree.root().child("struct_item").is_none_or(|item| !Attributes::before(item).inactive)
         })

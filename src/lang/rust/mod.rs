@@ -24,26 +24,18 @@ pub static RUST: Language = Language {
     name: "rust",
     extensions: &["rs"],
     interpreters: &["rust-script"],
-    grammar: Grammar::new(|| tree_sitter_rust::LANGUAGE.into()),
-    lower,
+    read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
     dialect: &DIALECT,
 };
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
-    name: "rust",
-    stub_source: include_str!("standard.stub"),
-    stub_language: &RUST,
+    stub: Some((&RUST, include_str!("standard.stub"))),
     globals: include_str!("globals.txt"),
     constructor: CONSTRUCTOR,
-    call_member: "()",
-    construct_member: None,
-    module_value: None,
     pointee_member: Some("Target"),
-    descriptor_member: None,
     tuple_class: "Tuple",
     root_class: Some("Any"),
-    assignment_narrows: false,
-    instances_see_statics: false,
     has_extensions: true,
     packages_need_no_import: true,
     globals_stay_in_package: true,
@@ -53,7 +45,7 @@ static DIALECT: Dialect = Dialect {
         (constructs && looks_like_type(owner)).then_some(owner)
     },
     locate: modules::locate,
-    locate_child: None,
+    ..Dialect::plain("rust")
 };
 
 /// The member that takes a struct's fields as its parameters.

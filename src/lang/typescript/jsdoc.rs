@@ -151,7 +151,7 @@ impl TypeScript {
             if tag.name == "import" {
                 let names = tag.class.map(|names| format!("{{{names}}}")).unwrap_or_default();
                 let source = format!("import type {}", without_stars(&[&names, tag.rest].concat()));
-                let tree = Tree::parse(&TYPESCRIPT.grammar, &source, tag.line);
+                let tree = Tree::parse(&TYPESCRIPT_GRAMMAR, &source, tag.line);
                 tree.iter()
                     .filter_map(|tree| tree.root().child("import_statement"))
                     .for_each(|import| self.import(import));
@@ -214,7 +214,7 @@ impl TypeScript {
     /// A predicate such as `{value is Cart}` is noted in `function`.
     fn tag_type(&mut self, tag: Tag, function: &mut Function) -> Option<ExprId> {
         let source = format!("type T = () => {}", as_typescript(tag.class?));
-        let tree = Tree::parse(&TYPESCRIPT.grammar, &source, tag.line)?;
+        let tree = Tree::parse(&TYPESCRIPT_GRAMMAR, &source, tag.line)?;
         let class = tree.root().first()?.field("value")?.field("return_type")?;
         // What is inside the braces has no JSDoc of its own.
         self.is_typed = true;

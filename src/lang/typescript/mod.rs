@@ -23,50 +23,42 @@ pub static TYPESCRIPT: Language = Language {
     name: "typescript",
     extensions: &["ts", "mts", "cts"],
     interpreters: &["ts-node", "tsx", "deno"],
-    grammar: Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), repair::repair),
-    lower: |root, path| lower(root, path, true),
+    read: |path, text| TYPESCRIPT_GRAMMAR.read(text, |root| lower(root, path, true)),
     dialect: &DIALECT,
 };
+static TYPESCRIPT_GRAMMAR: Grammar =
+    Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), repair::repair);
 
 pub static TSX: Language = Language {
     name: "typescript",
     extensions: &["tsx"],
     interpreters: &[],
-    grammar: Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TSX.into(), repair::repair),
-    lower: |root, path| lower(root, path, true),
+    read: |path, text| TSX_GRAMMAR.read(text, |root| lower(root, path, true)),
     dialect: &DIALECT,
 };
+static TSX_GRAMMAR: Grammar =
+    Grammar::repairing(|| tree_sitter_typescript::LANGUAGE_TSX.into(), repair::repair);
 
 pub static JAVASCRIPT: Language = Language {
     name: "javascript",
     extensions: &["js", "jsx", "mjs", "cjs"],
     interpreters: &["node", "nodejs", "bun"],
-    grammar: Grammar::new(|| tree_sitter_javascript::LANGUAGE.into()),
-    lower: |root, path| lower(root, path, false),
+    read: |path, text| JAVASCRIPT_GRAMMAR.read(text, |root| lower(root, path, false)),
     dialect: &DIALECT,
 };
+static JAVASCRIPT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
-    name: "javascript",
-    stub_source: include_str!("standard.stub"),
-    stub_language: &TYPESCRIPT,
+    stub: Some((&TYPESCRIPT, include_str!("standard.stub"))),
     globals: include_str!("globals.txt"),
     constructor: "constructor",
     call_member: CALL,
     construct_member: Some(CONSTRUCT),
     module_value: Some(MODULE_VALUE),
-    pointee_member: None,
-    descriptor_member: None,
     tuple_class: "Array",
     root_class: Some("__Object"),
-    assignment_narrows: false,
-    instances_see_statics: false,
-    has_extensions: false,
-    packages_need_no_import: false,
-    globals_stay_in_package: false,
-    constructed_by: |_, _| None,
     locate: modules::locate,
-    locate_child: None,
+    ..Dialect::plain("javascript")
 };
 
 // Members that have no name in the source.
