@@ -47,7 +47,7 @@ impl Default for Builder {
 
 impl Scope {
     fn new(kind: ScopeKind, parent: Option<ScopeId>) -> Self {
-        Self { kind, parent, members: Vec::new(), globs: Vec::new() }
+        Self { kind, parent, members: Vec::new(), globs: Vec::new(), package: None }
     }
 }
 
@@ -55,6 +55,8 @@ impl Builder {
     pub fn finish(mut self) -> (Facts, Outline) {
         self.binder.ends.insert(ScopeId::ROOT, self.flow);
         self.binder.bind(&mut self.facts);
+        self.facts.provided.sort_unstable();
+        self.facts.provided.dedup();
         self.facts.exprs.shrink_to_fit();
         self.facts.decls.shrink_to_fit();
         self.facts.sites.shrink_to_fit();
@@ -213,6 +215,12 @@ impl Builder {
             .unwrap_or(ScopeId::ROOT)
     }
 
+    /// Makes `scope` a part of the package with this full name.
+    pub fn set_package(&mut self, scope: ScopeId, name: &str) {
+        self.facts.scopes[scope.index()].package = Some(self.name(name));
+        self.facts.packages.push(scope);
+    }
+
     pub fn set_exports(&mut self, scope: ScopeId) {
         self.facts.exports = scope;
     }
@@ -231,6 +239,11 @@ impl Builder {
         let (flags, wrappers) = self.inherited;
         self.facts.decls.push(Decl { name, scope: self.scope, spaces, flags, symbol: None, wrappers, kind });
         DeclId::at(self.facts.decls.len() - 1)
+    }
+
+    /// The declarations that were made after `first`.
+    pub fn decls_since(&self, first: DeclId) -> impl Iterator<Item = DeclId> + use<> {
+        (first.index() + 1..self.facts.decls.len()).map(DeclId::at)
     }
 
     pub fn decl_mut(&mut self, id: DeclId) -> &mut Decl {

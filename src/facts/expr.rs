@@ -37,6 +37,13 @@ pub enum Expr {
         name: NameId,
         spaces: Spaces,
     },
+    /// The `Member` expression `member`, or an extension function that `name` means and that takes its base.
+    Extended {
+        member: ExprId,
+        name: ExprId,
+    },
+    /// What the first means, or the second where that is nothing.
+    Otherwise(ExprId, ExprId),
     /// A declaration as a value: a lambda, a function type, a class expression.
     Declared(DeclId),
     /// The receiver, inside a class.
@@ -51,6 +58,8 @@ pub enum Expr {
     Module(NameId),
     /// The module in the first of these files that exists.
     File(Box<[NameId]>),
+    /// A package or namespace, by its full name with dots. The empty name is that of the outermost.
+    Package(NameId),
     /// A module that is a scope of this file.
     Namespace(ScopeId),
     ParentModule(ExprId),
@@ -158,6 +167,8 @@ pub enum Label {
     Named(NameId),
     /// Stands for any number of arguments.
     Spread,
+    /// A lambda after the parentheses.
+    Trailing,
 }
 
 impl Argument {

@@ -41,9 +41,12 @@ impl Facts {
         let mut walk = Walk::new(self);
         let mut prints: FxHashMap<_, _> =
             roots.iter().map(|(&key, decls)| (key, walk.fingerprint(decls))).collect();
-        // A collision with a member's key must not hide a change to either.
         let globs = walk.fingerprint(&(ScopeId::ROOT, self.exports));
-        prints.entry(Key::globs(path)).and_modify(|print| *print = None).or_insert(globs);
+        let includes = walk.fingerprint(&self.imports.iter().map(|import| import.expr).collect::<Vec<_>>());
+        for (key, print) in [(Key::globs(path), globs), (Key::includes(path), includes)] {
+            // A collision with a member's key must not hide a change to either.
+            prints.entry(key).and_modify(|print| *print = None).or_insert(print);
+        }
         prints
     }
 }
@@ -97,11 +100,13 @@ impl<'f> Walk<'f> {
 
     fn scope(&mut self, id: ScopeId) {
         let scope = self.facts.scope(id);
-        (scope.kind, scope.parent, &scope.globs, id == self.facts.exports).hash(self);
+        (scope.kind, scope.parent, scope.package, &scope.globs, id == self.facts.exports).hash(self);
         match self.named_scopes.get(&id).copied() {
             Some(class) => class.hash(self),
             // Only its content tells one anonymous scope from another.
-            None if id != ScopeId::ROOT && id != self.facts.exports => scope.members.hash(self),
+            None if id != ScopeId::ROOT && id != self.facts.exports && scope.package.is_none() => {
+                scope.members.hash(self)
+            }
             None => {}
         }
     }

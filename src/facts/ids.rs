@@ -139,4 +139,39 @@ impl Key {
     pub fn parent_of(path: Name) -> Self {
         Self::member(path, Name(4))
     }
+
+    /// Whether any file adds to the package with this full name.
+    pub fn package(package: Name) -> Self {
+        Self::member(package, Name(5))
+    }
+
+    /// What any file declares under a name in a package.
+    pub fn in_package(package: Name, name: Name) -> Self {
+        Self::member(Name(!package.0), name)
+    }
+
+    /// The extensions that add a member with this name to a type with that one.
+    pub fn added(class: Name, member: Name) -> Self {
+        Self::member(Name(class.0.rotate_left(1)), member)
+    }
+
+    /// The interfaces that ask for a method with this name.
+    pub fn requiring(method: Name) -> Self {
+        Self::member(method, Name(6))
+    }
+
+    /// Which files have this name, in any folder.
+    pub fn file_named(name: &str) -> Self {
+        Self::member(Name::of(name), Name(7))
+    }
+
+    /// What the file at a path includes, however indirectly.
+    pub fn includes(path: Name) -> Self {
+        Self::member(path, Name(8))
+    }
+
+    /// The files that include a header with this name.
+    pub fn includers(name: &str) -> Self {
+        Self::member(Name::of(name), Name(9))
+    }
 }

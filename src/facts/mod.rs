@@ -22,6 +22,9 @@ pub use flow::FlowId;
 pub use ids::{DeclId, ExprId, Key, Name, NameId, Names, ScopeId, SymbolId};
 pub use outline::{MAX_ROWS_PER_FILE, Outline, Slot, Symbol, SymbolKind};
 
+/// The name of a link through which a package opens another to all who look in it.
+pub const SHARED_GLOB: &str = "*";
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Facts {
     pub names: Names,
@@ -32,8 +35,10 @@ pub struct Facts {
     pub slots: Vec<Slot>,
     pub sites: Vec<Site>,
     pub imports: Vec<Import>,
-    /// Declarations that other files find without importing this one, such as a Rust `impl`.
+    /// Declarations that other files find without importing this one, such as a Rust `impl`. Sorted.
     pub provided: Vec<(Key, DeclId)>,
+    /// The scopes in which this file adds to a package.
+    pub packages: Vec<ScopeId>,
     /// The scope that an importer sees: the root, unless the language lists its exports.
     pub exports: ScopeId,
 }
@@ -45,6 +50,8 @@ pub struct Scope {
     /// What can be reached from outside, sorted by name. Empty for functions and blocks.
     pub members: Vec<(NameId, DeclId)>,
     pub globs: Vec<Glob>,
+    /// The full name of the package or namespace that it is part of, which many files can add to.
+    pub package: Option<NameId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -123,6 +130,8 @@ pub struct Function {
     pub guard: Option<(u16, ExprId)>,
     /// The class that holds a JavaScript function's properties and prototype.
     pub shape: Option<DeclId>,
+    /// The hash of how its parameters are spelled. A prototype and its definition share it.
+    pub spelling: u32,
 }
 
 #[derive(Clone, Copy, Hash, Serialize, Deserialize)]
@@ -166,16 +175,20 @@ bitflags! {
         /// For languages in which a field and a method may share a name.
         const FIELD = 1 << 2;
         const MACRO = 1 << 3;
+        /// Functions that are called as members of a type that does not declare them.
+        const EXTENSION = 1 << 4;
+        /// Marks a use that is called, so that it means a function rather than a variable of the same name.
+        const CALLED = 1 << 5;
         const VALUE_OR_TYPE = Self::VALUE.bits() | Self::TYPE.bits();
     }
 
     #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Flags: u16 {
+    pub struct Flags: u32 {
         /// Belongs to the type rather than to an instance.
         const STATIC = 1;
         /// A function that is read like a field.
         const GETTER = 1 << 1;
-        /// A glob import from outside does not bring it in.
+        /// A glob import from outside does not bring it in, and in a package only its file and those that include it see it.
         const PRIVATE = 1 << 2;
         /// One of several signatures under one name.
         const OVERLOAD = 1 << 3;
@@ -197,6 +210,12 @@ bitflags! {
         const BY_REFERENCE = 1 << 11;
         /// A type that others take on through an extension, like a Rust trait.
         const INTERFACE = 1 << 12;
+        /// A function whose body stands elsewhere.
+        const PROTOTYPE = 1 << 13;
+        /// One of several declarations that together make one class.
+        const PARTIAL = 1 << 14;
+        /// A method that has no body anywhere.
+        const ABSTRACT = 1 << 15;
     }
 }
 
@@ -246,6 +265,11 @@ impl Facts {
 
     pub fn scope(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.index()]
+    }
+
+    pub fn provided_under(&self, key: Key) -> impl Iterator<Item = DeclId> {
+        let first = self.provided.partition_point(|&(other, _)| other < key);
+        self.provided[first..].iter().take_while(move |(other, _)| *other == key).map(|&(_, decl)| decl)
     }
 
     pub fn scopes_with_globs(&self) -> impl Iterator<Item = ScopeId> {

@@ -33,6 +33,8 @@ pub enum SymbolKind {
     Property,
     /// A signature of an overloaded function, without the body.
     Overload,
+    /// A function's declaration, apart from its body.
+    Prototype,
     Class,
     Interface,
     Struct,
@@ -54,6 +56,7 @@ impl SymbolKind {
             Self::Method => "method",
             Self::Property => "property",
             Self::Overload => "overload",
+            Self::Prototype => "prototype",
             Self::Class => "class",
             Self::Interface => "interface",
             Self::Struct => "struct",

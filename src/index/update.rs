@@ -13,8 +13,8 @@ use super::sweep::{Changes, Known, is_watched};
 use super::world::{File, Files, has_folder};
 use super::{Progress, Summary};
 use crate::error::Result;
-use crate::facts::{Facts, Key, Outline};
-use crate::lang::{Layout, Manifest, folders_above};
+use crate::facts::{Facts, Key, Name, Outline};
+use crate::lang::{Layout, Manifest, file_name, folders_above};
 use crate::repo::{Clock, Repo};
 use crate::resolve::{EdgeKind, FileId, Unit, World, resolve};
 use crate::store::{FactsReader, FileRow, KnownFile, Packed, Store, Writer};
@@ -222,13 +222,18 @@ impl Update<'_> {
         let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
         summary.files = files.all.len();
 
-        changed_keys.extend(moved.iter().map(|path| Key::path(path)));
-        changed_keys.extend(
+        let mut moved_keys: Vec<Key> =
+            moved.iter().flat_map(|path| [Key::path(path), Key::file_named(file_name(path))]).collect();
+        moved_keys.extend(
             existed
                 .into_iter()
                 .filter(|&(folder, existed)| existed != files.has_folder(folder))
                 .map(|(folder, _)| Key::path(folder)),
         );
+        moved_keys.sort_unstable();
+        changed_keys.sort_unstable();
+        changed_keys.extend(self.changed_includes(&files, &changed_keys, &moved_keys)?);
+        changed_keys.extend(moved_keys);
         changed_keys.sort_unstable();
         changed_keys.dedup();
         let readers: FxHashSet<FileId> = self.store.readers_of(&changed_keys)?.into_iter().collect();
@@ -253,6 +258,27 @@ impl Update<'_> {
             },
         )?;
         files.check()
+    }
+
+    /// The keys of the files that reach, through any chain of includes, one whose own includes may now differ.
+    fn changed_includes(&self, files: &Files, changed_keys: &[Key], moved_keys: &[Key]) -> Result<Vec<Key>> {
+        let including = || {
+            files
+                .all
+                .iter()
+                .filter(|file| file.language.is_some_and(|language| language.dialect.includes_text))
+        };
+        if changed_keys.len() + moved_keys.len() == 0 || including().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let key_of = |path: &str| Key::includes(Name::of(path));
+        let redirected: FxHashSet<FileId> = self.store.readers_of(moved_keys)?.into_iter().collect();
+        let differs = |file: &&File| {
+            redirected.contains(&file.id)
+                || file.is_fresh && changed_keys.binary_search(&key_of(&file.path)).is_ok()
+        };
+        let starts: Vec<FileId> = including().filter(differs).map(|file| file.id).collect();
+        Ok(self.store.importers_of(&starts)?.iter().map(|path| key_of(path)).collect())
     }
 }
 

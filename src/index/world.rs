@@ -6,8 +6,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::facts::{Facts, Key};
-use crate::lang::{Language, Layout};
+use crate::facts::{Facts, Key, Name};
+use crate::lang::{Language, Layout, file_name};
 use crate::resolve::{FileId, Unit, World};
 use crate::store::FactsReader;
 
@@ -29,6 +29,8 @@ pub struct Files {
     /// Places in `all`.
     fresh_providers: FxHashMap<Key, Vec<usize>>,
     stored_providers: Mutex<FxHashMap<Key, Vec<usize>>>,
+    by_id: OnceLock<FxHashMap<FileId, usize>>,
+    by_name: OnceLock<FxHashMap<Name, Vec<usize>>>,
     failure: OnceLock<Error>,
 }
 
@@ -47,6 +49,8 @@ impl Files {
             stored,
             fresh_providers,
             stored_providers: Mutex::default(),
+            by_id: OnceLock::new(),
+            by_name: OnceLock::new(),
             failure: OnceLock::new(),
         }
     }
@@ -86,7 +90,32 @@ impl World for Files {
         self.find(path).map(|index| self.unit_of(&self.all[index]))
     }
 
-    fn providers(&self, key: Key) -> Vec<&Unit> {
+    fn id_of(&self, path: &str) -> Option<FileId> {
+        self.find(path).map(|index| self.all[index].id)
+    }
+
+    fn unit_by_id(&self, id: FileId) -> Option<&Unit> {
+        let by_id = self.by_id.get_or_init(|| self.all.iter().map(|file| file.id).zip(0..).collect());
+        by_id.get(&id).map(|&index| self.unit_of(&self.all[index]))
+    }
+
+    fn paths_named(&self, name: &str) -> Vec<String> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+            for (index, file) in self.all.iter().enumerate() {
+                by_name.entry(Name::of(file_name(&file.path))).or_default().push(index);
+            }
+            by_name
+        });
+        by_name
+            .get(&Name::of(name))
+            .into_iter()
+            .flatten()
+            .map(|&index| self.all[index].path.clone())
+            .collect()
+    }
+
+    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = &Unit> + '_> {
         let mut places = self.fresh_providers.get(&key).cloned().unwrap_or_default();
         if let Some(stored) = &self.stored {
             let mut cache = self.stored_providers.lock().unwrap_or_else(PoisonError::into_inner);
@@ -101,7 +130,7 @@ impl World for Files {
         }
         places.sort_unstable();
         places.dedup();
-        places.into_iter().map(|index| self.unit_of(&self.all[index])).collect()
+        Box::new(places.into_iter().map(|index| self.unit_of(&self.all[index])))
     }
 
     fn layout(&self) -> &Layout {

@@ -30,8 +30,32 @@ pub struct Dialect {
     pub assignment_narrows: bool,
     /// Whether `value.member` finds the static members of the value's type.
     pub instances_see_statics: bool,
-    /// Whether members can be declared apart from their type.
-    pub has_extensions: bool,
+    /// Whether `Type.member` finds nothing but static members.
+    pub statics_stand_apart: bool,
+    /// Whether members are declared in `impl` blocks, through which types also take on interfaces.
+    pub has_traits: bool,
+    /// Whether a class has parts that stand apart from it: methods out of line, extensions, reopened classes.
+    pub has_parts: bool,
+    /// Whether a type has an interface as soon as it has the interface's methods.
+    pub conforms_by_methods: bool,
+    /// Whether names are found in packages that many files add to, rather than in one file's module.
+    pub has_packages: bool,
+    /// Whether a file is made a part of each file that imports it, as by `#include`.
+    pub includes_text: bool,
+    /// Whether the compiler knows every type. Namesakes are then overloads, and what lies outside
+    /// cannot give a type of the repository unless it was given one.
+    pub is_static: bool,
+    /// Whether a constructor of one argument converts that argument unasked.
+    pub converts_implicitly: bool,
+    /// Whether an argument must carry its parameter's name, if that has one.
+    pub requires_labels: bool,
+    /// The standard numeric classes, narrowest first.
+    pub numbers: &'static [&'static str],
+    /// Members that, on a generic type from outside, give what it holds.
+    pub unwrapping_members: &'static [&'static str],
+    /// Whether a name that the repository declares nowhere in sight is taken to be from outside.
+    /// It is told whether the name must be a type.
+    pub is_predeclared: fn(&str, bool) -> bool,
     /// Whether an undeclared name can be a package, as in `serde::de`.
     pub packages_need_no_import: bool,
     /// Whether a name that needs no import reaches only within its own tree of modules.
@@ -63,7 +87,18 @@ impl Dialect {
             root_class: None,
             assignment_narrows: false,
             instances_see_statics: false,
-            has_extensions: false,
+            statics_stand_apart: false,
+            has_traits: false,
+            has_parts: false,
+            conforms_by_methods: false,
+            has_packages: false,
+            includes_text: false,
+            is_static: false,
+            converts_implicitly: false,
+            requires_labels: false,
+            numbers: &[],
+            unwrapping_members: &[],
+            is_predeclared: |_, _| false,
             packages_need_no_import: false,
             globals_stay_in_package: false,
             constructed_by: |_, _| None,

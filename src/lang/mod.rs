@@ -2,12 +2,24 @@
 //!
 //! A language describes; it never evaluates. What the engine must know of it is a `Dialect`.
 
+mod c;
+mod classical;
+mod comments;
+mod components;
+mod conditions;
 mod control;
+mod csharp;
 mod detect;
 mod dialect;
+mod go;
+mod jvm;
 mod modules;
+mod php;
+mod platform;
 mod python;
+mod ruby;
 mod rust;
+mod swift;
 mod symbols;
 mod syntax;
 mod typescript;
@@ -15,11 +27,31 @@ mod typescript;
 use crate::facts::{Builder, Facts, MAX_ROWS_PER_FILE, Outline};
 pub use detect::{FileClass, classify, is_test, language_of_script};
 pub use dialect::Dialect;
-pub use modules::{Files, Layout, Located, Manifest, child, folder_of, folders_above, is_within, join};
+pub use modules::{
+    Files, Layout, Located, Manifest, child, file_name, folder_of, folders_above, is_within, join,
+    shared_folders,
+};
+pub use platform::is_for_other_platform;
 use syntax::{Grammar, Node, Tree};
 
-static RESOLVED: &[&Language] =
-    &[&python::PYTHON, &typescript::TYPESCRIPT, &typescript::TSX, &typescript::JAVASCRIPT, &rust::RUST];
+static RESOLVED: &[&Language] = &[
+    &python::PYTHON,
+    &typescript::TYPESCRIPT,
+    &typescript::TSX,
+    &typescript::JAVASCRIPT,
+    &components::VUE,
+    &components::SVELTE,
+    &rust::RUST,
+    &go::GO,
+    &jvm::JAVA,
+    &jvm::KOTLIN,
+    &c::C,
+    &c::CPP,
+    &csharp::CSHARP,
+    &php::PHP,
+    &ruby::RUBY,
+    &swift::SWIFT,
+];
 
 pub fn languages() -> impl Iterator<Item = &'static Language> {
     RESOLVED.iter().copied()

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Dialect, python, rust, typescript};
+use super::{Dialect, go, python, rust, typescript};
 
 /// The repository's listing. Each question is recorded, so that a later answer can invalidate it.
 pub trait Files {
     fn has_file(&mut self, path: &str) -> bool;
     fn has_folder(&mut self, path: &str) -> bool;
+    /// The paths of the files with this name, sorted.
+    fn named(&mut self, name: &str) -> Vec<String>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,6 +20,8 @@ pub enum Located {
     File(String),
     /// A package that is only a folder.
     Folder(String),
+    /// A package that many files add to, by its full name.
+    Package(String),
     /// The dialect's stub, or the module of this name inside it.
     Stub(Option<String>),
     Outside,
@@ -33,6 +37,7 @@ pub enum Manifest {
     Package(typescript::Package),
     TsConfig(typescript::TsConfig),
     Cargo(rust::Crate),
+    GoModule(go::Module),
 }
 
 /// Reads a manifest from its folder and its text.
@@ -44,6 +49,7 @@ impl Manifest {
             "pyproject.toml" => Some(python::Project::from_pyproject),
             "setup.cfg" => Some(python::Project::from_setup_cfg),
             "Cargo.toml" => Some(rust::Crate::read),
+            "go.mod" => Some(go::Module::read),
             "package.json" => Some(typescript::Package::read),
             // Shared settings often stand in a package of their own, as `tsconfig/base.json`.
             name if name.ends_with(".json") => {
@@ -60,6 +66,7 @@ impl Manifest {
             Self::Python(_) => python::PYTHON.dialect,
             Self::Package(_) | Self::TsConfig(_) => typescript::TYPESCRIPT.dialect,
             Self::Cargo(_) => rust::RUST.dialect,
+            Self::GoModule(_) => go::GO.dialect,
         }
     }
 }
@@ -79,6 +86,7 @@ impl Layout {
             let name = match manifest {
                 Manifest::Package(package) => package.name.clone(),
                 Manifest::Cargo(package) => package.name.clone(),
+                Manifest::GoModule(module) => Some(module.path.clone()),
                 _ => None,
             };
             if let Some(name) = name {
@@ -99,9 +107,7 @@ impl Layout {
     /// The manifests of the packages called `name`, each with its folder, those closest to `from` first.
     pub(super) fn named(&self, name: &str, from: &str) -> impl Iterator<Item = (&str, &Manifest)> {
         let mut paths: Vec<&String> = self.by_name.get(name).into_iter().flatten().collect();
-        let shared =
-            |path: &str| folder_of(path).split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
-        paths.sort_by_key(|path| (std::cmp::Reverse(shared(path)), path.len()));
+        paths.sort_by_key(|path| (std::cmp::Reverse(shared_folders(path, from)), path.len()));
         paths.into_iter().filter_map(|path| Some((folder_of(path), self.at(path)?)))
     }
 
@@ -118,6 +124,15 @@ impl Layout {
 /// The folder that holds `path`. The root is the empty string.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// How many folders, from the root down, hold both paths.
+pub fn shared_folders(path: &str, other: &str) -> usize {
+    folder_of(path).split('/').zip(folder_of(other).split('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// The folders that hold `path`, nearest first, ending with the root.

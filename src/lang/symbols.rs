@@ -22,20 +22,7 @@ pub trait Lowering: Sized {
         body: Option<Node>,
         doc: Option<String>,
     ) -> SymbolId {
-        let header = whole.text_before(body);
-        let is_data = matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field);
-        let header = if is_data { header.lines().next().unwrap_or_default() } else { header };
-        self.builder().symbol(Symbol {
-            name: name.text.to_owned(),
-            qualified_name: String::new(),
-            kind,
-            parent: None,
-            line: name.line,
-            end_line: whole.end_line().max(name.line),
-            signature: one_line(header),
-            doc,
-            body: 0,
-        })
+        self.builder().symbol(symbol(name, kind, whole.end_line(), whole.text_before(body), doc))
     }
 
     /// Runs `lower` with `symbol`, if there is one, as the owner of what it finds.
@@ -54,6 +41,23 @@ pub trait Lowering: Sized {
         let result = lower(self);
         self.builder().prefix = outer;
         result
+    }
+}
+
+/// A symbol whose signature is `header`. The builder gives it its place among the others.
+pub fn symbol(name: Named, kind: SymbolKind, end_line: u32, header: &str, doc: Option<String>) -> Symbol {
+    let is_data = matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field);
+    let header = if is_data { header.lines().next().unwrap_or_default() } else { header };
+    Symbol {
+        name: name.text.to_owned(),
+        qualified_name: String::new(),
+        kind,
+        parent: None,
+        line: name.line,
+        end_line: end_line.max(name.line),
+        signature: one_line(header),
+        doc,
+        body: 0,
     }
 }
 

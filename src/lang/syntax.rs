@@ -57,7 +57,7 @@ impl Grammar {
             let describe = |id: u16| {
                 let kind = language.node_kind_for_id(id).unwrap_or_default();
                 let role = match language.node_kind_is_named(id) {
-                    true if matches!(kind, "comment" | "line_comment" | "block_comment") => Role::Comment,
+                    true if kind == "comment" || kind.ends_with("_comment") => Role::Comment,
                     true if kind == "line_continuation" => Role::Punctuation,
                     true => Role::Named,
                     false if PUNCTUATION.contains(&kind) => Role::Punctuation,
@@ -124,7 +124,7 @@ impl<'s> Tree<'s> {
     }
 
     /// Parses `bytes`, and takes the result as the tree of `text`, which has the same offsets.
-    fn parse_as(grammar: &'static Grammar, text: &'s str, bytes: &[u8], first_line: u32) -> Option<Self> {
+    pub fn parse_as(grammar: &'static Grammar, text: &'s str, bytes: &[u8], first_line: u32) -> Option<Self> {
         let tables = grammar.tables();
         let mut allowance = PROGRESS_REPORTS_PER_KB * (text.len() / 1024 + 4);
         let mut spend = |_: &tree_sitter::ParseState| {
@@ -286,6 +286,12 @@ impl<'t> Node<'t> {
         &self.tree.tables.fields[self.entry().field as usize]
     }
 
+    /// Whether only indentation stands before this node.
+    pub fn starts_its_line(self) -> bool {
+        let before = self.tree.slice(0, self.entry().start);
+        before.bytes().rev().find(|byte| !b" \t".contains(byte)).is_none_or(|byte| byte == b'\n')
+    }
+
     /// Every child, with tokens and comments.
     pub fn parts(self) -> impl Iterator<Item = Node<'t>> + Clone {
         let (tree, end) = (self.tree, self.entry().after);
@@ -332,6 +338,19 @@ impl<'t> Node<'t> {
             Some(node.entry().previous).filter(|&index| index != 0).map(|index| Node { index, ..*node })
         };
         std::iter::successors(before(&self), before)
+    }
+
+    /// The siblings after this node, with tokens and comments.
+    pub fn following(self) -> impl Iterator<Item = Node<'t>> {
+        let next = |node: &Node<'t>| {
+            let index = node.entry().after;
+            node.tree
+                .nodes
+                .get(index as usize)
+                .filter(|next| next.previous == node.index)
+                .map(|_| Node { index, ..*node })
+        };
+        std::iter::successors(next(&self), next)
     }
 
     pub fn descendants(self) -> impl Iterator<Item = Node<'t>> {

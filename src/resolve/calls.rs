@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::generics::{Solution, mentions_parameters};
 use super::types::*;
 use super::{Engine, Unit};
-use crate::facts::{Argument, DeclKind, Expr, ExprId, Flags, Function, Label, Name, ParameterKind, Spaces};
+use crate::facts::{
+    Argument, DeclKind, Expr, ExprId, Flags, Function, Label, Name, NameId, ParameterKind, Spaces,
+};
 
 #[derive(Clone, Copy)]
 pub struct Arguments<'a> {
@@ -26,7 +28,7 @@ pub struct Callable<'a> {
 pub type Callables<'a> = SmallVec<[Callable<'a>; 2]>;
 
 /// The declared type that each argument is passed as, where it has one.
-type Passing = SmallVec<[Option<ExprId>; 4]>;
+pub type Passing = SmallVec<[Option<ExprId>; 4]>;
 
 /// For each thing that a call may run, the signature that its arguments select.
 type Chosen<'a> = SmallVec<[(Callable<'a>, Member<'a>); 2]>;
@@ -76,7 +78,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Their parameters are in terms of the class's own type parameters.
-    fn constructors(&mut self, instance: Ty<'a>) -> &'a [Member<'a>] {
+    pub(super) fn constructors(&mut self, instance: Ty<'a>) -> &'a [Member<'a>] {
         let Ty::Instance(class, _) = self.upper_bound(instance) else { return &[] };
         let found =
             self.member(Ty::Instance(class, &[]), Query::new(self.dialect.constructor, Spaces::VALUE));
@@ -88,6 +90,9 @@ impl<'a> Engine<'a> {
 
     pub(super) fn call(&mut self, callee: Ty<'a>, arguments: Arguments<'a>) -> Ty<'a> {
         self.map_options(callee, |this, callee| {
+            if this.dialect.is_static && matches!(callee, Ty::Outside(_) | Ty::Foreign(..)) {
+                return this.call_outside(callee, arguments);
+            }
             if let Ty::Outside(outside) = callee {
                 let made = if arguments.constructs {
                     Some(outside.name)
@@ -111,8 +116,35 @@ impl<'a> Engine<'a> {
         })
     }
 
+    /// What lies outside can give a type of the repository only if it was given one.
+    fn call_outside(&mut self, callee: Ty<'a>, arguments: Arguments<'a>) -> Ty<'a> {
+        let mut given = arguments.list.iter();
+        let stays_outside = self.is_wholly_outside(callee)
+            && given.all(|argument| {
+                let value = self.type_of(arguments.unit, argument.value);
+                self.is_wholly_outside(value)
+            });
+        let made = match callee {
+            Ty::Outside(outside) if outside.is_opaque => None,
+            Ty::Outside(outside) if arguments.constructs => Some(outside.name),
+            Ty::Outside(outside) => (self.dialect.constructed_by)(outside.owner, outside.name),
+            _ => None,
+        };
+        match (made, stays_outside) {
+            (Some(name), true) => Ty::Foreign(name, &[]),
+            (Some(name), false) => Ty::Foreign(name, &[Ty::Unknown]),
+            (None, true) => Ty::SOME_FOREIGN,
+            (None, false) => Ty::Unknown,
+        }
+    }
+
     fn run(&mut self, callable: Callable<'a>, arguments: Arguments<'a>) -> Ty<'a> {
-        let chosen = self.choose(callable.overloads, arguments).or(callable.overloads.first().copied());
+        let chosen = match self.choose(callable.overloads, arguments) {
+            None if self.dialect.is_static && callable.makes.is_none() => {
+                return self.common_result(callable.overloads, arguments);
+            }
+            chosen => chosen.or(callable.overloads.first().copied()),
+        };
         match (callable.makes, chosen) {
             (Some(Ty::Instance(class, open @ [_, ..])), Some(constructor)) => {
                 let solution = self.solve(callable, constructor, arguments, usize::MAX);
@@ -197,7 +229,7 @@ impl<'a> Engine<'a> {
             }
             // Where a type can be extended, its bound would name an interface's method in place of its own.
             let has_default = matches!(def.decl().kind, DeclKind::Generic { default: Some(_), .. });
-            let limit = if has_default || self.dialect.has_extensions {
+            let limit = if has_default || self.dialect.has_traits {
                 Ty::Unknown
             } else {
                 self.upper_bound(Ty::Parameter(def))
@@ -214,6 +246,9 @@ impl<'a> Engine<'a> {
         overloads: &[Member<'a>],
         arguments: Arguments<'a>,
     ) -> Option<Member<'a>> {
+        if self.dialect.is_static {
+            return self.choose_by_type(overloads, arguments);
+        }
         if let [only] = overloads {
             return Some(*only);
         }
@@ -344,13 +379,14 @@ impl<'a> Engine<'a> {
 }
 
 /// Pairs arguments with parameters, and says whether their counts and names fit.
-fn pass(member: Member, function: &Function, arguments: Arguments) -> (Passing, bool) {
+pub fn pass(member: Member, function: &Function, arguments: Arguments) -> (Passing, bool) {
     let parameters = &function.parameters;
     let (own, theirs) = (&member.def.unit.facts.names, &arguments.unit.facts.names);
     let with_kind = |kind| parameters.iter().position(|parameter| parameter.kind == kind);
     let mut needs_receiver = member.access == Access::OnClass && member.def.has(Flags::TAKES_RECEIVER);
     let mut filled: SmallVec<[bool; 16]> = smallvec::smallvec![false; parameters.len()];
     let (mut next, mut spread, mut fits) = (0, false, true);
+    let requires_labels = member.def.unit.dialect.is_some_and(|dialect| dialect.requires_labels);
     let passing = (arguments.list.iter())
         .map(|argument| {
             let index = match argument.label {
@@ -360,7 +396,25 @@ fn pass(member: Member, function: &Function, arguments: Arguments) -> (Passing, 
                 }
                 Label::Positional if std::mem::take(&mut needs_receiver) => return function.receiver,
                 Label::Positional if spread => return None,
+                Label::Trailing => {
+                    let open = || (0..parameters.len()).filter(|&index| !filled[index]);
+                    let required = open()
+                        .find(|&index| requires_labels && parameters[index].kind == ParameterKind::Required);
+                    required.or(open().next_back())
+                }
                 Label::Positional => {
+                    let is_passed_over = |index: usize| {
+                        let parameter = parameters[index];
+                        let is_rest = parameter.kind == ParameterKind::Rest;
+                        if filled[index] {
+                            !is_rest
+                        } else {
+                            requires_labels && parameter.name != NameId::EMPTY
+                        }
+                    };
+                    next = (next..parameters.len())
+                        .find(|&index| !is_passed_over(index))
+                        .unwrap_or(parameters.len());
                     let index = parameters
                         .get(next)
                         .filter(|parameter| parameter.kind != ParameterKind::RestNamed)

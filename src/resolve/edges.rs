@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::calls::{Arguments, Callable};
 use super::members::Lookup;
 use super::types::*;
-use super::{Engine, FileId, STEPS_PER_SITE, Unit};
-use crate::facts::{DeclKind, Expr, ExprId, Flags, ScopeId, Site, SiteKind, Spaces};
+use super::{Engine, STEPS_PER_SITE, Unit};
+use crate::facts::{DeclKind, Expr, ExprId, Flags, SiteKind, Spaces};
 
 pub struct Edge<'u> {
     pub kind: EdgeKind,
@@ -46,13 +46,6 @@ pub enum Form {
     OnValue = 1,
     /// `module.name()`, `Type.name()` or `super.name()`.
     Qualified = 2,
-}
-
-pub struct ImportEdge<'u> {
-    pub line: u32,
-    pub module: &'u str,
-    pub target: Option<FileId>,
-    pub eager: bool,
 }
 
 /// Everything that one call may reach.
@@ -127,7 +120,7 @@ impl<'a> Engine<'a> {
     /// Marks the functions that are not part of the default build. Calls go to their twins that are.
     fn configured_out<'u: 'a>(&mut self, unit: &'u Unit, edges: &mut Vec<Edge<'u>>) {
         self.steps = STEPS_PER_SITE;
-        let is_file_active = !self.dialect.has_extensions || self.is_module_active(unit);
+        let is_file_active = !self.dialect.has_traits || self.is_module_active(unit);
         for decl in unit
             .facts
             .decls
@@ -151,7 +144,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn symbol_of(&self, def: Def<'a>) -> Option<i64> {
+    pub(super) fn symbol_of(&self, def: Def<'a>) -> Option<i64> {
         def.decl().symbol.filter(|_| !self.is_stub(def)).map(|symbol| def.unit.symbol_row(symbol))
     }
 
@@ -165,6 +158,9 @@ impl<'a> Engine<'a> {
 
     fn first_symbol(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
         meanings.iter().find_map(|&meaning| match meaning {
+            Meaning::Value(Ty::Function(overloads)) if self.dialect.is_static => {
+                self.sole_function(overloads).and_then(|function| self.symbol_of(function.def))
+            }
             Meaning::Declared(member) | Meaning::Value(Ty::Function(&[.., member])) => {
                 self.symbol_of(member.def)
             }
@@ -184,12 +180,21 @@ impl<'a> Engine<'a> {
         if let Expr::Specialized { base, .. } = *unit.facts.expr(callee) {
             callee = base;
         }
-        let form = match *unit.facts.expr(callee) {
+        let written = match *unit.facts.expr(callee) {
+            Expr::Extended { member, .. } | Expr::Otherwise(member, _) => member,
+            _ => callee,
+        };
+        let form = match *unit.facts.expr(written) {
+            // It may be a method of the class around it.
+            Expr::Free { .. } if self.dialect.is_static && !self.dialect.conforms_by_methods => Form::OnValue,
             Expr::Member { base, .. } => match self.type_of(unit, base) {
                 Ty::Class(Ty::Parameter(_)) => Form::OnValue,
-                Ty::Class(_) | Ty::Alias(_) | Ty::Module(..) | Ty::Folder(_) | Ty::Super(..) => {
-                    Form::Qualified
-                }
+                Ty::Class(_)
+                | Ty::Alias(_)
+                | Ty::Module(..)
+                | Ty::Folder(_)
+                | Ty::Package(..)
+                | Ty::Super(..) => Form::Qualified,
                 _ => Form::OnValue,
             },
             _ => Form::Bare,
@@ -199,10 +204,10 @@ impl<'a> Engine<'a> {
         }
         match *unit.facts.expr(callee) {
             // `self.__class__(…)` constructs the class, but the name that is called is the language's.
-            Expr::TypeOf(_) => reach.is_indirect = true,
+            Expr::TypeOf(_) if !self.dialect.has_packages => reach.is_indirect = true,
             // In `impl Wait for Child { fn id(&self) { self.id() } }`, the outside type's own method is meant.
             Expr::Member { base, .. }
-                if self.dialect.has_extensions
+                if self.dialect.has_traits
                     && reach.symbols.first() == caller.as_ref()
                     && matches!(self.type_of(unit, base), Ty::Foreign(..)) =>
             {
@@ -287,6 +292,14 @@ impl<'a> Engine<'a> {
         if callable.makes.is_some() && self.symbol_of(chosen.def).is_none() {
             return;
         }
+        if chosen.def.has(Flags::PROTOTYPE) {
+            match self.definitions_of(chosen, callable.overloads)[..] {
+                [] => reach.outside = true,
+                [only] => self.add(reach, only.def),
+                _ => reach.unknown = true,
+            }
+            return;
+        }
         match self.dispatched(chosen, arguments) {
             Some(member) => self.add(reach, member.def),
             None => reach.unknown = true,
@@ -305,7 +318,7 @@ impl<'a> Engine<'a> {
     /// `None` if the arguments show that it is some other extension's, or may be.
     fn dispatched(&mut self, member: Member<'a>, arguments: Arguments<'a>) -> Option<Member<'a>> {
         let (true, Access::OnClass, Some(&(owner, receiver))) =
-            (self.dialect.has_extensions, member.access, member.bindings.first())
+            (self.dialect.has_traits, member.access, member.bindings.first())
         else {
             return Some(member);
         };
@@ -347,101 +360,6 @@ impl<'a> Engine<'a> {
         match self.type_of(owner.unit, extension.interface?) {
             Ty::Instance(interface, _) => Some(interface),
             _ => None,
-        }
-    }
-
-    fn inheritance<'u: 'a>(&mut self, unit: &'u Unit, site: &Site, edges: &mut Vec<Edge<'u>>) {
-        let Expr::Declared(id) = *unit.facts.expr(site.expr) else { return };
-        let def = Def { unit, id };
-        let (child, bases, members, ancestors): (_, Types, ScopeId, Types) = match &def.decl().kind {
-            DeclKind::Class(class) => {
-                let bases = class.bases.iter().map(|&base| self.type_of(unit, base)).collect();
-                (Ty::Instance(def, &[]), bases, class.members, Types::from_slice(self.ancestors(def)))
-            }
-            DeclKind::Extension(extension) => {
-                let interface: Types =
-                    extension.interface.iter().map(|&interface| self.type_of(unit, interface)).collect();
-                (self.type_of(unit, extension.target), interface.clone(), extension.members, interface)
-            }
-            _ => return,
-        };
-        let class_of = |ty: &Ty<'a>| if let Ty::Instance(class, _) = *ty { Some(class) } else { None };
-        let mut push = |this: &Self, kind, name, child: Def<'a>, parent: Def<'a>| {
-            if let (source @ Some(_), Some(target)) = (this.symbol_of(child), this.symbol_of(parent)) {
-                edges.push(Edge {
-                    kind,
-                    line: site.line,
-                    name,
-                    source,
-                    outcome: Outcome::Resolved(target),
-                    form: Form::Bare,
-                });
-            }
-        };
-        for (child, base) in class_of(&child).into_iter().flat_map(|child| {
-            bases.iter().flat_map(Ty::options).filter_map(class_of).map(move |base| (child, base))
-        }) {
-            push(self, EdgeKind::Inherits, unit.facts.names.text(def.decl().name), child, base);
-        }
-
-        let ancestors: Vec<Def> =
-            ancestors.iter().filter_map(class_of).filter(|&ancestor| !self.is_stub(ancestor)).collect();
-        for &(name, id) in unit.facts.scope(members).members.iter().filter(|_| !ancestors.is_empty()) {
-            let method = def.beside(id);
-            if method.function().is_none()
-                || method.has(Flags::OVERLOAD) && self.has_body_beside(method, members)
-            {
-                continue;
-            }
-            self.steps = STEPS_PER_SITE;
-            let access = if method.has(Flags::STATIC) { Access::OnClass } else { Access::OnInstance };
-            let lookup = Lookup { query: method.query(Spaces::VALUE), receiver: child, access };
-            let mut nearer: Vec<Def> = Vec::new();
-            for &ancestor in &ancestors {
-                let overridden = self.members_in(ancestor, &[], lookup);
-                let is_further =
-                    nearer.iter().any(|&near| self.upcast(Ty::Instance(near, &[]), ancestor).is_some());
-                for member in &overridden {
-                    let kind = if is_further { EdgeKind::OverridesFurther } else { EdgeKind::Overrides };
-                    push(self, kind, unit.facts.names.text(name), method, member.def);
-                }
-                nearer.extend(overridden.first().map(|_| ancestor));
-            }
-        }
-    }
-
-    fn has_body_beside(&mut self, signature: Def<'a>, members: ScopeId) -> bool {
-        let namesakes = self.declared_in(signature.unit, members, signature.query(Spaces::VALUE));
-        namesakes.iter().any(|member| !member.def.has(Flags::OVERLOAD))
-    }
-
-    pub(super) fn imports<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<ImportEdge<'u>> {
-        let mut rows: Vec<ImportEdge> = Vec::new();
-        for import in &unit.facts.imports {
-            self.steps = STEPS_PER_SITE;
-            let (module, target) = (unit.facts.names.text(import.module), self.last_file_on(import.expr));
-            // `from m import a, b` is one row, unless some of the names are modules themselves.
-            let mut same_line = rows.iter().rev().take_while(|row| row.line == import.line);
-            if !same_line.any(|row| row.module == module && row.target == target) {
-                rows.push(ImportEdge { line: import.line, module, target, eager: import.eager });
-            }
-        }
-        rows
-    }
-
-    /// The file of the last module on a path.
-    fn last_file_on(&mut self, mut path: ExprId) -> Option<FileId> {
-        loop {
-            let module =
-                self.meanings(self.home, path, Spaces::all()).into_iter().find_map(|meaning| match meaning {
-                    Meaning::Value(Ty::Module(unit, _)) => Some(unit),
-                    _ => None,
-                });
-            match (module, self.home.facts.expr(path)) {
-                (Some(unit), _) => return (unit != self.stub).then_some(unit.id),
-                (None, &Expr::Member { base, .. }) => path = base,
-                _ => return None,
-            }
         }
     }
 }

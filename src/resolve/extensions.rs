@@ -1,4 +1,4 @@
-//! Members declared apart from their type, and the interfaces that a type takes on that way.
+//! Members declared in `impl` blocks, and the interfaces that a type takes on that way.
 
 use smallvec::SmallVec;
 
@@ -6,7 +6,7 @@ use super::Engine;
 use super::generics::Solution;
 use super::members::{Found, Lookup, Miss};
 use super::types::*;
-use crate::facts::{DeclKind, Extension, Flags, Key, Name, Spaces};
+use crate::facts::{DeclKind, Flags, Key, Name, Spaces};
 
 /// An extension of some type with a given name.
 #[derive(Clone, Copy)]
@@ -24,13 +24,6 @@ struct Applied<'a> {
 
 type AppliedList<'a> = SmallVec<[Applied<'a>; 8]>;
 
-fn extension(def: Def<'_>) -> Option<&Extension> {
-    match &def.decl().kind {
-        DeclKind::Extension(extension) => Some(extension),
-        _ => None,
-    }
-}
-
 impl<'a> Engine<'a> {
     /// Inherent members come first, then those of implemented interfaces, then those that every fitting type gets.
     pub(super) fn search_extensions(&mut self, ty: Ty<'a>, lookup: Lookup<'a>) -> Found<'a> {
@@ -41,7 +34,7 @@ impl<'a> Engine<'a> {
         }
         let (inherent, mut implementing): (AppliedList, AppliedList) = specific
             .into_iter()
-            .partition(|applied| extension(applied.def).is_some_and(|e| e.interface.is_none()));
+            .partition(|applied| applied.def.extension().is_some_and(|e| e.interface.is_none()));
         if implementing.len() > 1 && lookup.query.spaces == Spaces::VALUE {
             self.prefer(&mut implementing, |this, applied| {
                 this.search_applied(&[applied], lookup).is_ok() && this.is_in_scope(applied)
@@ -135,7 +128,7 @@ impl<'a> Engine<'a> {
     }
 
     fn interface_of(&mut self, applied: Applied<'a>) -> Option<Ty<'a>> {
-        let interface = self.type_of(applied.def.unit, extension(applied.def)?.interface?);
+        let interface = self.type_of(applied.def.unit, applied.def.extension()?.interface?);
         Some(self.substitute(interface, applied.bindings))
     }
 
@@ -149,7 +142,7 @@ impl<'a> Engine<'a> {
         let defs = self.provided(Key::extensions(name)).iter();
         let all: Vec<_> = defs
             .filter_map(|&def| {
-                Some(Candidate { def, target: self.type_of(def.unit, extension(def)?.target) })
+                Some(Candidate { def, target: self.type_of(def.unit, def.extension()?.target) })
             })
             .collect();
         let all = self.keep(&all);
@@ -295,6 +288,6 @@ impl<'a> Engine<'a> {
 
     /// A literal such as `1`, which takes whatever numeric type its place asks for.
     pub(super) fn is_untyped_number(&self, class: Def<'a>) -> bool {
-        self.dialect.has_extensions && self.is_stub(class) && class.query(Spaces::TYPE).text == "Number"
+        self.dialect.has_traits && self.is_stub(class) && class.query(Spaces::TYPE).text == "Number"
     }
 }

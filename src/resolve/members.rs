@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::types::*;
-use crate::facts::{DeclKind, Flags, Spaces};
+use crate::facts::{DeclKind, Flags, Name, Spaces};
 
 const MAX_POINTER_DEPTH: usize = 8;
 const MAX_ANCESTORS: usize = 128;
@@ -39,7 +39,8 @@ impl<'a> Engine<'a> {
         self.step(Meanings::new(), |this| match base {
             Ty::Null => Meanings::new(),
             Ty::Unknown | Ty::Outside(Outside { is_opaque: true, .. }) => one(Meaning::Value(Ty::Unknown)),
-            Ty::Outside(outside) => one(this.outside(outside.name, query.text, false)),
+            Ty::Outside(outside) => this.from_outside(outside.name, query),
+            Ty::Package(from, package) => this.package_member(from, package, query),
             Ty::Module(unit, scope) => this.module_member(unit, scope, query),
             Ty::Folder(path) => this.child_module(path, query),
             Ty::Union(options) => options.iter().flat_map(|&option| this.member(option, query)).collect(),
@@ -71,7 +72,7 @@ impl<'a> Engine<'a> {
             let root = self.builtin(root, &[]);
             // A mixin's `super()` may lead to any class, and so may what an unknown base provides.
             match self.search(root, lookup) {
-                Ok(found) if miss != Miss::Unsure || self.dialect.has_extensions => return found,
+                Ok(found) if miss != Miss::Unsure || self.dialect.has_traits => return found,
                 _ => {}
             }
         }
@@ -81,6 +82,9 @@ impl<'a> Engine<'a> {
         };
         match miss {
             Miss::Absent => Meanings::new(),
+            Miss::Outside if self.dialect.is_static && owner.is_empty() && self.holds_nothing_local(ty) => {
+                Meanings::from_slice(&[Meaning::Value(Ty::SOME_FOREIGN)])
+            }
             Miss::Outside => {
                 Meanings::from_slice(&[self.outside(owner, lookup.query.text, owner.is_empty())])
             }
@@ -139,7 +143,7 @@ impl<'a> Engine<'a> {
             Ok(found) => return Ok(found),
             Err(miss) => miss,
         };
-        if self.dialect.has_extensions && !lookup.query.spaces.contains(Spaces::FIELD) {
+        if self.dialect.has_traits && !lookup.query.spaces.contains(Spaces::FIELD) {
             self.search_extensions(ty, lookup).map_err(|other| other.max(miss))
         } else {
             Err(miss)
@@ -194,6 +198,14 @@ impl<'a> Engine<'a> {
             {
                 Err(Miss::Unsure)
             }
+            Ty::Foreign(name, _) if this.dialect.has_parts => {
+                let added = this.added_members(Name::of(name), ty, lookup);
+                if added.is_empty() {
+                    Err(Miss::Outside)
+                } else {
+                    Ok(this.denote(added, lookup.query.spaces))
+                }
+            }
             Ty::Foreign(..) => Err(Miss::Outside),
             Ty::Null => Err(Miss::Absent),
             _ => Err(Miss::Unsure),
@@ -227,6 +239,35 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Whether no member that a value has from outside can give a type of the repository.
+    fn holds_nothing_local(&mut self, ty: Ty<'a>) -> bool {
+        match self.upper_bound(ty) {
+            Ty::Instance(class, _) | Ty::Super(class, _) if !self.is_stub(class) => {
+                let ancestors = self.ancestors(class);
+                let is_generic = |ancestor: &Ty<'a>| match ancestor {
+                    Ty::Instance(base, bindings) => self.is_stub(*base) && !bindings.is_empty(),
+                    other => !matches!(other, Ty::Foreign(_, [])),
+                };
+                !ancestors.iter().any(is_generic)
+            }
+            other => self.is_wholly_outside(other),
+        }
+    }
+
+    /// Whether a type and all of its arguments are known to be from outside.
+    pub(super) fn is_wholly_outside(&self, ty: Ty<'a>) -> bool {
+        let all = |types: &[Ty<'a>]| types.iter().all(|&ty| self.is_wholly_outside(ty));
+        match ty.widened() {
+            Ty::Instance(class, bindings) => {
+                self.is_stub(class) && bindings.iter().all(|&(_, ty)| self.is_wholly_outside(ty))
+            }
+            Ty::Foreign(_, types) | Ty::Tuple(types) | Ty::Union(types) => all(types),
+            Ty::Outside(outside) => !outside.is_opaque,
+            Ty::Class(&instance) => self.is_wholly_outside(instance),
+            other => other == Ty::Null,
+        }
+    }
+
     fn search_hierarchy(
         &mut self,
         class: Def<'a>,
@@ -243,14 +284,27 @@ impl<'a> Engine<'a> {
                 .iter()
                 .any(|member| !matches!(member.def.decl().kind, DeclKind::Variable { declared: None, .. }))
         };
-        let inherits = best.is_empty() || (self.dialect.assignment_narrows && !is_settled(&best));
+        // A base's functions compete with those of the same name here.
+        let takes_overloads = self.dialect.is_static && lookup.query.text != self.dialect.constructor;
+        let gathers = |members: &Members| {
+            takes_overloads && members.iter().all(|member| member.def.function().is_some())
+        };
+        let inherits =
+            best.is_empty() || gathers(&best) || (self.dialect.assignment_narrows && !is_settled(&best));
         let ancestors = if inherits { self.ancestors(class) } else { &[] };
         let passed = ancestors
             .iter()
             .position(|ancestor| matches!(ancestor, Ty::Instance(base, _) if Some(*base) == after));
         for &ancestor in &ancestors[passed.map_or(0, |index| index + 1)..] {
             let Ty::Instance(base, own) = ancestor else {
-                let ancestor = self.substitute(ancestor, bindings);
+                let (ancestor, lookup) = match (self.substitute(ancestor, bindings), lookup.access) {
+                    // A mixin whose methods the class itself takes on.
+                    (Ty::Class(&mixin), Access::OnClass) => {
+                        (mixin, Lookup { access: Access::OnInstance, ..lookup })
+                    }
+                    (Ty::Class(_), _) if self.dialect.statics_stand_apart => continue,
+                    (other, _) => (other, lookup),
+                };
                 match self.search_declared(ancestor, lookup) {
                     Ok(found) if best.is_empty() => return Ok(found),
                     Ok(_) => {}
@@ -268,12 +322,20 @@ impl<'a> Engine<'a> {
             let found = self.members_in(base, inherited, lookup);
             let declares_type = found.iter().all(|m| matches!(m.def.decl().kind, DeclKind::Variable { .. }))
                 && is_settled(&found);
-            if best.is_empty() || declares_type {
+            if best.is_empty() || declares_type && !self.dialect.is_static {
                 best = found;
+            } else if gathers(&found) {
+                best.extend(found);
             }
-            if !self.dialect.assignment_narrows || is_settled(&best) {
+            if !gathers(&best) && (!self.dialect.assignment_narrows || is_settled(&best)) {
                 break;
             }
+        }
+        if let Some(root) = self.dialect.root_class.filter(|_| gathers(&best))
+            && let Ty::Instance(root, _) = self.builtin(root, &[])
+            && root != class
+        {
+            best.extend(self.members_in(root, &[], lookup));
         }
         if best.is_empty() { Err(miss) } else { Ok(self.denote(best, lookup.query.spaces)) }
     }
@@ -291,7 +353,9 @@ impl<'a> Engine<'a> {
             _ => return Members::new(),
         };
         let mut members = self.declared_in(class.unit, scope, lookup.query);
-        if lookup.access == Access::OnClass {
+        if lookup.access == Access::OnClass && self.dialect.statics_stand_apart {
+            members.retain(|member| member.def.has(Flags::STATIC));
+        } else if lookup.access == Access::OnClass {
             self.prefer(&mut members, |_, member| member.def.has(Flags::STATIC));
         } else if !self.dialect.instances_see_statics {
             members.retain(|member| !member.def.has(Flags::STATIC));
@@ -305,21 +369,31 @@ impl<'a> Engine<'a> {
             }
             (member.bindings, member.access) = (self.keep(&seen), lookup.access);
         }
+        if self.dialect.has_parts && class.class().is_some() {
+            members.extend(self.added_members(class.name(), Ty::Instance(class, bindings), lookup));
+        }
         members
     }
 
     /// What `class` inherits from, nearest first, in terms of its own type parameters.
     /// A base shared by several comes after all of them, as in Python's resolution order.
     pub(super) fn ancestors(&mut self, class: Def<'a>) -> &'a [Ty<'a>] {
-        let Some(declared) = class.class().filter(|declared| !declared.bases.is_empty()) else { return &[] };
+        let Some(declared) =
+            class.class().filter(|declared| self.dialect.has_parts || !declared.bases.is_empty())
+        else {
+            return &[];
+        };
         if let Some(known) = self.memo.ancestors.get(&class) {
             return known;
         }
         self.memo.ancestors.insert(class, &[]);
         let cuts = self.cuts;
         let mut all: Vec<Ty> = Vec::new();
-        for &base in &declared.bases {
-            let base = self.type_of(class.unit, base);
+        let mut bases: Types = declared.bases.iter().map(|&base| self.type_of(class.unit, base)).collect();
+        if self.dialect.has_parts {
+            bases.extend(self.added_bases(class));
+        }
+        for base in bases {
             for &base in base.parts().iter().flat_map(Ty::options) {
                 all.push(base);
                 let Ty::Instance(base, bindings) = base else { continue };

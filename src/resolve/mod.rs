@@ -11,20 +11,30 @@ mod calls;
 mod edges;
 mod extensions;
 mod generics;
+mod imports;
+mod includes;
+mod inheritance;
 mod members;
 mod modules;
 mod names;
+mod overloads;
+mod packages;
+mod parts;
 mod types;
 mod unit;
 mod values;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{ExprId, Key, Name, Spaces};
 use crate::lang::{Dialect, Layout};
-pub use edges::{Edge, EdgeKind, ImportEdge, Outcome};
+pub use edges::{Edge, EdgeKind, Outcome};
 use extensions::Candidate;
+pub use imports::ImportEdge;
 use types::{Def, Meaning, Ty};
 pub use unit::{FileId, Unit};
 
@@ -39,8 +49,12 @@ pub trait World: Sync {
     fn has_file(&self, path: &str) -> bool;
     fn has_folder(&self, path: &str) -> bool;
     fn unit(&self, path: &str) -> Option<&Unit>;
-    /// The files that provide something under `key`, ordered by path.
-    fn providers(&self, key: Key) -> Vec<&Unit>;
+    fn id_of(&self, path: &str) -> Option<FileId>;
+    fn unit_by_id(&self, id: FileId) -> Option<&Unit>;
+    /// The paths of the files with this name, sorted.
+    fn paths_named(&self, name: &str) -> Vec<String>;
+    /// The files that provide something under `key`, ordered by path, each loaded when it is reached.
+    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = &Unit> + '_>;
     fn layout(&self) -> &Layout;
 }
 
@@ -66,6 +80,7 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
         memo: Memo::default(),
         following: Vec::new(),
         assumed: Vec::new(),
+        used: BTreeSet::new(),
         steps: STEPS_PER_SITE,
         depth: 0,
         cuts: 0,
@@ -87,8 +102,10 @@ struct Engine<'a> {
     memo: Memo<'a>,
     /// The imports being followed, to stop at one that leads back to itself.
     following: Vec<(Def<'a>, Spaces)>,
-    /// The blanket extensions whose bounds are being checked, each for a type.
+    /// The blanket extensions and conversions that are being tried, each for a type.
     assumed: Vec<(Def<'a>, Ty<'a>)>,
+    /// The files in which this one has found something, each with the package that it looked in.
+    used: BTreeSet<(&'a str, &'a str, FileId)>,
     steps: u32,
     depth: u32,
     /// How often the budget has cut an answer short. Such answers are not memoised.
@@ -105,6 +122,10 @@ struct Memo<'a> {
     provided: FxHashMap<Key, &'a [Def<'a>]>,
     disabling: FxHashMap<(FileId, ExprId), bool>,
     parents: FxHashMap<FileId, Option<Def<'a>>>,
+    in_packages: FxHashMap<(FileId, Name, Name, Spaces), &'a [Meaning<'a>]>,
+    packages: FxHashMap<Name, Option<FileId>>,
+    included: FxHashMap<FileId, Rc<includes::Included>>,
+    included_with_home: Option<Rc<includes::Included>>,
 }
 
 impl<'a> Engine<'a> {

@@ -11,9 +11,9 @@ use crate::lang::{Files, Located};
 const MAX_MODULE_DEPTH: usize = 64;
 
 /// Answers a language's questions about paths, and notes them.
-struct Probe<'w> {
-    world: &'w dyn World,
-    reads: Vec<Key>,
+pub(super) struct Probe<'w> {
+    pub world: &'w dyn World,
+    pub reads: Vec<Key>,
 }
 
 impl Files for Probe<'_> {
@@ -25,6 +25,11 @@ impl Files for Probe<'_> {
     fn has_folder(&mut self, path: &str) -> bool {
         self.reads.push(Key::path(path));
         self.world.has_folder(path)
+    }
+
+    fn named(&mut self, name: &str) -> Vec<String> {
+        self.reads.push(Key::file_named(name));
+        self.world.paths_named(name)
     }
 }
 
@@ -43,13 +48,14 @@ impl<'a> Engine<'a> {
             Arc::clone(cache().entry(Name::of(text)).or_insert(Arc::new((located, probe.reads))))
         });
         self.reads.extend(&found.1);
-        self.module_at(&found.0, text)
+        self.module_at(unit, &found.0, text)
     }
 
-    fn module_at(&mut self, located: &Located, text: &'a str) -> Ty<'a> {
+    fn module_at(&mut self, from: &'a Unit, located: &Located, text: &'a str) -> Ty<'a> {
         match located {
             Located::File(path) => self.file_module(path).unwrap_or(Ty::Unknown),
             Located::Folder(path) => Ty::Folder(self.arena.alloc_str(path)),
+            Located::Package(name) => Ty::Package(from, self.arena.alloc_str(name)),
             Located::Stub(None) => Ty::Module(self.stub, ScopeId::ROOT),
             Located::Stub(Some(name)) => {
                 let query = Query::new(self.arena.alloc_str(name), Spaces::TYPE);
@@ -114,7 +120,7 @@ impl<'a> Engine<'a> {
         let mut probe = Probe { world: self.world, reads: Vec::new() };
         let located = locate_child(parent, query.text, &mut probe);
         self.reads.extend(probe.reads);
-        let child = self.module_at(&located, query.text);
+        let child = self.module_at(self.home, &located, query.text);
         Some(child).filter(|&child| child != Ty::Unknown).map(Meaning::Value).into_iter().collect()
     }
 

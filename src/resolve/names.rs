@@ -20,6 +20,19 @@ impl<'a> Engine<'a> {
                 let base = this.type_of(unit, base);
                 this.member(base, Query::of(unit, name, spaces & wanted))
             }
+            Expr::Extended { member, name } => this.extended(unit, member, name),
+            Expr::Otherwise(first, second) => {
+                let found = this.meanings(unit, first, wanted);
+                let is_found = found
+                    .iter()
+                    .any(|meaning| !matches!(meaning, Meaning::Value(Ty::Unknown | Ty::Outside(_))));
+                let other = if is_found { Meanings::new() } else { this.meanings(unit, second, wanted) };
+                if other.iter().all(|&meaning| meaning == Meaning::Value(Ty::Unknown)) {
+                    found
+                } else {
+                    other
+                }
+            }
             Expr::Declared(id) => this.denote(Members::from_slice(&[Def { unit, id }.plain()]), wanted),
             _ => Meanings::from_slice(&[Meaning::Value(this.type_of(unit, expr))]),
         })
@@ -49,10 +62,16 @@ impl<'a> Engine<'a> {
     pub(super) fn denote(&mut self, mut members: Members<'a>, spaces: Spaces) -> Meanings<'a> {
         if members.len() > 1 {
             self.prefer(&mut members, |this, member| this.is_active(member.def));
+            if self.dialect.has_packages {
+                self.settle_namesakes(&mut members, spaces);
+            }
         }
         let mut meanings = Meanings::new();
         let is_function = |member: &Member| member.def.function().is_some();
-        if members.len() > 1 && members.iter().any(|member| member.def.has(Flags::OVERLOAD)) {
+        let is_overload = |member: &Member| {
+            member.def.has(Flags::OVERLOAD) || self.dialect.is_static && is_function(member)
+        };
+        if members.len() > 1 && members.iter().any(is_overload) {
             let overloads: Members = members.iter().copied().filter(is_function).collect();
             meanings.push(Meaning::Value(Ty::Function(self.keep(&overloads))));
             members.retain(|member| !is_function(member));
@@ -129,23 +148,22 @@ impl<'a> Engine<'a> {
         decls.filter(|def| def.decl().spaces.intersects(query.spaces)).map(Def::plain).collect()
     }
 
-    /// What any file provides under `key`. Every read of something provided comes through here.
+    /// Like `provided`, but loads each file only when it is reached. Every read of something provided comes through here.
+    pub(super) fn each_provided(&mut self, key: Key) -> impl Iterator<Item = Def<'a>> + use<'a> {
+        self.reads.insert(key);
+        let dialect = self.dialect;
+        let units = self.world.providers(key).chain([self.stub]);
+        units
+            .filter(move |unit| unit.dialect.is_some_and(|own| own.is(dialect)))
+            .flat_map(move |unit| unit.facts.provided_under(key).map(move |id| Def { unit, id }))
+    }
+
+    /// What any file provides under `key`.
     pub(super) fn provided(&mut self, key: Key) -> &'a [Def<'a>] {
         if let Some(known) = self.memo.provided.get(&key) {
             return known;
         }
-        self.reads.insert(key);
-        let units = self.world.providers(key).into_iter().chain([self.stub]);
-        let units = units.filter(|unit| unit.dialect.is_some_and(|dialect| dialect.is(self.dialect)));
-        let defs: Vec<Def> = units
-            .flat_map(|unit| {
-                unit.facts
-                    .provided
-                    .iter()
-                    .filter(move |(k, _)| *k == key)
-                    .map(move |&(_, id)| Def { unit, id })
-            })
-            .collect();
+        let defs: Vec<Def> = self.each_provided(key).collect();
         let defs = self.keep(&defs);
         self.memo.provided.insert(key, defs);
         defs
@@ -155,6 +173,9 @@ impl<'a> Engine<'a> {
     fn free_name(&mut self, unit: &'a Unit, scope: ScopeId, query: Query<'a>) -> Meanings<'a> {
         if query.spaces.is_empty() {
             return Meanings::new();
+        }
+        if self.dialect.has_packages {
+            return self.name_in_sight(unit, scope, query);
         }
         for scope in
             unit.facts.scopes_around(scope).filter(|&scope| !unit.facts.scope(scope).globs.is_empty())

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::{Engine, Unit};
-use crate::facts::{Class, Decl, DeclId, DeclKind, Flags, Function, Name, NameId, ScopeId, Spaces};
+use crate::facts::{
+    Class, Decl, DeclId, DeclKind, Extension, Flags, Function, Name, NameId, ScopeId, Spaces,
+};
 
 /// A union with more options than this keeps only the first.
 const MAX_OPTIONS: usize = 24;
@@ -21,6 +23,8 @@ pub enum Ty<'a> {
     Module(&'a Unit, ScopeId),
     /// A package that is only a folder.
     Folder(&'a str),
+    /// A package that many files add to, as one file sees it.
+    Package(&'a Unit, &'a str),
     /// A type as a value: what a class's name means.
     Class(&'a Ty<'a>),
     /// What an alias's name means, before its arguments are known.
@@ -145,12 +149,26 @@ impl<'a> Def<'a> {
         }
     }
 
+    pub fn extension(self) -> Option<&'a Extension> {
+        match &self.decl().kind {
+            DeclKind::Extension(extension) => Some(extension),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> Name {
+        self.unit.facts.names.name(self.decl().name)
+    }
+
     pub fn plain(self) -> Member<'a> {
         Member { def: self, bindings: &[], access: Access::Plain }
     }
 }
 
 impl<'a> Ty<'a> {
+    /// A value of some type from outside, of which nothing more is known.
+    pub const SOME_FOREIGN: Self = Self::Foreign("", &[]);
+
     /// The options of a union, or the type alone.
     pub fn options(&self) -> &[Ty<'a>] {
         match self {

@@ -29,11 +29,21 @@ pub struct Unit {
     pub(super) path_name: Name,
     /// By the import's text. It leads to the same place for every reader.
     pub(super) located: Mutex<FxHashMap<Name, Arc<Location>>>,
+    /// The files that it includes itself.
+    pub(super) includes: OnceLock<Vec<FileId>>,
 }
 
 impl Unit {
     pub fn new(id: FileId, path: String, dialect: Option<&'static Dialect>, facts: Facts) -> Self {
-        Self { id, path_name: Name::of(&path), path, dialect, facts, located: Mutex::default() }
+        Self {
+            id,
+            path_name: Name::of(&path),
+            path,
+            dialect,
+            facts,
+            located: Mutex::default(),
+            includes: OnceLock::new(),
+        }
     }
 
     pub fn symbol_row(&self, symbol: SymbolId) -> i64 {

@@ -41,13 +41,18 @@ impl<'a> Engine<'a> {
                 let meanings = self.meanings(unit, expr, Spaces::all());
                 self.rejoin(&meanings)
             }
-            Expr::Free { .. } | Expr::Local { .. } | Expr::Member { .. } | Expr::Declared(_) => {
+            Expr::Free { .. }
+            | Expr::Local { .. }
+            | Expr::Member { .. }
+            | Expr::Declared(_)
+            | Expr::Extended { .. }
+            | Expr::Otherwise(..) => {
                 let meanings = self.meanings(unit, expr, Spaces::all());
                 self.type_of_meanings(&meanings)
             }
             Expr::This(id) => Ty::Parameter(Def { unit, id }),
             Expr::Super { class, after } => {
-                let own = Def { unit, id: class };
+                let Some(own) = self.class_behind(Def { unit, id: class }) else { return Ty::Unknown };
                 match after.map(|after| of(self, after)) {
                     Some(Ty::Class(&Ty::Instance(after, _))) => Ty::Super(own, after),
                     _ => Ty::Super(own, own),
@@ -56,6 +61,7 @@ impl<'a> Engine<'a> {
 
             Expr::Module(name) => self.located(unit, unit.facts.names.text(name)),
             Expr::File(ref paths) => self.first_file(unit, paths),
+            Expr::Package(name) => Ty::Package(unit, unit.facts.names.text(name)),
             Expr::Namespace(scope) => Ty::Module(unit, scope),
             Expr::RootModule => Ty::Module(self.root_module(unit), ScopeId::ROOT),
             Expr::ParentModule(module) => {
@@ -125,7 +131,7 @@ impl<'a> Engine<'a> {
                             .copied()
                             .unwrap_or(Ty::Unknown)
                     }
-                    Ty::Null => Ty::Null,
+                    Ty::Null | Ty::Foreign("", []) => base,
                     _ => of(this, otherwise),
                 })
             }
@@ -302,11 +308,17 @@ impl<'a> Engine<'a> {
     /// What a member yields: its result if it is a method, an instance if it is a type.
     /// `None` if `base` has no such member that is known.
     pub(super) fn via(&mut self, base: Ty<'a>, query: Query<'a>) -> Option<Ty<'a>> {
-        if base == Ty::Null {
-            return Some(base);
+        match base {
+            Ty::Null | Ty::Foreign("", []) => return Some(base),
+            Ty::Foreign(_, &[held]) if self.dialect.unwrapping_members.contains(&query.text) => {
+                return Some(held);
+            }
+            _ => {}
         }
         let mut found = self.member(base, query);
-        found.retain(|meaning| !matches!(meaning, Meaning::Value(Ty::Outside(_) | Ty::Unknown)));
+        found.retain(|meaning| {
+            !matches!(meaning, Meaning::Value(Ty::Outside(_) | Ty::Foreign(..) | Ty::Unknown))
+        });
         let is_member = |meaning: &Meaning| matches!(meaning, Meaning::Declared(m) if matches!(m.def.decl().kind, DeclKind::Variable { .. }));
         let (is_field, ty) = (is_member(found.first()?), self.type_of_meanings(&found));
         Some(if is_field {
@@ -350,6 +362,7 @@ impl<'a> Engine<'a> {
             }
             Ty::Alias(alias) => self.expand(*alias, &arguments),
             Ty::Outside(outside) if !outside.is_opaque => Ty::Foreign(outside.name, self.keep(&arguments)),
+            Ty::Foreign("", _) => return Ty::Foreign("", self.keep(&arguments)),
             Ty::Function(overloads) => {
                 let specialized = overloads.iter().map(|&overload| {
                     let mut bindings = self.bind_in_order(overload.def, &arguments);
@@ -375,7 +388,7 @@ impl<'a> Engine<'a> {
             Ty::Class(instance) => *instance,
             Ty::Alias(alias) => this.expand(*alias, &[]),
             Ty::Outside(outside) if !outside.is_opaque => Ty::Foreign(outside.name, &[]),
-            Ty::Null => Ty::Null,
+            Ty::Null | Ty::Package(..) | Ty::Foreign("", []) => class,
             Ty::Union(options) | Ty::Tuple(options) => {
                 let instances: Types = options.iter().map(|&option| this.instantiate(option)).collect();
                 this.union(&instances)

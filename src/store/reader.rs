@@ -100,6 +100,13 @@ impl Store {
         Ok(readers)
     }
 
+    /// The paths of `files`, and of all that import one of them, however indirectly.
+    pub fn importers_of(&self, files: &[FileId]) -> Result<Vec<String>> {
+        let ids = serde_json::Value::from_iter(files.iter().map(|file| file.0)).to_string();
+        let mut statement = self.connection.prepare(super::query!("importers"))?;
+        Ok(statement.query_map([ids], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
     pub fn facts_reader(&self) -> FactsReader {
         FactsReader { path: self.path.clone(), connection: Mutex::new(None) }
     }

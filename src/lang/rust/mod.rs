@@ -36,7 +36,7 @@ static DIALECT: Dialect = Dialect {
     pointee_member: Some("Target"),
     tuple_class: "Tuple",
     root_class: Some("Any"),
-    has_extensions: true,
+    has_traits: true,
     packages_need_no_import: true,
     globals_stay_in_package: true,
     constructed_by: |owner, name| {

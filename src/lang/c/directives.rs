@@ -1,0 +1,224 @@
+//! The preprocessor's lines: includes, macros, and which branches the default build takes.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::tokens::{Kind, Source, Token, Tokens, uses};
+use crate::lang::classical::{Brings, Form, Import, Macro};
+use crate::lang::conditions;
+
+/// Deeper conditionals keep only the branch that is taken, so that no token is looked at often.
+const MAX_KEPT_DEPTH: usize = 16;
+
+pub struct Directives<'s> {
+    /// The tokens that the grammar gets, without comments.
+    pub code: Vec<Token<'s>>,
+    pub forms: Vec<Form<'s>>,
+    pub inactive: Vec<RangeInclusive<u32>>,
+}
+
+struct Branch {
+    /// Where it starts in `code`, and in the file.
+    first: usize,
+    line: u32,
+    is_taken: bool,
+    /// `#if 0`, which is used as a comment.
+    is_dead: bool,
+}
+
+struct Reader<'s, 'r> {
+    source: &'r mut Source<'s>,
+    is_cpp: bool,
+    read: Directives<'s>,
+    /// The branches so far of each open conditional, and how many of the current ones are not taken or dead.
+    open: Vec<Vec<Branch>>,
+    untaken: usize,
+    dead: usize,
+    /// This file's macros so far, with the numbers that they stand for.
+    defined: FxHashMap<&'s str, Option<i64>>,
+}
+
+pub fn read<'s>(source: &mut Source<'s>, is_cpp: bool) -> Directives<'s> {
+    let text = source.text;
+    let read = Directives { code: Vec::new(), forms: Vec::new(), inactive: Vec::new() };
+    let mut reader =
+        Reader { source, is_cpp, read, open: Vec::new(), untaken: 0, dead: 0, defined: FxHashMap::default() };
+    let (mut comments, mut last_line): (Vec<Token>, u32) = (Vec::new(), 0);
+    for token in Tokens::of_file(text) {
+        if comments.last().is_some_and(|comment| comment.end_line() + 1 < token.line) {
+            comments.clear();
+        }
+        match token.kind {
+            Kind::Comment if token.line > last_line => comments.push(token),
+            Kind::Comment => {}
+            Kind::Directive => reader.directive(token, std::mem::take(&mut comments)),
+            _ => {
+                comments.clear();
+                last_line = token.line;
+                reader.read.code.push(token);
+            }
+        }
+    }
+    reader.read
+}
+
+impl<'s> Reader<'s, '_> {
+    fn directive(&mut self, directive: Token<'s>, comments: Vec<Token<'s>>) {
+        self.source.cover(&[directive], b' ');
+        let tokens: Vec<Token> = Tokens::inside(self.source.text, &directive).collect();
+        let Some((name, rest)) = tokens.split_first() else { return };
+        let written = rest
+            .first()
+            .zip(rest.last())
+            .map_or("", |(first, last)| &self.source.text[first.start..last.end()]);
+        match name.text {
+            "if" | "ifdef" | "ifndef" => {
+                self.open.push(Vec::new());
+                self.start_branch(name, written);
+            }
+            "elif" | "elifdef" | "elifndef" | "else" => {
+                self.end_branch(directive.line);
+                self.start_branch(name, written);
+            }
+            "endif" => {
+                self.end_branch(directive.line);
+                self.open.pop().into_iter().for_each(|branches| self.drop_broken(&branches));
+            }
+            _ if self.dead > 0 => {}
+            "include" | "include_next" | "import" if written.starts_with(['"', '<']) => {
+                let shown = written.trim_matches(['"', '<', '>']);
+                self.read.forms.push(
+                    Import::new(directive.line, shown, Form::Module(written.into()), Brings::Nothing).into(),
+                );
+            }
+            "define" => self.define(directive, rest, comments),
+            "undef" if self.untaken == 0 => drop(self.defined.remove(written)),
+            _ => {}
+        }
+    }
+
+    fn define(&mut self, directive: Token<'s>, tokens: &[Token<'s>], comments: Vec<Token<'s>>) {
+        let Some((name, rest)) = tokens.split_first().filter(|(name, _)| name.is_word()) else { return };
+        let takes_arguments = rest.first().is_some_and(|next| next.is("(") && next.start == name.end());
+        let (parameters, body) = rest.split_at(if takes_arguments {
+            rest.iter().position(|token| token.is(")")).map_or(0, |close| close + 1)
+        } else {
+            0
+        });
+        let is_guard = rest.is_empty()
+            && self.open.len() == 1
+            && self.open[0].last().is_some_and(|branch| branch.line + 1 == name.line && branch.first == 0);
+        if self.untaken == 0 {
+            let written =
+                body.first().zip(body.last()).map(|(first, last)| &self.source.text[first.start..last.end()]);
+            let value = written
+                .filter(|_| body.len() < 8)
+                .and_then(|written| conditions::value(written, &|name| *self.defined.get(name)?));
+            self.defined.insert(name.text, value);
+        }
+        // `#define read read` only tells other headers that there is such a function.
+        if is_guard || matches!(rest, [only] if only.is(name.text)) {
+            return;
+        }
+        let shown = if takes_arguments {
+            parameters.last()
+        } else {
+            body.iter().take_while(|token| token.line == name.line).last()
+        };
+        let signature = &self.source.text[directive.start..shown.unwrap_or(name).end()];
+        // Inside its own body, a macro's name is that of the function which it wraps.
+        let hidden = [parameters, &[*name]].concat();
+        let comments = comments.iter().map(|comment| comment.text).collect();
+        self.read.forms.push(
+            Macro {
+                name: name.named(),
+                signature,
+                end_line: directive.end_line(),
+                comments,
+                body: uses(body, &hidden),
+            }
+            .into(),
+        );
+    }
+
+    fn value(&self, asked: &str) -> Option<i64> {
+        let (name, only_whether) = asked.strip_prefix("defined ").map_or((asked, false), |name| (name, true));
+        let value = match name {
+            _ if self.defined.contains_key(name) => self.defined[name],
+            "__cplusplus" if self.is_cpp => Some(201_703),
+            "__STDC_VERSION__" if !self.is_cpp => Some(201_710),
+            "__GNUC__" => Some(12),
+            "__STDC__" | "__linux__" | "__linux" | "__unix__" | "__x86_64__" | "__LP64__" | "__GLIBC__"
+            | "__KERNEL__" | "true" => Some(1),
+            // What a build system sets for the features that it finds.
+            _ if name.starts_with("CONFIG_") || name.starts_with("HAVE_") => Some(1),
+            _ => return Some(0),
+        };
+        if only_whether { Some(1) } else { value }
+    }
+
+    fn start_branch(&mut self, directive: &Token, condition: &str) {
+        let is_defined = || self.value(&format!("defined {condition}")) == Some(1);
+        let holds = match directive.text {
+            "else" => true,
+            "ifdef" | "elifdef" => is_defined(),
+            "ifndef" | "elifndef" => !is_defined(),
+            _ => conditions::holds(condition, &|name| self.value(name)),
+        };
+        let Some(branches) = self.open.last_mut() else { return };
+        let is_taken = holds && !branches.iter().rev().take(64).any(|earlier| earlier.is_taken);
+        let branch =
+            Branch { first: self.read.code.len(), line: directive.line, is_taken, is_dead: condition == "0" };
+        self.untaken += usize::from(!branch.is_taken);
+        self.dead += usize::from(branch.is_dead);
+        branches.push(branch);
+    }
+
+    fn end_branch(&mut self, line: u32) {
+        let Some(branch) = self.open.last().and_then(|branches| branches.last()) else { return };
+        self.untaken -= usize::from(!branch.is_taken);
+        self.dead -= usize::from(branch.is_dead);
+        if !branch.is_taken && self.untaken == 0 {
+            self.read.inactive.push(branch.line..=line);
+        }
+    }
+
+    /// Branches that are not taken are parsed too, unless they would not fit together with the others.
+    fn drop_broken(&mut self, branches: &[Branch]) {
+        let (code, Some(start)) = (&mut self.read.code, branches.first().map(|branch| branch.first)) else {
+            return;
+        };
+        if branches.iter().all(|branch| branch.is_taken) {
+            return;
+        }
+        let ends = branches.iter().skip(1).map(|branch| branch.first).chain([code.len()]);
+        let ranges: Vec<_> =
+            branches.iter().zip(ends).map(|(branch, end)| (branch, branch.first..end)).collect();
+        let fit = self.open.len() < MAX_KEPT_DEPTH
+            && ranges.iter().all(|(branch, range)| branch.is_dead || is_whole(&code[range.clone()]))
+            && code[..start]
+                .last()
+                .is_none_or(|before| matches!(before.text, ";" | "{" | "}" | "," | ":" | ")"));
+        for (_, range) in
+            ranges.into_iter().rev().filter(|(branch, _)| branch.is_dead || !branch.is_taken && !fit)
+        {
+            self.source.cover(&code[range.clone()], b' ');
+            code.drain(range);
+        }
+    }
+}
+
+/// Whether tokens are whole statements, declarations or items of a list.
+fn is_whole(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    let stays_open = tokens.iter().all(|token| {
+        depth += i32::from(matches!(token.text, "(" | "{")) - i32::from(matches!(token.text, ")" | "}"));
+        depth >= 0
+    });
+    let starts_whole = tokens.first().is_none_or(|first| !first.is("else") && !first.is("{"));
+    stays_open
+        && depth == 0
+        && starts_whole
+        && tokens.last().is_none_or(|last| matches!(last.text, ";" | "}" | "," | ":"))
+}

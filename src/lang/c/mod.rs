@@ -1,0 +1,99 @@
+//! C and C++: one lowering, since the grammars share their node kinds.
+//!
+//! The grammars never see a directive, nor a macro that does not look like a call. `directives`
+//! and `macro_uses` read those from the tokens and overwrite them, keeping every offset.
+
+mod declarations;
+mod declarators;
+mod directives;
+mod expressions;
+mod headers;
+mod macro_uses;
+mod tokens;
+
+use super::classical::*;
+use super::{Dialect, Grammar, Language, Lowered, Node, Tree, looks_like_type};
+
+pub static C: Language = Language {
+    name: "c",
+    extensions: &["c", "h"],
+    interpreters: &[],
+    read: |path, text| read(path, text, false),
+    dialect: &DIALECT,
+};
+static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
+
+pub static CPP: Language = Language {
+    name: "cpp",
+    extensions: &[
+        "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "cu", "cuh", "ino",
+    ],
+    interpreters: &[],
+    read: |path, text| read(path, text, true),
+    dialect: &DIALECT,
+};
+static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&CPP, include_str!("standard.stub"))),
+    constructor: CONSTRUCTOR,
+    call_member: "operator()",
+    instances_see_statics: true,
+    has_parts: true,
+    has_packages: true,
+    includes_text: true,
+    is_static: true,
+    converts_implicitly: true,
+    numbers: &["__bool", "__char", "__int", "__long", "__float", "__double"],
+    unwrapping_members: &["operator->", "operator*", ELEMENT],
+    // The standard libraries write their functions and macros in one case.
+    is_predeclared: |name, is_type| is_type || !looks_like_type(name),
+    locate: headers::locate,
+    ..Dialect::plain("c")
+};
+
+const CONSTRUCTOR: &str = "new()";
+const POINTER: &str = "__pointer";
+
+static C_SYNTAX: Syntax =
+    Syntax { types_locals: false, sees: Sees::Nothing, ..Syntax::new(expressions::read_c, &DIALECT) };
+static CPP_SYNTAX: Syntax =
+    Syntax { sees_outer_packages: true, rest_class: POINTER, ..Syntax::new(expressions::read, &DIALECT) };
+
+fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
+    let (grammar, syntax) = if is_cpp { (&CPP_GRAMMAR, &CPP_SYNTAX) } else { (&C_GRAMMAR, &C_SYNTAX) };
+    let mut source = tokens::Source::new(text);
+    let directives::Directives { code, mut forms, inactive } = directives::read(&mut source, is_cpp);
+    forms.extend(macro_uses::overwrite(&mut source, &code));
+    let tree = Tree::parse_as(grammar, text, &source.rewritten, 1).ok_or("too costly to parse")?;
+    let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_source =
+        path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu" | "ino");
+    let setting = Setting { is_stub: path.is_empty(), is_header: !is_source, inactive };
+    Ok(Lowered {
+        builder: syntax.lower_in(setting, Form::Sequence(forms).then(Form::Children(tree.root()))),
+        partial: tree.fault(),
+    })
+}
+
+/// Whether a header has something that only C++ allows, outside what it keeps for C++ alone.
+pub fn looks_like_cpp(text: &str) -> bool {
+    let mut is_guarded = false;
+    text.lines().map(str::trim_start).any(|line| {
+        if line.starts_with('#') {
+            is_guarded = line.contains("__cplusplus") || is_guarded && !line.contains("endif");
+            return !is_guarded && line.contains("include") && line.contains('<') && !line.contains('.');
+        }
+        let opens = |word: &str| {
+            line.strip_prefix(word).is_some_and(|rest| {
+                !rest.trim_end().ends_with('.') && rest.split_whitespace().count() < 8 || rest.contains('{')
+            })
+        };
+        let is_comment = line.starts_with(['*', '/']);
+        !is_guarded
+            && (["namespace ", "class ", "template <", "template<", "public:", "using namespace "]
+                .into_iter()
+                .any(opens)
+                || !is_comment && line.contains("std::"))
+    })
+}

@@ -1,0 +1,236 @@
+//! Classes, their parts, and aliases.
+
+use std::borrow::Cow;
+
+use super::*;
+use crate::facts::{self, DeclKind, Expr, ScopeKind, SymbolKind};
+
+impl Walker {
+    pub(super) fn class(&mut self, class: Class) -> ExprId {
+        let Class { header, generics, bases, body } = class;
+        let name = header.map_or("".into(), |header| self.type_name(header.name.text, generics.len()));
+        let symbol = header.map(|header| self.symbol(header));
+        let decl = self.b.decl(&name, Spaces::TYPE, DeclKind::Link(ExprId::UNKNOWN));
+        self.b.decl_mut(decl).symbol = symbol;
+        let itself = self.b.expr(Expr::Declared(decl));
+        let mut flags = header.map_or(Flags::empty(), |header| header.flags);
+        flags.set(Flags::PARTIAL, flags.contains(Flags::PARTIAL) && self.at.place != Place::Local);
+        // Each part of a partial class is an extension of whichever part stands for them all.
+        let whole = flags.contains(Flags::PARTIAL).then(|| self.namesake_here(&name));
+        let line = header.map_or(0, |header| header.name.line);
+
+        self.b.open(ScopeKind::Block);
+        self.inside(symbol, |this| {
+            let generics = this.generics(generics);
+            let bases: Vec<ExprId> =
+                bases.into_iter().map(|base| this.lower(base, ExprId::UNKNOWN)).collect();
+            let members = this.b.new_scope(ScopeKind::Members);
+            let base = bases.first().copied().unwrap_or_default();
+            let own = facts::Class {
+                generics: generics.clone(),
+                bases: if whole.is_some() { Vec::new() } else { bases.clone() },
+                members,
+            };
+            this.b.decl_mut(decl).kind = DeclKind::Class(Box::new(own));
+            let holder = match whole {
+                Some(whole) => {
+                    let target = this.applied_to_own(whole, &generics);
+                    Holder { symbol, ..this.part(&name, generics, target, bases) }
+                }
+                None => {
+                    if this.syntax.generics_are_members {
+                        generics.iter().for_each(|&generic| this.link_as_member(members, generic));
+                    }
+                    Holder {
+                        decl,
+                        members,
+                        symbol,
+                        extends: None,
+                        instance: this.b.expr(Expr::This(decl)),
+                        base,
+                    }
+                }
+            };
+            this.members(holder, body, line);
+        });
+        self.b.close();
+        if flags.contains(Flags::INTERFACE) {
+            self.interface(decl);
+        }
+        if header.is_none() {
+            return self.b.instance(itself);
+        }
+        // A type in a source file of C or C++ cannot be named from any other.
+        flags.set(
+            Flags::PRIVATE,
+            if self.syntax.dialect.includes_text {
+                !self.setting.is_header
+            } else {
+                flags.contains(Flags::PRIVATE)
+            },
+        );
+        self.place(decl, flags | Flags::STATIC, line, Binding::Hoisted);
+        itself
+    }
+
+    /// What `name` means in the class or package that declarations now go to.
+    fn namesake_here(&mut self, name: &str) -> ExprId {
+        let around = match self.at.holder.filter(|_| self.at.place == Place::Class) {
+            Some(holder) => self.b.expr(Expr::TypeOf(holder.instance)),
+            None => self.package_named(&self.at.package.clone()),
+        };
+        self.b.member(around, name, Spaces::TYPE)
+    }
+
+    fn applied_to_own(&mut self, class: ExprId, generics: &[DeclId]) -> ExprId {
+        let arguments = generics.iter().map(|&generic| {
+            let parameter = self.b.expr(Expr::Declared(generic));
+            facts::Argument::positional(self.b.instance(parameter))
+        });
+        let arguments = arguments.collect();
+        let class = self.b.specialized(class, arguments);
+        self.b.instance(class)
+    }
+
+    fn link_as_member(&mut self, members: ScopeId, decl: DeclId) {
+        let (name, target) = (self.b.facts().decl(decl).name, self.b.expr(Expr::Declared(decl)));
+        let link = self.b.decl("", Spaces::TYPE, DeclKind::Link(target));
+        self.b.decl_mut(link).name = name;
+        self.b.bind(members, link, Binding::Member);
+    }
+
+    pub(super) fn type_name<'n>(&self, name: &'n str, parameters: usize) -> Cow<'n, str> {
+        if parameters > 0 && self.syntax.counts_type_parameters {
+            format!("{name}`{parameters}").into()
+        } else {
+            name.into()
+        }
+    }
+
+    pub(super) fn extension(&mut self, extension: Extension) {
+        let Extension { path, generics, target, bases, body } = extension;
+        let Some(&last) = path.last() else { return };
+        self.b.open(ScopeKind::Block);
+        let generics = self.generics(generics);
+        let target = self.unreferenced(target);
+        // In `void shop::Cart::add()`, what `shop` has is in sight too.
+        let mut outer = None;
+        for name in &path[..path.len() - 1] {
+            let source = match outer {
+                Some(outer) => self.b.member(outer, name.text, Spaces::TYPE),
+                None => self.b.use_name(name.text, Spaces::TYPE),
+            };
+            outer = Some(source);
+            self.b.open(ScopeKind::Block);
+            self.b.glob(self.b.scope, source, Flags::empty());
+        }
+        let bases = bases.into_iter().map(|base| self.lower(base, ExprId::UNKNOWN)).collect();
+        let holder = self.part(last.text, generics, target, bases);
+        let names = [self.b.prefix.as_str()].into_iter().chain(path.iter().map(|name| name.text));
+        let prefix = names.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(".");
+        self.prefixed(prefix, |this| this.members(holder, body, last.line));
+        path.iter().for_each(|_| self.b.close());
+    }
+
+    fn part(&mut self, name: &str, generics: Box<[DeclId]>, target: ExprId, bases: Vec<ExprId>) -> Holder {
+        let members = self.b.new_scope(ScopeKind::Members);
+        let extension = facts::Extension { generics, target, interface: None, members };
+        let decl = self.b.decl(name, Spaces::empty(), DeclKind::Extension(Box::new(extension)));
+        let base = bases.first().copied().unwrap_or_default();
+        let holder =
+            Holder { decl, members, symbol: None, extends: Some(Name::of(name)), instance: target, base };
+        bases.into_iter().rev().for_each(|base| self.add_base(holder, base));
+        holder
+    }
+
+    /// Puts a base before those that the class has so far.
+    pub(super) fn add_base(&mut self, holder: Holder, base: ExprId) {
+        let earlier = match &mut self.b.decl_mut(holder.decl).kind {
+            DeclKind::Class(class) => return class.bases.insert(0, base),
+            DeclKind::Extension(extension) => extension.interface,
+            _ => return,
+        };
+        let mut parts = vec![base];
+        match earlier.map(|earlier| self.b.facts().expr(earlier)) {
+            Some(Expr::Intersection(others)) => parts.extend(others),
+            _ => parts.extend(earlier),
+        }
+        let all = self.b.intersection(parts);
+        if let DeclKind::Extension(extension) = &mut self.b.decl_mut(holder.decl).kind {
+            extension.interface = Some(all);
+        }
+        holder.extends.into_iter().for_each(|class| self.b.provide(Key::extensions(class), holder.decl));
+    }
+
+    fn members(&mut self, holder: Holder, body: Vec<Form>, line: u32) {
+        let class = self.b.expr(Expr::TypeOf(holder.instance));
+        let scope = self.b.open(ScopeKind::Block);
+        match self.syntax.sees {
+            Sees::Nothing => {}
+            Sees::Statics => self.b.glob(scope, class, Flags::empty()),
+            Sees::Members => self.b.glob(scope, holder.instance, Flags::empty()),
+        }
+        let this = if self.syntax.sees == Sees::Statics { class } else { holder.instance };
+        let outer = (self.at.holder.replace(holder), std::mem::replace(&mut self.at.this, this));
+        let functions = (
+            std::mem::replace(&mut self.at.function, scope),
+            std::mem::replace(&mut self.at.method.0, scope),
+        );
+        self.placed(Place::Class, |this| this.lower(Form::Sequence(body), ExprId::UNKNOWN));
+        ((self.at.holder, self.at.this), (self.at.function, self.at.method.0)) = (outer, functions);
+        self.b.close();
+        self.b.heir(holder.decl, line);
+    }
+
+    /// Lets a lambda stand for an interface with one abstract method, and types find the interfaces that they fit.
+    fn interface(&mut self, decl: DeclId) {
+        let facts = self.b.facts();
+        let DeclKind::Class(class) = &facts.decl(decl).kind else { return };
+        let members = class.members;
+        let is_required =
+            |id: &DeclId| facts.decl(*id).scope == members && facts.decl(*id).flags.contains(Flags::ABSTRACT);
+        let required: Vec<DeclId> = self.b.decls_since(decl).filter(is_required).collect();
+        let methods: Vec<ExprId> =
+            required.iter().map(|&method| self.b.expr(Expr::Declared(method))).collect();
+        if self.syntax.dialect.conforms_by_methods {
+            let items = [self.b.expr(Expr::Declared(decl))].into_iter().chain(methods).collect();
+            let items = self.b.expr(Expr::Tuple(items));
+            let list = self.b.decl("", Spaces::empty(), DeclKind::Link(items));
+            for method in required {
+                let name = self.b.facts().names.name(self.b.facts().decl(method).name);
+                self.b.provide(Key::requiring(name), list);
+            }
+        } else if let (&[only], true) = (&methods[..], self.syntax.lambdas_fit_interfaces) {
+            let link = self.b.decl(self.syntax.dialect.call_member, Spaces::VALUE, DeclKind::Link(only));
+            self.b.bind(members, link, Binding::Member);
+            self.b.decl_mut(decl).flags |= Flags::STRUCTURAL;
+        }
+    }
+
+    pub(super) fn alias(&mut self, header: Header, generics: Vec<Generic>, target: Form) {
+        let name = self.type_name(header.name.text, generics.len());
+        let symbol =
+            (self.at.place != Place::Local).then(|| self.symbol(Header { kind: SymbolKind::Type, ..header }));
+        self.b.open(ScopeKind::Block);
+        let generics = self.generics(generics);
+        let target = self.inside(symbol, |this| this.lower(target, ExprId::UNKNOWN));
+        self.b.close();
+        let decl = self.b.decl(&name, Spaces::TYPE, DeclKind::Alias { generics, target });
+        self.b.decl_mut(decl).symbol = symbol;
+        let is_private = self.syntax.dialect.includes_text && !self.setting.is_header;
+        self.place(decl, header.with(Flags::PRIVATE, is_private).flags, header.name.line, Binding::Hoisted);
+    }
+
+    pub(super) fn generics(&mut self, generics: Vec<Generic>) -> Box<[DeclId]> {
+        let declare = |generic: Generic| {
+            let bounds = generic.bounds.into_iter().map(|bound| self.lower(bound, ExprId::UNKNOWN)).collect();
+            self.b.declare(
+                generic.name,
+                Spaces::TYPE,
+                Binding::Hoisted,
+                DeclKind::Generic { bounds, default: None },
+            )
+        };
+        generics.into_iter().map(declare).collect()
+    }
+}

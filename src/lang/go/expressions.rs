@@ -1,0 +1,161 @@
+//! What each kind of Go's nodes is.
+
+use super::declarations::*;
+use super::*;
+
+pub fn read(node: Node) -> Form {
+    let field = |name| Form::from(node.field(name));
+    match node.kind() {
+        "import_declaration" => specs(node, import),
+        "var_declaration" | "const_declaration" => specs(node, variables),
+        "type_declaration" => specs(node, type_spec),
+        "function_declaration" | "method_declaration" => function(node),
+        "func_literal" => Form::Lambda(Box::new(signature(node))),
+
+        "block"
+        | "if_statement"
+        | "for_statement"
+        | "expression_switch_statement"
+        | "expression_case"
+        | "default_case"
+        | "communication_case" => Form::block(node),
+        "short_var_declaration" => declared(node),
+        "receive_statement" if node.has_token(":=") => declared(node),
+        "range_clause" if node.has_token(":=") => ranged(node),
+        "type_switch_statement" => type_switch(node),
+
+        "identifier" => Form::value(node),
+        "selector_expression" => {
+            node.field("field").map_or(Form::Unknown, |name| field("operand").member(name, Role::Value))
+        }
+        "call_expression" => call(node),
+        "composite_literal" => composite(node),
+        "literal_value" => elements(node),
+        "index_expression" => field("index").then(field("operand").via_or_self(INDEX)),
+        "slice_expression" => node.children().skip(1).map(Form::from).chain([field("operand")]).collect(),
+        "type_assertion_expression" | "type_conversion_expression" => {
+            field("operand").then(node.field("type").map_or(Form::Unknown, annotation))
+        }
+        "unary_expression" if node.field_text("operator") == "<-" => field("operand").via(ELEMENT),
+        "binary_expression" => field("left").or(field("right")),
+        "nil" => Form::Null,
+        "interpreted_string_literal"
+        | "raw_string_literal"
+        | "int_literal"
+        | "float_literal"
+        | "rune_literal"
+        | "true"
+        | "false" => builtin("__basic"),
+        "type_identifier" | "qualified_type" | "generic_type" | "pointer_type" | "slice_type"
+        | "array_type" | "map_type" | "channel_type" | "function_type" | "struct_type" | "interface_type" => {
+            annotation(node).into_class()
+        }
+        _ => Form::Children(node),
+    }
+}
+
+/// `a, b := …`
+fn declared(node: Node) -> Form {
+    let names: Vec<Pattern> = node.children_of("left").map(Pattern::from).collect();
+    let right = node.field("right");
+    let values = if right.is_some_and(|right| right.is("expression_list")) {
+        all(node.children_of("right"))
+    } else {
+        all(right)
+    };
+    match (&names[..], &values[..]) {
+        ([name], [value]) => Variable::local(name.clone(), None, Some(value.clone())),
+        (_, [value]) => Variable::local(Pattern::Tuple(names), None, Some(value.clone())),
+        _ => Variable::local(Pattern::Tuple(names), None, Some(Form::Tuple(values))),
+    }
+}
+
+fn ranged(node: Node) -> Form {
+    let items = Named { text: "range", line: node.line() };
+    let parts = Form::Tuple(vec![
+        Form::value(items).via("__key").or(Form::value(items).via(ELEMENT)),
+        Form::value(items).via("__value"),
+    ]);
+    let names = Pattern::Tuple(node.children_of("left").map(Pattern::from).collect());
+    Variable::local(Pattern::Name(items), None, Some(node.field("right").into())).then(Variable::local(
+        names,
+        None,
+        Some(parts),
+    ))
+}
+
+fn type_switch<'t>(node: Node<'t>) -> Form<'t> {
+    let alias = node.children_of("alias").next();
+    let case = |case: Node<'t>| {
+        let types: Vec<Form> = case.fields("type").map(annotation).collect();
+        let narrowed = match &types[..] {
+            [only] if case.field_text("type") != "nil" => Variable::local(alias, Some(only.clone()), None),
+            _ => Form::Sequence(types),
+        };
+        narrowed.then(case.child("statement_list")).scoped()
+    };
+    let start =
+        [node.field("initializer").into(), Variable::local(alias, None, Some(node.field("value").into()))];
+    start
+        .into_iter()
+        .chain(node.children().filter(|child| child.kind().ends_with("_case")).map(case))
+        .collect::<Form>()
+        .scoped()
+}
+
+fn call<'t>(node: Node<'t>) -> Form<'t> {
+    let Some(function) = node.field("function") else { return Form::Children(node) };
+    let mut written = node.children_of("arguments");
+    match (function.text(), written.clone().next()) {
+        ("new" | "make", Some(class)) => written.skip(1).map(Form::from).chain([annotation(class)]).collect(),
+        // `(*T)(value)`
+        _ if function.is("parenthesized_expression") && function.text().starts_with("(*") => {
+            Form::from(written.next()).then(annotation(function))
+        }
+        _ => {
+            let argument = |node: Node<'t>| {
+                if node.is("variadic_argument") { Argument::any(node) } else { Argument::positional(node) }
+            };
+            // `f[T](…)` reads like an index.
+            let (callee, given) = match (function.field("operand"), function.field("index")) {
+                (Some(generic), Some(class))
+                    if crate::lang::is_capitalised(
+                        class.text().rsplit(['.', '*']).next().unwrap_or_default(),
+                    ) =>
+                {
+                    (generic, vec![annotation(class)])
+                }
+                _ => (function, node.children_of("type_arguments").map(annotation).collect()),
+            };
+            Form::from(callee).specialized(given).call(written.map(argument).collect())
+        }
+    }
+}
+
+fn composite(node: Node) -> Form {
+    let (Some(written), Some(body)) = (node.field("type"), node.field("body")) else {
+        return Form::Children(node);
+    };
+    let made = match annotation(written) {
+        named @ Form::Instance(_) => named.into_class().construct(None, Vec::new()),
+        other => other,
+    };
+    made.expecting(elements(body))
+}
+
+/// The elements of a literal whose type is the one expected. A bare key is a field of that type.
+fn elements<'t>(body: Node<'t>) -> Form<'t> {
+    let made = Named { text: "literal", line: body.line() };
+    let element = |element: Node<'t>| {
+        let value = element.field("value").unwrap_or(element).first();
+        let expected = match element.field("key").and_then(Node::first) {
+            Some(key) if key.is("identifier") => Form::value(made)
+                .member(key, Role::Value)
+                .otherwise(Form::value(key))
+                .or(Form::value(made).via(INDEX)),
+            key => Form::from(key).then(Form::value(made).via(INDEX)),
+        };
+        expected.expecting(value)
+    };
+    Form::Remembering(made, Box::new(body.children().map(element).collect()))
+}

@@ -1,0 +1,55 @@
+//! Go. Pointers are erased, and an embedded type is a base.
+
+mod declarations;
+mod expressions;
+mod modules;
+
+use super::classical::*;
+use super::{Dialect, Grammar, Language, Node, folder_of};
+use crate::facts::{Builder, Spaces};
+pub use modules::Module;
+
+pub static GO: Language = Language {
+    name: "go",
+    extensions: &["go"],
+    interpreters: &[],
+    read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
+    dialect: &DIALECT,
+};
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&GO, include_str!("standard.stub"))),
+    globals: "any bool byte comparable complex complex64 complex128 float32 float64 int int8 int16 int32 int64 \
+              rune string uint uint8 uint16 uint32 uint64 uintptr cap clear close copy delete imag len max min \
+              panic print println real recover",
+    instances_see_statics: true,
+    has_parts: true,
+    conforms_by_methods: true,
+    has_packages: true,
+    is_static: true,
+    unwrapping_members: &[ELEMENT],
+    locate: modules::locate,
+    ..Dialect::plain("go")
+};
+
+static SYNTAX: Syntax = Syntax {
+    rest_class: "__slice",
+    sees: Sees::Nothing,
+    values: Spaces::VALUE_OR_TYPE,
+    ..Syntax::new(expressions::read, &DIALECT)
+};
+
+fn lower(root: Node, path: &str) -> Builder {
+    let clause = root.child("package_clause").and_then(Node::first).map_or("", Node::text);
+    // A folder's tests may form a second package, which nothing imports.
+    let suffix = if clause.ends_with("_test") { " test" } else { "" };
+    let package = modules::package_of(folder_of(path)) + suffix;
+    let is_stub = path.is_empty();
+    let inactive = (!modules::is_in_default_build(path, root)).then_some(0..=u32::MAX).into_iter().collect();
+    let body = Form::Children(root);
+    SYNTAX.lower_in(
+        Setting { is_stub, inactive, ..Setting::default() },
+        if is_stub { body } else { Form::Package(package, Some(Box::new(body))) },
+    )
+}

@@ -1,0 +1,336 @@
+//! What each kind of Java's nodes is.
+
+use super::*;
+use crate::facts::{Flags, SymbolKind};
+
+pub fn read(node: Node) -> Form {
+    let field = |name| Form::from(node.field(name));
+    let names = || node.descendants().filter(|name| name.is("identifier")).collect::<Vec<_>>();
+    match node.kind() {
+        "package_declaration" => {
+            Form::Package(node.children().last().map_or("", Node::text).split_whitespace().collect(), None)
+        }
+        "import_declaration" => import(
+            node,
+            &names(),
+            None,
+            node.child("asterisk").is_some(),
+            if node.has_token("static") { Role::Any } else { Role::Type },
+        ),
+        "module_declaration" => Form::Unknown,
+        "class_declaration" | "record_declaration" => class(node, SymbolKind::Class),
+        "interface_declaration" | "annotation_type_declaration" => class(node, SymbolKind::Interface),
+        "enum_declaration" => class(node, SymbolKind::Enum),
+        "enum_constant" => constant(node),
+        "method_declaration"
+        | "annotation_type_element_declaration"
+        | "constructor_declaration"
+        | "compact_constructor_declaration" => method(node),
+        "field_declaration" | "constant_declaration" | "local_variable_declaration" => {
+            let each = node.fields("declarator").map(|declarator| variable(node, declarator));
+            [Form::from(node.child("modifiers"))].into_iter().chain(each).collect()
+        }
+        "resource" if node.field("name").is_some() => variable(node, node),
+        "catch_formal_parameter" => {
+            let types: Vec<Form> =
+                node.child("catch_type").into_iter().flat_map(Node::children).map(annotation).collect();
+            let declared =
+                if types.len() == 1 { Form::Union(types) } else { Form::Sequence(types).then(Form::Unknown) };
+            Variable::local(node.field("name"), Some(declared), None)
+        }
+        "type_pattern" | "record_pattern_component" => {
+            Variable::local(node.child("identifier"), node.first().and_then(declared), None)
+        }
+
+        "block"
+        | "for_statement"
+        | "catch_clause"
+        | "try_with_resources_statement"
+        | "switch_rule"
+        | "static_initializer" => Form::block(node),
+        "enhanced_for_statement" => {
+            let item = Variable::local(
+                node.field("name"),
+                node.field("type").and_then(declared),
+                Some(field("value").via(ELEMENT)),
+            );
+            item.then(field("body")).scoped()
+        }
+        "switch_expression" => {
+            field("condition").then(Form::Branches(all(node.children_of("body"))).scoped())
+        }
+        "labeled_statement" => node.children().skip(1).collect(),
+        "break_statement" | "continue_statement" => Form::Unknown,
+        "return_statement" => Form::from(node.first()).returned(),
+
+        "identifier" => Form::value(node),
+        "this" => Form::This,
+        "super" => Form::Super,
+        "null_literal" => Form::Null,
+        "field_access" => match (node.field("object"), node.field("field")) {
+            (Some(class), Some(name)) if name.is("this") => Form::class(class).instance(),
+            (object, Some(name)) => Form::from(object).member(name, Role::Value),
+            _ => Form::Unknown,
+        },
+        "method_invocation" => invocation(node),
+        "object_creation_expression" => creation(node),
+        "explicit_constructor_invocation" => {
+            let class =
+                if node.field_text("constructor") == "this" { Form::OwnClass } else { Form::BaseClass };
+            field("object").then(class.construct(node.field("constructor").map(Named::from), arguments(node)))
+        }
+        "method_reference" => match node.children().last().filter(|_| !node.has_token("new")) {
+            Some(name) => Form::from(node.first()).member(name, Role::Callee),
+            None => node.first().map_or(Form::Unknown, annotation).then(Form::Unknown),
+        },
+        "lambda_expression" => lambda(node),
+        "assignment_expression" => field("left").expecting(field("right")),
+        "cast_expression" => {
+            Form::Intersection(node.fields("type").map(annotation).collect()).expecting(field("value"))
+        }
+        "instanceof_expression" => {
+            let tested = Variable::local(node.field("name"), node.field("right").map(annotation), None);
+            [field("left"), tested, field("pattern"), builtin("Boolean")].into_iter().collect()
+        }
+        "ternary_expression" => {
+            field("condition").then(Form::Branches(vec![field("consequence"), field("alternative")]))
+        }
+        "array_access" => field("index").then(field("array").via(ELEMENT)),
+        "array_creation_expression" => {
+            let made = node
+                .fields("dimensions")
+                .fold(node.field("type").map_or(Form::Unknown, annotation), array_of);
+            node.fields("dimensions").chain(node.field("value")).map(Form::from).chain([made]).collect()
+        }
+        "binary_expression" => binary(node),
+        "class_literal" => node.first().map_or(Form::Unknown, annotation).wrapped("Class"),
+        "annotation" | "marker_annotation" => {
+            node.field("name").map_or(Form::Unknown, annotation).then(field("arguments"))
+        }
+        "element_value_pair" => field("value"),
+        "string_literal" => builtin("String"),
+        "character_literal" => builtin("Char"),
+        "true" | "false" => builtin("Boolean"),
+        kind if kind.ends_with("_literal") => number(node.text()),
+        "type_identifier" | "generic_type" | "scoped_type_identifier" | "array_type" => {
+            annotation(node).into_class()
+        }
+        _ => Form::Children(node),
+    }
+}
+
+fn has_modifier(node: Node, modifier: &str) -> bool {
+    node.child("modifiers").is_some_and(|modifiers| modifiers.has_token(modifier))
+}
+
+fn class(node: Node, kind: SymbolKind) -> Form {
+    let header =
+        Header::of(node, kind).map(|header| header.with(Flags::INTERFACE, kind == SymbolKind::Interface));
+    let lists =
+        node.field("interfaces").or(node.child("extends_interfaces")).into_iter().flat_map(Node::children);
+    let mut bases: Vec<Form> =
+        node.children_of("superclass").chain(lists.flat_map(Node::children)).map(annotation).collect();
+    bases.extend(header.filter(|_| kind == SymbolKind::Enum).map(|header| enum_base(header.name)));
+    let mut body = vec![node.child("modifiers").into()];
+    for component in node.children_of("parameters") {
+        let Parameter { pattern: Pattern::Name(name), declared, .. } = parameter(component) else { continue };
+        let header = Header::new(name, SymbolKind::Method, component, None);
+        body.push(Variable::local(Pattern::Name(name), declared.clone(), None));
+        let is_written = node.children_of("body").any(|member| {
+            member.field_text("name") == name.text && member.children_of("parameters").next().is_none()
+        });
+        if !is_written {
+            body.push(
+                Function {
+                    header: Some(header),
+                    result: declared,
+                    body: Some(Form::Unknown),
+                    ..Function::default()
+                }
+                .into(),
+            );
+        }
+    }
+    body.extend(node.field("body").map(Form::Children));
+    Class { header, generics: generics(node), bases, body }.into()
+}
+
+fn constant(node: Node) -> Form {
+    let Some(name) = node.field("name") else { return Form::Unknown };
+    let made = Form::OwnClass.construct(node.field("arguments").map(|_| name.into()), arguments(node));
+    let special = node.field("body").map(|body| Class {
+        bases: vec![Form::OwnClass.instance()],
+        body: vec![Form::Children(body)],
+        ..Class::default()
+    });
+    Variable::variant(name, node, Some(made.then(special.map_or(Form::Unknown, Form::from))))
+}
+
+fn method(node: Node) -> Form {
+    let constructs = node.kind().ends_with("constructor_declaration");
+    let function = Function {
+        header: Header::of(node, SymbolKind::Function)
+            .map(|header| header.with(Flags::STATIC, has_modifier(node, "static"))),
+        member: constructs.then_some(CONSTRUCTOR.into()),
+        generics: generics(node),
+        parameters: node
+            .children_of("parameters")
+            .filter(|parameter| !parameter.is("receiver_parameter"))
+            .map(parameter)
+            .collect(),
+        result: Some(node.field("type").map_or(Form::Null, annotation)),
+        body: node.field("body").map(|body| {
+            let thrown = node.child("throws").into_iter().flat_map(Node::children).map(annotation);
+            thrown.chain([node.child("modifiers").into(), Form::Children(body)]).collect()
+        }),
+        ..Function::default()
+    };
+    function.into()
+}
+
+fn parameter(node: Node) -> Parameter {
+    match node.kind() {
+        "identifier" => Parameter::new(Some(node), None),
+        "spread_parameter" => {
+            let written = node.children().find(|child| !child.is("modifiers"));
+            Parameter::new(
+                node.child("variable_declarator").and_then(|name| name.field("name")),
+                written.map(annotation),
+            )
+            .rest_if(true)
+        }
+        _ => Parameter::new(
+            node.field("name"),
+            node.field("type")
+                .and_then(declared)
+                .map(|class| node.fields("dimensions").fold(class, array_of)),
+        ),
+    }
+}
+
+fn variable<'t>(whole: Node<'t>, declarator: Node<'t>) -> Form<'t> {
+    let Some(name) = declarator.field("name") else { return Form::Unknown };
+    let is_static = has_modifier(whole, "static") || whole.is("constant_declaration");
+    let kind = if is_static && (has_modifier(whole, "final") || whole.is("constant_declaration")) {
+        SymbolKind::Constant
+    } else {
+        SymbolKind::Variable
+    };
+    let class = whole
+        .field("type")
+        .and_then(declared)
+        .map(|class| declarator.fields("dimensions").fold(class, array_of));
+    Variable::named(
+        Header::new(name, kind, whole, None).with(Flags::STATIC, is_static),
+        class,
+        declarator.field("value").map(Form::from),
+    )
+    .into()
+}
+
+fn lambda(node: Node) -> Form {
+    let written = node.field("parameters");
+    let parameters = match written.filter(|only| only.is("identifier")) {
+        Some(only) => vec![parameter(only)],
+        None => node.children_of("parameters").map(parameter).collect(),
+    };
+    let body = node
+        .field("body")
+        .map(|body| if body.is("block") { Form::Children(body) } else { Form::from(body).returned() });
+    Form::Lambda(Box::new(Function { parameters, body, ..Function::default() }))
+}
+
+fn arguments(node: Node) -> Vec<Argument> {
+    node.children_of("arguments").map(Argument::positional).collect()
+}
+
+fn invocation(node: Node) -> Form {
+    let Some(name) = node.field("name") else { return Form::Children(node) };
+    // `Shape.super.draw()`
+    let object = match (
+        node.field("object"),
+        node.children().any(|child| child.is("super") && child.field_name().is_empty()),
+    ) {
+        (Some(interface), true) => Some(Form::class(interface)),
+        (object, _) => object.map(Form::from),
+    };
+    Form::inside(object, name, Role::Value)
+        .specialized(node.children_of("type_arguments").map(annotation).collect())
+        .call(arguments(node))
+}
+
+fn creation(node: Node) -> Form {
+    let Some(written) = node.field("type") else { return Form::Children(node) };
+    let outer = node.first().filter(|first| first.field_name().is_empty());
+    let class = match (outer, annotation(written).name()) {
+        (Some(outer), Some(name)) => Form::from(outer).member(name, Role::Type),
+        _ => annotation(written).into_class(),
+    };
+    let made = class.construct(None, arguments(node));
+    match node.child("class_body") {
+        Some(body) => {
+            Class { bases: vec![made], body: vec![Form::Children(body)], ..Class::default() }.into()
+        }
+        None => made,
+    }
+}
+
+fn binary(node: Node) -> Form {
+    let (left, right) = (node.field("left"), node.field("right"));
+    match node.field_text("operator") {
+        "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => Form::yielding(node, builtin("Boolean")),
+        "+" if right.is_some_and(|right| right.is("string_literal")) => {
+            Form::yielding(node, builtin("String"))
+        }
+        _ => Form::from(left).or(right),
+    }
+}
+
+fn generics<'t>(node: Node<'t>) -> Vec<Generic<'t>> {
+    let generic = |parameter: Node<'t>| Generic {
+        name: parameter.child("type_identifier").map_or("", Node::text),
+        bounds: parameter.child("type_bound").into_iter().flat_map(Node::children).map(annotation).collect(),
+    };
+    node.children_of("type_parameters").map(generic).collect()
+}
+
+/// A variable's type, unless it is left to the compiler.
+fn declared(node: Node) -> Option<Form> {
+    (node.text() != "var").then(|| annotation(node))
+}
+
+fn array_of<'t>(element: Form<'t>, dimensions: Node<'t>) -> Form<'t> {
+    let count = if dimensions.is("dimensions") { dimensions.text().matches('[').count().min(8) } else { 1 };
+    (0..count).fold(element, |inner, _| inner.wrapped("Array"))
+}
+
+fn annotation(node: Node) -> Form {
+    let part = |part: Option<_>| part.map_or(Form::Unknown, annotation);
+    match node.kind() {
+        "type_identifier" | "identifier" => Form::class(node).instance(),
+        "scoped_type_identifier" | "scoped_identifier" => {
+            node.children().last().map_or(Form::Unknown, |name| {
+                part(node.first()).into_class().member(name, Role::Type).instance()
+            })
+        }
+        "generic_type" => {
+            let arguments =
+                node.child("type_arguments").into_iter().flat_map(Node::children).map(annotation).collect();
+            part(node.first()).into_class().specialized(arguments).instance()
+        }
+        "array_type" => node.fields("dimensions").fold(part(node.field("element")), array_of),
+        "annotated_type" | "wildcard" => part(node.children().last()),
+        "void_type" => Form::Null,
+        _ => match node.text() {
+            "boolean" => builtin("Boolean"),
+            "byte" => builtin("Byte"),
+            "char" => builtin("Char"),
+            "short" => builtin("Short"),
+            "int" => builtin("Int"),
+            "long" => builtin("Long"),
+            "float" => builtin("Float"),
+            "double" => builtin("Double"),
+            _ => Form::Unknown,
+        },
+    }
+}

@@ -1,0 +1,111 @@
+//! Java and Kotlin, which call each other. Both use Kotlin's names for the standard types.
+
+mod java;
+mod kotlin;
+
+use super::classical::*;
+use super::{Dialect, Grammar, Language, Node, is_capitalised};
+use crate::facts::Spaces;
+
+pub static JAVA: Language = Language {
+    name: "java",
+    extensions: &["java"],
+    interpreters: &[],
+    read: |path, text| JAVA_GRAMMAR.read(text, |root| JAVA_SYNTAX.lower(path, Form::Children(root))),
+    dialect: &DIALECT,
+};
+static JAVA_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+
+pub static KOTLIN: Language = Language {
+    name: "kotlin",
+    extensions: &["kt", "kts"],
+    interpreters: &["kotlin"],
+    read: |path, text| KOTLIN_GRAMMAR.read(text, |root| KOTLIN_SYNTAX.lower(path, Form::Children(root))),
+    dialect: &DIALECT,
+};
+static KOTLIN_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&KOTLIN, include_str!("standard.stub"))),
+    globals: "java javax kotlin kotlinx android androidx assert check error print println require repeat maxOf minOf",
+    constructor: CONSTRUCTOR,
+    call_member: "invoke",
+    tuple_class: "Array",
+    root_class: Some("Any"),
+    instances_see_statics: true,
+    has_packages: true,
+    is_static: true,
+    numbers: &["Byte", "Short", "Char", "Int", "Long", "Float", "Double"],
+    unwrapping_members: &[ELEMENT],
+    is_predeclared: |name, _| is_capitalised(name),
+    constructed_by: |_, name| super::looks_like_type(name).then_some(name),
+    ..Dialect::plain("jvm")
+};
+
+const CONSTRUCTOR: &str = "new()";
+
+static JAVA_SYNTAX: Syntax = Syntax {
+    variables: Spaces::FIELD,
+    values: Spaces::FIELD.union(Spaces::TYPE),
+    callees: Spaces::VALUE,
+    lambdas_fit_interfaces: true,
+    ..Syntax::new(java::read, &DIALECT)
+};
+
+static KOTLIN_SYNTAX: Syntax = Syntax {
+    variables: Spaces::FIELD,
+    values: Spaces::FIELD.union(Spaces::TYPE),
+    callees: Spaces::FIELD.union(Spaces::VALUE_OR_TYPE),
+    has_extension_functions: true,
+    lambdas_take_receivers: true,
+    lambdas_fit_interfaces: true,
+    ..Syntax::new(kotlin::read, &DIALECT)
+};
+
+/// An import of the names on a path. By convention, the package ends before the first capital.
+fn import<'t>(
+    node: Node<'t>,
+    names: &[Node<'t>],
+    alias: Option<Node<'t>>,
+    is_wildcard: bool,
+    role: Role,
+) -> Form<'t> {
+    let (Some(first), Some(last)) = (names.first(), names.last()) else { return Form::Unknown };
+    let packages = names
+        .iter()
+        .position(|name| is_capitalised(name.text()))
+        .unwrap_or(names.len() - usize::from(!is_wildcard));
+    let package = Form::PackageNamed(dotted(&names[..packages]).into());
+    let inside = |outer: Form<'t>, name: &Node<'t>| {
+        outer.member(*name, if name == last && !is_wildcard { role } else { Role::Type })
+    };
+    let brings =
+        if is_wildcard { Brings::Everything } else { Brings::Name(alias.unwrap_or(*last).text(), role) };
+    Import::new(
+        node.line(),
+        first.text_through(*last),
+        names[packages..].iter().fold(package, inside),
+        brings,
+    )
+    .into()
+}
+
+fn enum_base(name: Named) -> Form {
+    Form::Unmentioned(Box::new(Form::class(name).instance())).wrapped("Enum")
+}
+
+fn dotted(names: &[Node]) -> String {
+    names.iter().map(|name| name.text().trim_matches('`')).collect::<Vec<_>>().join(".")
+}
+
+fn number<'t>(literal: &str) -> Form<'t> {
+    let is_whole = literal.starts_with("0x")
+        || literal.starts_with("0X")
+        || !literal.contains(['.', 'e', 'E', 'f', 'F', 'd', 'D']);
+    builtin(match (is_whole, literal.ends_with(['l', 'L']), literal.ends_with(['f', 'F'])) {
+        (true, true, _) => "Long",
+        (true, ..) => "Int",
+        (false, _, true) => "Float",
+        (false, ..) => "Double",
+    })
+}

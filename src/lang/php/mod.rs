@@ -1,0 +1,75 @@
+//! PHP. Where a type is not written in the code, it is taken from the doc comment.
+
+mod declarations;
+mod doc;
+mod expressions;
+
+use super::classical::*;
+use super::modules::{Located, folder_of, join};
+use super::{Dialect, Grammar, Language, Node};
+use crate::facts::Spaces;
+
+pub static PHP: Language = Language {
+    name: "php",
+    extensions: &["php", "phtml"],
+    interpreters: &["php"],
+    read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    dialect: &DIALECT,
+};
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&PHP, include_str!("standard.stub"))),
+    constructor: "__construct",
+    call_member: "__invoke",
+    tuple_class: ARRAY,
+    instances_see_statics: true,
+    has_packages: true,
+    unwrapping_members: &[ELEMENT],
+    is_predeclared: |_, _| true,
+    locate: |text, from, _, files| {
+        join(folder_of(from), text.trim_start_matches('/'))
+            .filter(|path| files.has_file(path))
+            .map_or(Located::Missing, Located::File)
+    },
+    ..Dialect::plain("php")
+};
+
+const ARRAY: &str = "__Array";
+
+static SYNTAX: Syntax = Syntax {
+    variables: Spaces::FIELD,
+    values: Spaces::FIELD,
+    callees: Spaces::VALUE,
+    rest_class: ARRAY,
+    sees: Sees::Nothing,
+    ..Syntax::new(expressions::read, &DIALECT)
+};
+
+/// What `Name`, `Relative\Name` or `\Absolute\Name` means.
+fn path(written: Named, role: Role) -> Form {
+    let named = |text| Named { text, ..written };
+    match written.text.rsplit_once('\\') {
+        None if role == Role::Type && matches!(written.text, "self" | "static" | "$this") => Form::OwnClass,
+        None if role == Role::Type && written.text == "parent" => Form::BaseClass,
+        None => Form::Name(written, role),
+        Some((namespace, name)) if written.text.starts_with('\\') => {
+            absolute(namespace).member(named(name), role)
+        }
+        Some((namespace, name)) => Form::inside(
+            namespace
+                .split('\\')
+                .fold(None, |outer, part| Some(Form::inside(outer, named(part), Role::Type))),
+            named(name),
+            role,
+        ),
+    }
+}
+
+fn absolute<'t>(namespace: &str) -> Form<'t> {
+    Form::PackageNamed(dotted(namespace).into())
+}
+
+fn dotted(namespace: &str) -> String {
+    namespace.trim_matches('\\').replace('\\', ".")
+}

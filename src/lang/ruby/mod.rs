@@ -1,0 +1,57 @@
+//! Ruby. Every class may be reopened, and a name that is no local variable is a call.
+
+mod calls;
+mod nodes;
+
+use super::classical::*;
+use super::modules::{Files, Layout, Located, file_name, folder_of, join, shared_folders};
+use super::{Dialect, Grammar, Language, Node, is_capitalised};
+
+pub static RUBY: Language = Language {
+    name: "ruby",
+    extensions: &["rb", "rake", "gemspec", "ru"],
+    interpreters: &["ruby", "jruby"],
+    read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    dialect: &DIALECT,
+};
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&RUBY, include_str!("standard.stub"))),
+    globals: "abort at_exit autoload binding block_given? caller catch class_eval const_get const_set \
+              define_method exit fail format gets lambda load loop open p pp print printf private_constant proc \
+              puts raise rand remove_method require sleep sprintf system throw undef_method warn __dir__ __method__",
+    constructor: "initialize",
+    root_class: Some("Object__"),
+    statics_stand_apart: true,
+    has_parts: true,
+    has_packages: true,
+    is_predeclared: |name, _| is_capitalised(name),
+    locate,
+    ..Dialect::plain("ruby")
+};
+
+const CORE: &str = "Core__";
+
+static SYNTAX: Syntax =
+    Syntax { rest_class: CORE, sees: Sees::Statics, ..Syntax::new(nodes::read, &DIALECT) };
+
+/// A relative path starts with a dot. Any other is sought under each `lib`, `test` and `spec`, the nearest first.
+fn locate(required: &str, from: &str, _: &Layout, files: &mut dyn Files) -> Located {
+    let wanted = format!("{}.rb", required.trim_end_matches(".rb"));
+    if required.starts_with('.') {
+        return join(folder_of(from), &wanted)
+            .filter(|path| files.has_file(path))
+            .map_or(Located::Missing, Located::File);
+    }
+    let is_on_load_path = |path: &String| {
+        path.strip_suffix(&wanted).is_some_and(|root| {
+            root.is_empty()
+                || root
+                    .strip_suffix('/')
+                    .is_some_and(|root| matches!(file_name(root), "lib" | "test" | "spec"))
+        })
+    };
+    let candidates = files.named(file_name(&wanted)).into_iter().filter(is_on_load_path);
+    candidates.rev().max_by_key(|path| shared_folders(path, from)).map_or(Located::Outside, Located::File)
+}

@@ -1,0 +1,36 @@
+//! Swift. Optionals are erased, and all of a repository is one module in which the nearest namesake counts.
+
+mod declarations;
+mod expressions;
+
+use super::classical::*;
+use super::{Dialect, Grammar, Language, Node, is_capitalised};
+
+pub static SWIFT: Language = Language {
+    name: "swift",
+    extensions: &["swift"],
+    interpreters: &["swift"],
+    read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    dialect: &DIALECT,
+};
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+
+static DIALECT: Dialect = Dialect {
+    stub: Some((&SWIFT, include_str!("standard.stub"))),
+    globals: "abs assert assertionFailure debugPrint dump fatalError max min precondition preconditionFailure \
+              print stride swap type withCheckedContinuation withCheckedThrowingContinuation withExtendedLifetime zip",
+    constructor: "init",
+    call_member: "callAsFunction",
+    instances_see_statics: true,
+    has_parts: true,
+    has_packages: true,
+    is_static: true,
+    requires_labels: true,
+    numbers: &["Int", "Double"],
+    unwrapping_members: &[ELEMENT],
+    is_predeclared: |name, _| is_capitalised(name),
+    constructed_by: |_, name| is_capitalised(name).then_some(name),
+    ..Dialect::plain("swift")
+};
+
+static SYNTAX: Syntax = Syntax { generics_are_members: true, ..Syntax::new(expressions::read, &DIALECT) };

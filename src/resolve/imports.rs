@@ -1,0 +1,65 @@
+//! Which file each import leads to.
+
+use smallvec::SmallVec;
+
+use super::types::*;
+use super::{Engine, FileId, STEPS_PER_SITE, Unit};
+use crate::facts::{Expr, ExprId, Spaces};
+
+pub struct ImportEdge<'u> {
+    pub line: u32,
+    pub module: &'u str,
+    pub target: Option<FileId>,
+    pub eager: bool,
+}
+
+impl<'a> Engine<'a> {
+    /// Runs after `edges`, which finds out what this file uses of each package.
+    pub(super) fn imports<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<ImportEdge<'u>> {
+        let mut rows: Vec<ImportEdge> = Vec::new();
+        for import in &unit.facts.imports {
+            self.steps = STEPS_PER_SITE;
+            let (module, files) = (unit.facts.names.text(import.module), self.files_on(import.expr));
+            for target in files.iter().copied().map(Some).chain(files.is_empty().then_some(None)) {
+                // `from m import a, b` is one row, unless some of the names are modules themselves.
+                let mut same_line = rows.iter().rev().take_while(|row| row.line == import.line);
+                if !same_line.any(|row| row.module == module && row.target == target) {
+                    rows.push(ImportEdge { line: import.line, module, target, eager: import.eager });
+                }
+            }
+        }
+        rows
+    }
+
+    /// The file of the last module on a path. For a package, those of its files that this one uses.
+    fn files_on(&mut self, mut path: ExprId) -> SmallVec<[FileId; 2]> {
+        loop {
+            let meanings = self.meanings(self.home, path, Spaces::all());
+            for meaning in meanings.iter().flat_map(|&meaning| match meaning {
+                Meaning::Value(Ty::Union(options)) => options.iter().copied().map(Meaning::Value).collect(),
+                other => Meanings::from_slice(&[other]),
+            }) {
+                let unit = match meaning {
+                    Meaning::Value(Ty::Module(unit, _)) => unit,
+                    Meaning::Declared(member) | Meaning::Value(Ty::Function(&[member, ..]))
+                        if self.dialect.has_packages =>
+                    {
+                        member.def.unit
+                    }
+                    Meaning::Value(Ty::Package(_, package)) => {
+                        let Some(first) = self.first_file_of(package) else { continue };
+                        let used = self.used.iter().filter(|(name, ..)| *name == package);
+                        let used: SmallVec<_> = used.map(|&(.., file)| file).collect();
+                        return if used.is_empty() { SmallVec::from_slice(&[first]) } else { used };
+                    }
+                    _ => continue,
+                };
+                return (unit != self.stub).then_some(unit.id).into_iter().collect();
+            }
+            match *self.home.facts.expr(path) {
+                Expr::Member { base, .. } if !self.dialect.has_packages => path = base,
+                _ => return SmallVec::new(),
+            }
+        }
+    }
+}

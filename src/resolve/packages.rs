@@ -1,0 +1,301 @@
+//! Names in languages whose packages many files add to, and whose methods see their class's members.
+//!
+//! Only locals are bound by their file. Any other name is sought in the globs of the scopes around
+//! it: a class's own members, imports, the package, and the packages that it opens.
+
+use std::cmp::Reverse;
+
+use super::members::{Found, Lookup, Miss};
+use super::types::*;
+use super::{Engine, FileId, Unit};
+use crate::facts::{DeclKind, Flags, Key, Name, SHARED_GLOB, ScopeId, Spaces};
+use crate::lang::{file_name, is_for_other_platform, is_test, shared_folders};
+
+/// Where different kinds of declaration share a name, the earlier kind is meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Macro,
+    CalledFunction,
+    Variable,
+    Function,
+    Class,
+    Alias,
+    Link,
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn name_in_sight(&mut self, unit: &'a Unit, scope: ScopeId, query: Query<'a>) -> Meanings<'a> {
+        // Every extension function in sight is a candidate. Any other name hides those further out.
+        let gathers = query.spaces == Spaces::EXTENSION;
+        let (mut all, mut miss) = (Meanings::new(), Miss::Absent);
+        for glob in
+            unit.facts.scopes_around(scope).flat_map(|scope| unit.facts.scope(scope).globs.iter().rev())
+        {
+            let source = self.type_of(unit, glob.source);
+            for &source in source.options() {
+                match self.offered_by(source, query) {
+                    Ok(found) if !gathers => return found,
+                    Ok(found) => {
+                        let new: Meanings =
+                            found.into_iter().filter(|meaning| !all.contains(meaning)).collect();
+                        all.extend(new);
+                    }
+                    Err(other) => miss = miss.max(other),
+                }
+            }
+        }
+        all.extend(self.undeclared(query, miss));
+        all
+    }
+
+    /// What a name means that nothing in sight declares.
+    fn undeclared(&mut self, query: Query<'a>, miss: Miss) -> Meanings<'a> {
+        let standard = self.declared_in(self.stub, ScopeId::ROOT, query);
+        if !standard.is_empty() || query.spaces == Spaces::EXTENSION {
+            return self.denote(standard, query.spaces);
+        }
+        let is_type = query.spaces == Spaces::TYPE;
+        let is_predeclared = self.dialect.globals.split_ascii_whitespace().any(|name| name == query.text)
+            || (miss != Miss::Unsure || is_type) && (self.dialect.is_predeclared)(query.text, is_type);
+        let is_inherited = miss == Miss::Outside && self.dialect.is_static;
+        let is_outside = (is_predeclared || is_inherited) && !self.is_out_of_sight(query);
+        is_outside.then(|| self.outside("", query.text, !is_predeclared)).into_iter().collect()
+    }
+
+    fn offered_by(&mut self, source: Ty<'a>, query: Query<'a>) -> Found<'a> {
+        let found = match source {
+            Ty::Unknown | Ty::Null => Meanings::new(),
+            Ty::Outside(_) => return Err(Miss::Outside),
+            Ty::Package(from, package) => self.in_package(from, package, query),
+            Ty::Module(unit, imports) => {
+                let imported = self.declared_in(unit, imports, query);
+                self.denote(imported, query.spaces)
+            }
+            Ty::Class(&receiver) => {
+                return self.search(receiver, Lookup { query, receiver, access: Access::OnClass });
+            }
+            receiver => return self.search(receiver, Lookup { query, receiver, access: Access::OnInstance }),
+        };
+        if found.is_empty() { Err(Miss::Absent) } else { Ok(found) }
+    }
+
+    /// `package.name`
+    pub(super) fn package_member(
+        &mut self,
+        from: &'a Unit,
+        package: &'a str,
+        query: Query<'a>,
+    ) -> Meanings<'a> {
+        let found = self.in_package(from, package, query);
+        match () {
+            () if !found.is_empty() => found,
+            () if package.is_empty() => self.undeclared(query, Miss::Absent),
+            // A namespace that a repository adds to may still be mostly from outside.
+            () if package == "std" || self.first_file_of(package).is_none() => {
+                self.from_outside(package, query)
+            }
+            () => found,
+        }
+    }
+
+    /// A name inside something from outside. The stub describes those that it has, whichever package they are in.
+    pub(super) fn from_outside(&mut self, owner: &'a str, query: Query<'a>) -> Meanings<'a> {
+        let is_described = self.dialect.is_static
+            && (query.spaces == Spaces::TYPE || !owner.starts_with(char::is_uppercase));
+        let standard =
+            if is_described { self.declared_in(self.stub, ScopeId::ROOT, query) } else { Members::new() };
+        if standard.is_empty() {
+            return Meanings::from_slice(&[self.outside(owner, query.text, false)]);
+        }
+        self.denote(standard, query.spaces)
+    }
+
+    fn in_package(&mut self, from: &'a Unit, package: &'a str, query: Query<'a>) -> Meanings<'a> {
+        if from == self.stub {
+            return Meanings::new();
+        }
+        let key = (from.id, Name::of(package), query.name, query.spaces);
+        if let Some(known) = self.memo.in_packages.get(&key) {
+            return Meanings::from_slice(known);
+        }
+        let cuts = self.cuts;
+        let mut found = self.declared_or_nested(from, package, query);
+        if found.is_empty() {
+            let shared = self.declared_in_package(from, package, Query::new(SHARED_GLOB, Spaces::all()));
+            for link in shared {
+                let DeclKind::Link(source) = link.def.decl().kind else { continue };
+                for &source in self.type_of(link.def.unit, source).options() {
+                    if let (Ty::Package(_, opened), true) =
+                        (source, found.is_empty() || query.spaces == Spaces::EXTENSION)
+                    {
+                        found.extend(self.declared_or_nested(from, opened, query));
+                    }
+                }
+            }
+        }
+        // Inside an import, a miss may only mean that the way back to that import was closed.
+        if cuts == self.cuts && (!found.is_empty() || self.following.is_empty()) {
+            self.memo.in_packages.insert(key, self.keep(&found));
+        }
+        found
+    }
+
+    fn declared_or_nested(&mut self, from: &'a Unit, package: &'a str, query: Query<'a>) -> Meanings<'a> {
+        let mut members = self.declared_in_package(from, package, query);
+        if members.iter().any(|member| member.def.has(Flags::PROTOTYPE)) && !package.is_empty() {
+            let (whole, name) = (Ty::Package(from, package), package.rsplit('.').next().unwrap_or(package));
+            members.extend(self.added_members(
+                Name::of(name),
+                whole,
+                Lookup { query, receiver: whole, access: Access::Plain },
+            ));
+        }
+        if self.dialect.includes_text {
+            self.keep_linkable(from, &mut members);
+        }
+        let found = self.denote(members, query.spaces);
+        for meaning in found.iter().filter(|_| from == self.home) {
+            if let Meaning::Declared(member) | Meaning::Value(Ty::Function(&[member, ..])) = *meaning
+                && member.def.unit != from
+                && member.def.unit != self.stub
+            {
+                self.used.insert((package, &member.def.unit.path, member.def.unit.id));
+            }
+        }
+        if !found.is_empty() || !query.spaces.contains(Spaces::TYPE) {
+            return found;
+        }
+        let nested = if package.is_empty() {
+            query.text
+        } else {
+            self.arena.alloc_str(&[package, query.text].join("."))
+        };
+        self.first_file_of(nested).map(|_| Meaning::Value(Ty::Package(from, nested))).into_iter().collect()
+    }
+
+    /// What `from` keeps to itself in a package, and what any file adds to it that `from` can see.
+    fn declared_in_package(&mut self, from: &'a Unit, package: &'a str, query: Query<'a>) -> Members<'a> {
+        let name = Name::of(package);
+        let is_in_package = |unit: &Unit, scope| {
+            unit.facts.scope(scope).package.is_some_and(|own| unit.facts.names.name(own) == name)
+        };
+        let mut members = Members::new();
+        for &scope in from.facts.packages.iter().filter(|&&scope| is_in_package(from, scope)) {
+            members.extend(self.declared_in(from, scope, query));
+        }
+        for &def in self.provided(Key::in_package(name, query.name)) {
+            let is_wanted = def.name() == query.name
+                && def.decl().spaces.intersects(query.spaces)
+                && is_in_package(def.unit, def.decl().scope);
+            if is_wanted && (!def.has(Flags::PRIVATE) || self.place_in_sight(from, def.unit).is_some()) {
+                members.push(def.plain());
+            }
+        }
+        members
+    }
+
+    /// Whether a header declares the name, though no include is known to lead to it.
+    fn is_out_of_sight(&mut self, query: Query<'a>) -> bool {
+        self.dialect.includes_text
+            && self
+                .provided(Key::in_package(Name::of(""), query.name))
+                .iter()
+                .any(|def| def.name() == query.name)
+    }
+
+    /// The first file that adds to a package, or to one inside it.
+    pub(super) fn first_file_of(&mut self, package: &str) -> Option<FileId> {
+        let name = Name::of(package);
+        if let Some(&known) = self.memo.packages.get(&name) {
+            return known;
+        }
+        let first =
+            self.each_provided(Key::package(name)).find(|def| def.name() == name).map(|def| def.unit.id);
+        self.memo.packages.insert(name, first);
+        first
+    }
+
+    /// Of declarations that share a name, keeps those that a use in this file means.
+    pub(super) fn settle_namesakes(&mut self, members: &mut Members<'a>, spaces: Spaces) {
+        let standing = |member: &Member| match member.def.decl().kind {
+            DeclKind::Macro { .. } => Standing::Macro,
+            DeclKind::Function(_) if spaces.contains(Spaces::CALLED) || member.def.has(Flags::GETTER) => {
+                Standing::CalledFunction
+            }
+            DeclKind::Variable { .. } => Standing::Variable,
+            DeclKind::Function(_) => Standing::Function,
+            DeclKind::Class(_) => Standing::Class,
+            DeclKind::Link(_) => Standing::Link,
+            _ => Standing::Alias,
+        };
+        let Some(best) = members.iter().map(standing).min() else { return };
+        let are_functions = matches!(best, Standing::CalledFunction | Standing::Function);
+        members
+            .retain(|member| standing(member) == best || are_functions && standing(member) == Standing::Link);
+        match members[..] {
+            // A field of a dynamic language has every type that is assigned to it.
+            _ if best == Standing::Variable && !self.dialect.is_static => {}
+            [first, ..] if first.def.has(Flags::PARTIAL) => {
+                // Whoever asks must get the same part, since it stands for the class.
+                let main = members.iter().copied().min_by_key(|member| {
+                    (
+                        !is_named_after(member.def),
+                        is_test(&member.def.unit.path),
+                        &member.def.unit.path,
+                        member.def.id,
+                    )
+                });
+                *members = main.into_iter().collect();
+            }
+            _ if best == Standing::Link => {}
+            _ if !are_functions => {
+                *members = members
+                    .iter()
+                    .copied()
+                    .min_by_key(|member| self.distance(member.def))
+                    .into_iter()
+                    .collect()
+            }
+            _ => {
+                let all = members.clone();
+                members.retain(|member| {
+                    let is_nearer_twin = |other: &Member<'a>| {
+                        self.are_twins(*member, *other)
+                            && self.distance(other.def) < self.distance(member.def)
+                    };
+                    !all.iter().any(is_nearer_twin)
+                });
+            }
+        }
+    }
+
+    /// Whether two files define one function, of which a program can have only one.
+    fn are_twins(&mut self, first: Member<'a>, second: Member<'a>) -> bool {
+        let spelling = |member: Member| {
+            member.def.function().map(|function| (function.spelling, member.def.has(Flags::PROTOTYPE)))
+        };
+        let mut owner =
+            |member: Member<'a>| member.bindings.first().and_then(|&(owner, _)| self.class_behind(owner));
+        first.def.unit != second.def.unit
+            && spelling(first) == spelling(second)
+            && owner(first) == owner(second)
+    }
+
+    /// How unlikely this file is to be built with `def`, among its namesakes.
+    fn distance(&self, def: Def<'a>) -> impl Ord + use<> {
+        let (path, home) = (&def.unit.path, &self.home.path);
+        (
+            def.unit != self.home,
+            is_for_other_platform(path, home),
+            is_test(path) && !is_test(home),
+            Reverse(shared_folders(path, home)),
+        )
+    }
+}
+
+/// `LineItem` in `line_item.rb` or `LineItem.cs`.
+fn is_named_after(class: Def) -> bool {
+    let stem = file_name(&class.unit.path).rsplit_once('.').map_or("", |(stem, _)| stem);
+    let name = class.query(Spaces::TYPE).text.split('`').next().unwrap_or_default();
+    stem.replace('_', "").eq_ignore_ascii_case(name)
+}
