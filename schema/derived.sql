@@ -10,6 +10,14 @@ CREATE TABLE folder (
     skipped      TEXT               -- why its entries are left out
 ) WITHOUT ROWID;
 
+-- One row per way of reading files. A language may have several, as TypeScript has.
+CREATE TABLE grammar (
+    key        TEXT PRIMARY KEY,
+    language   TEXT NOT NULL,
+    level      TEXT NOT NULL,
+    extensions TEXT              -- separated by spaces; null where only the language pack knows them
+) WITHOUT ROWID;
+
 CREATE TABLE file (
     id       INTEGER PRIMARY KEY,
     path     TEXT NOT NULL,

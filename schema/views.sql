@@ -8,6 +8,13 @@ CREATE VIEW files AS
 SELECT path, language, lines, is_test, skipped, partial
 FROM file;
 
+-- One row per language that loom reads. `level` is full, outline, pack or patterns.
+CREATE VIEW languages AS
+SELECT g.language AS name, g.level, group_concat(g.extensions, ' ') AS extensions, coalesce(here.files, 0) AS files
+FROM grammar AS g
+LEFT JOIN (SELECT language, count(*) AS files FROM file GROUP BY language) AS here USING (language)
+GROUP BY g.language;
+
 -- One row per definition. `line` is that of its name. An `id` holds within one state of the index.
 CREATE VIEW symbols AS
 SELECT s.id, s.name, s.qualified_name, s.kind, f.path, s.line, s.end_line, s.signature, s.doc, s.parent_id

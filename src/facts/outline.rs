@@ -45,6 +45,8 @@ pub enum SymbolKind {
     Variable,
     Constant,
     Field,
+    /// A document's heading, with all that stands under it.
+    Section,
 }
 
 impl SymbolKind {
@@ -66,6 +68,7 @@ impl SymbolKind {
             Self::Variable => "variable",
             Self::Constant => "constant",
             Self::Field => "field",
+            Self::Section => "section",
         }
     }
 }

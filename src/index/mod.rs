@@ -4,6 +4,7 @@
 //! resolves again only those files and the readers of what changed. A full build is the same
 //! code with every file new, so the two cannot drift apart.
 
+mod attributes;
 mod progress;
 mod reading;
 mod sweep;
@@ -17,6 +18,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::lang::{Overrides, pack};
 use crate::repo::{Filter, Repo};
 use crate::resolve::STACK_BYTES;
 use crate::store::Store;
@@ -66,33 +68,42 @@ impl Summary {
 pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) -> Result<Summary> {
     let started = Instant::now();
     let (pool, filter) = (pool()?, Filter::new(repo)?);
-    let version = format!("{VERSION} {}", filter.fingerprint);
-    let look = || -> Result<_> {
-        let is_usable =
-            !matches!(scope, Scope::Everything) && store.state("index")?.as_ref() == Some(&version);
-        let known = if is_usable {
-            Known { files: store.files()?, folders: store.folders()? }
-        } else {
-            Known::default()
-        };
-        let paths = if let (Scope::Paths(paths), true) = (scope, is_usable) { Some(paths) } else { None };
+    let parsers = pack::use_parsers_in(repo.parser_folder().as_deref());
+    let version = |overrides: &Overrides| {
+        format!("{VERSION} {} {parsers:x} {:x}", filter.fingerprint, overrides.fingerprint)
+    };
+    let look_at = |known: Known, paths| -> Result<_> {
         let changes = pool.install(|| sweep::sweep(repo, &filter, &known, paths));
-        Ok((known, changes))
+        let overrides = attributes::overrides(repo, &known, &changes)?;
+        Ok((known, changes, overrides))
+    };
+    let look = || -> Result<_> {
+        let stored = store.state("index")?.filter(|stored| stored.starts_with(VERSION));
+        if let Some(stored) = stored.filter(|_| !matches!(scope, Scope::Everything)) {
+            let paths = if let Scope::Paths(paths) = scope { Some(paths) } else { None };
+            // Only the sweep finds the files that say which language a path has.
+            let found = look_at(Known { files: store.files()?, folders: store.folders()? }, paths)?;
+            if stored == version(&found.2) {
+                return Ok(found);
+            }
+        }
+        look_at(Known::default(), None)
     };
 
     // Looking takes no lock, so a command that finds nothing changed waits for no one.
     let snapshot = store.snapshot()?;
-    let (generation, (mut known, mut changes)) = (store.generation()?, look()?);
+    let (generation, (mut known, mut changes, mut overrides)) = (store.generation()?, look()?);
     drop(snapshot);
     let mut summary = Summary { files: known.files.len(), ..Summary::default() };
     if !changes.is_empty() {
         let writer = store.writer()?;
         if store.generation()? != generation {
-            (known, changes) = look()?;
+            (known, changes, overrides) = look()?;
         }
-        summary = update::Update { repo, store, writer: &writer, pool, progress }.run(known, changes)?;
+        summary = update::Update { repo, overrides: &overrides, store, writer: &writer, pool, progress }
+            .run(known, changes)?;
         if summary.rebuilt {
-            writer.set_state("index", &version)?;
+            writer.set_state("index", &version(&overrides))?;
         }
         writer.commit()?;
     }

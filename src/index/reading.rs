@@ -3,7 +3,9 @@
 use std::fs::Metadata;
 
 use crate::facts::{Facts, Outline};
-use crate::lang::{FileClass, Language, Manifest, classify, folder_of, language_of_script};
+use crate::lang::{
+    FileClass, Language, Manifest, Overrides, folder_of, language_of_script, language_of_text,
+};
 use crate::repo::{Clock, Content, Repo};
 use crate::store::{FileRow, KnownFile};
 
@@ -24,13 +26,19 @@ pub enum Payload {
 }
 
 /// A file that is listed and never opened.
-pub fn unwatched(path: &str, is_unicode: bool) -> Reading {
-    let language = if let FileClass::Data(format) = classify(path) { format } else { None };
+pub fn unwatched(overrides: &Overrides, path: &str, is_unicode: bool) -> Reading {
+    let language = if let FileClass::Data(format) = overrides.classify(path).0 { format } else { None };
     let skipped = (!is_unicode).then(|| "its name is not valid Unicode".into());
     Reading::New(FileRow { language, skipped, ..FileRow::default() }, Payload::Nothing)
 }
 
-pub fn read(repo: &Repo, clock: Clock, path: &str, known: Option<&KnownFile>) -> Reading {
+pub fn read(
+    repo: &Repo,
+    overrides: &Overrides,
+    clock: Clock,
+    path: &str,
+    known: Option<&KnownFile>,
+) -> Reading {
     // Stamped before it is read, so that a save in between shows at the next look.
     let metadata = match repo.root.join(path).symlink_metadata() {
         Ok(metadata) if !metadata.is_dir() => metadata,
@@ -44,14 +52,15 @@ pub fn read(repo: &Repo, clock: Clock, path: &str, known: Option<&KnownFile>) ->
         }
         _ => return Reading::Gone,
     };
-    let class = match classify(path) {
+    let (class, is_chosen) = overrides.classify(path);
+    let class = match class {
         FileClass::Script => {
             script_language(repo, path, &metadata).map_or(FileClass::Script, FileClass::Source)
         }
         class => class,
     };
     let (content, language) = match class {
-        FileClass::Data(_) if metadata.is_file() => return unwatched(path, true),
+        FileClass::Data(_) if metadata.is_file() => return unwatched(overrides, path, true),
         FileClass::Source(language) => (repo.read(path, &metadata), Some(language.name)),
         FileClass::Manifest(format) => (repo.read(path, &metadata), Some(format)),
         _ => (repo.read_start(path, &metadata, 0), None),
@@ -65,7 +74,7 @@ pub fn read(repo: &Repo, clock: Clock, path: &str, known: Option<&KnownFile>) ->
     }
     let mut row = FileRow { stamp, digest: Some(digest), language, ..FileRow::default() };
     let payload = content.and_then(|content| match class {
-        FileClass::Source(language) => parse(language, path, &content, &mut row),
+        FileClass::Source(language) => parse(language, is_chosen, path, &content, &mut row),
         FileClass::Manifest(_) => summarise(path, &content, &mut row),
         _ => Ok(Payload::Nothing),
     });
@@ -82,6 +91,7 @@ fn script_language(repo: &Repo, path: &str, metadata: &Metadata) -> Option<&'sta
 
 fn parse(
     language: &'static Language,
+    is_chosen: bool,
     path: &str,
     content: &Content,
     row: &mut FileRow,
@@ -89,8 +99,10 @@ fn parse(
     if path.contains(".min.") {
         return Err("minified".into());
     }
-    let text = content.source()?;
-    row.lines = Some(line_count(&text));
+    // A paragraph is often one long line.
+    let text = if language.is_prose() { content.text()? } else { content.source()? };
+    let language = language_of_text(path, &text).filter(|_| !is_chosen).unwrap_or(language);
+    (row.language, row.lines) = (Some(language.name), Some(line_count(&text)));
     let extracted = language.extract(path, &text)?;
     (row.parsed_as, row.partial) = (Some(language), extracted.partial);
     Ok(Payload::Source(Box::new(extracted.facts), extracted.outline))

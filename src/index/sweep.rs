@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lang::{FileClass, classify, folder_of, folders_above, is_within};
+use crate::lang::{FileClass, Overrides, folder_of, folders_above, is_within};
 use crate::repo::{Clock, Entry, Filter, Listed, Repo, relist};
 use crate::store::{KnownFile, KnownFolder};
 
@@ -134,7 +134,9 @@ fn compare(known: &Known, listed: Vec<Listed>, changes: &mut Changes) {
             match known.file(&entry.path) {
                 None => changes.added.push(entry),
                 // A data file is not watched, so only its folder shows that a link has taken its place.
-                Some(index) if known.files[index].stamp.is_none() && is_watched(&entry) => {
+                Some(index)
+                    if known.files[index].stamp.is_none() && entry.is_unicode && !entry.is_regular =>
+                {
                     changes.suspect.push(index)
                 }
                 Some(_) => {}
@@ -146,6 +148,7 @@ fn compare(known: &Known, listed: Vec<Listed>, changes: &mut Changes) {
     changes.suspect.retain(|index| changes.removed.binary_search(index).is_err());
 }
 
-pub fn is_watched(entry: &Entry) -> bool {
-    entry.is_unicode && (!entry.is_regular || !matches!(classify(&entry.path), FileClass::Data(_)))
+pub fn is_watched(entry: &Entry, overrides: &Overrides) -> bool {
+    entry.is_unicode
+        && (!entry.is_regular || !matches!(overrides.classify(&entry.path).0, FileClass::Data(_)))
 }

@@ -14,7 +14,7 @@ use super::world::{File, Files, has_folder};
 use super::{Progress, Summary};
 use crate::error::Result;
 use crate::facts::{Facts, Key, Outline};
-use crate::lang::{Layout, Manifest, folders_above};
+use crate::lang::{Layout, Manifest, Overrides, folders_above};
 use crate::repo::{Clock, Repo};
 use crate::resolve::{EdgeKind, FileId, Unit, World, resolve};
 use crate::store::{FactsReader, FileRow, KnownFile, Packed, Store, Writer};
@@ -24,6 +24,7 @@ const QUEUE_LENGTH: usize = 256;
 
 pub struct Update<'u> {
     pub repo: &'u Repo,
+    pub overrides: &'u Overrides,
     pub store: &'u Store,
     pub writer: &'u Writer<'u>,
     pub pool: &'u rayon::ThreadPool,
@@ -86,7 +87,12 @@ impl Update<'_> {
         changes.folders.iter().try_for_each(|folder| self.writer.put_folder(folder))?;
 
         let stored = (!summary.rebuilt).then(|| self.store.facts_reader());
-        let parsed = self.parse(&jobs(&known, &changes), changes.clock, stored.as_ref(), &mut summary)?;
+        let parsed = self.parse(
+            &jobs(&known, &changes, self.overrides),
+            changes.clock,
+            stored.as_ref(),
+            &mut summary,
+        )?;
         if summary.has_changes() {
             let subject =
                 (parsed.fresh.len() == 1 && summary.removed == 0).then(|| parsed.fresh[0].path.clone());
@@ -132,9 +138,9 @@ impl Update<'_> {
         summary: &mut Summary,
     ) -> Result<Parsed> {
         let mut parsed = Parsed { manifests: self.store.manifests()?, ..Parsed::default() };
-        let repo = self.repo;
+        let (repo, overrides) = (self.repo, self.overrides);
         let write = |job: &Job, prepared: Result<Prepared>| self.write(job, prepared?, &mut parsed, summary);
-        self.pipeline("parsing", jobs, |job| prepare(repo, clock, stored, job), write)?;
+        self.pipeline("parsing", jobs, |job| prepare(repo, overrides, clock, stored, job), write)?;
         Ok(parsed)
     }
 
@@ -256,7 +262,7 @@ impl Update<'_> {
     }
 }
 
-fn jobs<'j>(known: &'j Known, changes: &'j Changes) -> Vec<Job<'j>> {
+fn jobs<'j>(known: &'j Known, changes: &'j Changes, overrides: &Overrides) -> Vec<Job<'j>> {
     let old = |action| {
         move |&index: &usize| {
             let file: &KnownFile = &known.files[index];
@@ -265,8 +271,11 @@ fn jobs<'j>(known: &'j Known, changes: &'j Changes) -> Vec<Job<'j>> {
     };
     let first_free = known.files.iter().map(|file| file.id.0).max().unwrap_or(0) + 1;
     let new = changes.added.iter().zip(first_free..).map(|(entry, id)| {
-        let action =
-            if is_watched(entry) { Action::Read } else { Action::List { is_unicode: entry.is_unicode } };
+        let action = if is_watched(entry, overrides) {
+            Action::Read
+        } else {
+            Action::List { is_unicode: entry.is_unicode }
+        };
         Job { id: FileId(id), path: &entry.path, known: None, action }
     });
     changes
@@ -279,10 +288,16 @@ fn jobs<'j>(known: &'j Known, changes: &'j Changes) -> Vec<Job<'j>> {
 }
 
 /// `stored` is `None` in a full build, where there are no earlier facts to compare with.
-fn prepare(repo: &Repo, clock: Clock, stored: Option<&FactsReader>, job: &Job) -> Result<Prepared> {
+fn prepare(
+    repo: &Repo,
+    overrides: &Overrides,
+    clock: Clock,
+    stored: Option<&FactsReader>,
+    job: &Job,
+) -> Result<Prepared> {
     let reading = match job.action {
-        Action::Read => reading::read(repo, clock, job.path, job.known),
-        Action::List { is_unicode } => reading::unwatched(job.path, is_unicode),
+        Action::Read => reading::read(repo, overrides, clock, job.path, job.known),
+        Action::List { is_unicode } => reading::unwatched(overrides, job.path, is_unicode),
         Action::Remove => Reading::Gone,
     };
     if let Reading::Same(stamp) = reading {

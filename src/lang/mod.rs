@@ -2,10 +2,18 @@
 //!
 //! A language describes; it never evaluates. What the engine must know of it is a `Dialect`.
 
+mod catalog;
+mod comments;
 mod control;
 mod detect;
 mod dialect;
 mod modules;
+mod outline;
+mod overrides;
+#[cfg_attr(not(feature = "language-pack"), path = "pack/absent.rs")]
+pub mod pack;
+mod patterns;
+mod prose;
 mod python;
 mod rust;
 mod symbols;
@@ -13,17 +21,15 @@ mod syntax;
 mod typescript;
 
 use crate::facts::{Builder, Facts, MAX_ROWS_PER_FILE, Outline};
-pub use detect::{FileClass, classify, is_test, language_of_script};
+pub use catalog::{languages, levels};
+pub use detect::{FileClass, classify, is_test, language_of_script, language_of_text};
 pub use dialect::Dialect;
 pub use modules::{Files, Layout, Located, Manifest, child, folder_of, folders_above, is_within, join};
+pub use overrides::Overrides;
 use syntax::{Grammar, Node, Tree};
 
 static RESOLVED: &[&Language] =
     &[&python::PYTHON, &typescript::TYPESCRIPT, &typescript::TSX, &typescript::JAVASCRIPT, &rust::RUST];
-
-pub fn languages() -> impl Iterator<Item = &'static Language> {
-    RESOLVED.iter().copied()
-}
 
 /// One way of reading files, and the files that are read that way.
 pub struct Language {
@@ -60,22 +66,14 @@ pub struct Extracted {
 impl Language {
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<Extracted, String> {
-        let Lowered { builder, partial } = (self.read)(path, text)?;
+        let Lowered { builder, partial } =
+            pack::read(self, text).unwrap_or_else(|| (self.read)(path, text))?;
         let (facts, mut outline) = builder.finish();
         symbols::hash_bodies(&mut outline, text);
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }
         Ok(Extracted { facts, outline, partial })
-    }
-
-    /// The name under which the store tells this grammar from the others of its language.
-    pub fn key(&self) -> &'static str {
-        self.extensions[0]
-    }
-
-    pub fn by_key(key: &str) -> Option<&'static Self> {
-        languages().find(|language| language.key() == key)
     }
 }
 

@@ -23,19 +23,7 @@ pub trait Lowering: Sized {
         doc: Option<String>,
     ) -> SymbolId {
         let header = whole.text_before(body);
-        let is_data = matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field);
-        let header = if is_data { header.lines().next().unwrap_or_default() } else { header };
-        self.builder().symbol(Symbol {
-            name: name.text.to_owned(),
-            qualified_name: String::new(),
-            kind,
-            parent: None,
-            line: name.line,
-            end_line: whole.end_line().max(name.line),
-            signature: one_line(header),
-            doc,
-            body: 0,
-        })
+        self.builder().symbol(symbol(name, kind, whole.end_line(), header, doc))
     }
 
     /// Runs `lower` with `symbol`, if there is one, as the owner of what it finds.
@@ -55,6 +43,29 @@ pub trait Lowering: Sized {
         self.builder().prefix = outer;
         result
     }
+}
+
+/// A symbol whose signature is made from `header`. The builder gives it its place in the file.
+pub fn symbol(name: Named, kind: SymbolKind, end_line: u32, header: &str, doc: Option<String>) -> Symbol {
+    let is_data = matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field);
+    let header = if is_data { header.lines().next().unwrap_or_default() } else { header };
+    Symbol {
+        name: name.text.to_owned(),
+        qualified_name: String::new(),
+        kind,
+        parent: None,
+        line: name.line,
+        end_line: end_line.max(name.line),
+        signature: one_line(header),
+        doc,
+        body: 0,
+    }
+}
+
+/// Makes `owner`, or else the file, hold the symbols that are added next.
+pub fn place_under(builder: &mut Builder, owner: Option<SymbolId>) {
+    builder.prefix = owner.map(|owner| builder.symbol_mut(owner).qualified_name.clone()).unwrap_or_default();
+    builder.owner = owner;
 }
 
 /// A definition's name, and the line that it is written on.

@@ -4,6 +4,7 @@
 //! without crossing into C. It is also the one place that bounds nesting.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
@@ -16,12 +17,19 @@ const MAX_DEPTH: usize = 1000;
 const PROGRESS_REPORTS_PER_KB: usize = 400;
 /// Tokens that no lowering asks about.
 const PUNCTUATION: [&str; 10] = ["(", ")", "[", "]", "{", "}", ",", ".", ":", ";"];
+/// Comments whose kind does not say so.
+const OTHER_COMMENTS: [&str; 3] = ["haddock", "marginalia", "groovy_doc"];
 
 pub struct Grammar {
-    load: fn() -> tree_sitter::Language,
-
+    source: Source,
     repair: Option<Repair>,
     tables: OnceLock<Tables>,
+}
+
+enum Source {
+    Linked(fn() -> tree_sitter::Language),
+    #[cfg(feature = "language-pack")]
+    Loaded(tree_sitter::Language),
 }
 
 /// Rewrites text that parsed with errors, in place, and says whether the text itself was at fault
@@ -44,20 +52,35 @@ enum Role {
 
 impl Grammar {
     pub const fn new(load: fn() -> tree_sitter::Language) -> Self {
-        Self { load, repair: None, tables: OnceLock::new() }
+        Self { source: Source::Linked(load), repair: None, tables: OnceLock::new() }
     }
 
     pub const fn repairing(load: fn() -> tree_sitter::Language, repair: Repair) -> Self {
-        Self { load, repair: Some(repair), tables: OnceLock::new() }
+        Self { source: Source::Linked(load), repair: Some(repair), tables: OnceLock::new() }
+    }
+
+    #[cfg(feature = "language-pack")]
+    pub fn loaded(language: tree_sitter::Language) -> Self {
+        Self { source: Source::Loaded(language), repair: None, tables: OnceLock::new() }
+    }
+
+    /// Whether some kind of node, or some field, has this name.
+    pub fn has_name(&self, name: &str) -> bool {
+        let Tables { kinds, fields, .. } = self.tables();
+        kinds.iter().map(|(kind, _)| kind).chain(fields).any(|known| **known == *name)
     }
 
     fn tables(&self) -> &Tables {
         self.tables.get_or_init(|| {
-            let language = (self.load)();
+            let language = match &self.source {
+                Source::Linked(load) => load(),
+                #[cfg(feature = "language-pack")]
+                Source::Loaded(language) => language.clone(),
+            };
             let describe = |id: u16| {
                 let kind = language.node_kind_for_id(id).unwrap_or_default();
                 let role = match language.node_kind_is_named(id) {
-                    true if matches!(kind, "comment" | "line_comment" | "block_comment") => Role::Comment,
+                    true if kind.ends_with("comment") || OTHER_COMMENTS.contains(&kind) => Role::Comment,
                     true if kind == "line_continuation" => Role::Punctuation,
                     true => Role::Named,
                     false if PUNCTUATION.contains(&kind) => Role::Punctuation,
@@ -233,6 +256,14 @@ impl PartialEq for Node<'_> {
     }
 }
 
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}
+
 impl<'t> Node<'t> {
     fn entry(self) -> &'t Entry {
         &self.tree.nodes[self.index as usize]
@@ -275,6 +306,12 @@ impl<'t> Node<'t> {
 
     pub fn line(self) -> u32 {
         self.tree.line_at(self.entry().start)
+    }
+
+    /// Whether only indentation stands before it on its line.
+    pub fn starts_line(self) -> bool {
+        let before = self.tree.slice(0, self.entry().start).trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with('\n')
     }
 
     pub fn end_line(self) -> u32 {
@@ -332,6 +369,15 @@ impl<'t> Node<'t> {
             Some(node.entry().previous).filter(|&index| index != 0).map(|index| Node { index, ..*node })
         };
         std::iter::successors(before(&self), before)
+    }
+
+    /// The siblings after this node, nearest first, with tokens and comments.
+    pub fn following(self) -> impl Iterator<Item = Node<'t>> {
+        let after = |node: &Node<'t>| {
+            let index = node.entry().after;
+            (node.tree.nodes.get(index as usize)?.previous == node.index).then_some(Node { index, ..*node })
+        };
+        std::iter::successors(after(&self), after)
     }
 
     pub fn descendants(self) -> impl Iterator<Item = Node<'t>> {

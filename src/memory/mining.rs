@@ -140,7 +140,7 @@ impl Ledger<'_> {
         files.retain(|file| {
             file.new_path.is_some()
                 && !is_test(file.path())
-                && matches!(classify(file.path()), FileClass::Source(_))
+                && matches!(classify(file.path()), FileClass::Source(language) if !language.is_prose())
         });
         let mut anchors = Vec::new();
         for file in files.iter().filter(|_| files.len() <= MOST_FILES) {

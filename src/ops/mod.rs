@@ -10,6 +10,8 @@ mod header;
 mod interchange;
 mod memory;
 mod parameters;
+#[cfg(feature = "language-pack")]
+mod parsers;
 mod query;
 mod sessions;
 mod subjects;
@@ -107,7 +109,12 @@ struct Context<'c> {
 /// Every operation that loom itself has.
 pub fn built_in() -> Result<Vec<Operation>> {
     let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));
-    [commands::all(), vec![doctor::operation()], memory::all(), interchange::all(), sessions::all()]
+    let single = vec![
+        doctor::operation(),
+        #[cfg(feature = "language-pack")]
+        parsers::operation(),
+    ];
+    [commands::all(), single, memory::all(), interchange::all(), sessions::all()]
         .into_iter()
         .flatten()
         .map(Ok)

@@ -48,6 +48,10 @@ impl Context<'_> {
         for name in starts.map(|start| &dotted[start..]) {
             let mut found = self.store.rows(query!("named"), json!({ "name": name }))?;
             found.retain(in_files);
+            // A manual's heading is often the name of what it describes, and that is what is meant.
+            if found.iter().any(|definition| definition["kind"] != "section") {
+                found.retain(|definition| definition["kind"] != "section");
+            }
             let found = best_matches(found, &dotted, files.is_some());
             if !found.is_empty() {
                 return Ok(found);

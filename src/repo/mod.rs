@@ -99,6 +99,11 @@ impl Repo {
         self.start.join(typed)
     }
 
+    /// Where the user's installed parsers are. No repository has a say in it.
+    pub fn parser_folder(&self) -> Option<PathBuf> {
+        Some(self.environment.data_folder.as_ref()?.join("parsers"))
+    }
+
     pub fn has_outside_database(&self) -> bool {
         self.settings.database().is_some()
     }

@@ -23,11 +23,16 @@ struct Setting {
 #[derive(Clone, Copy)]
 enum Shape {
     Patterns,
-    Number { default: u64, most: u64 },
+    /// A name for each of some patterns.
+    Choices,
+    Number {
+        default: u64,
+        most: u64,
+    },
     Path,
 }
 
-const SETTINGS: [Setting; 6] = [
+const SETTINGS: [Setting; 7] = [
     Setting {
         name: "include",
         shape: Shape::Patterns,
@@ -39,6 +44,12 @@ const SETTINGS: [Setting; 6] = [
         shape: Shape::Patterns,
         shared: true,
         help: "Paths to leave out. It wins over include.",
+    },
+    Setting {
+        name: "languages",
+        shape: Shape::Choices,
+        shared: true,
+        help: "The language of the paths that match each pattern.",
     },
     Setting {
         name: "max_file_bytes",
@@ -112,6 +123,7 @@ impl Settings {
             let Some(text) = environment.variables.get(&variable) else { continue };
             let value = match setting.shape {
                 Shape::Patterns => split_patterns(text).into(),
+                Shape::Choices => split_patterns(text).into_iter().map(split_choice).collect(),
                 Shape::Number { .. } => text.trim().parse::<u64>().map_or(Value::Null, Value::from),
                 Shape::Path => text.as_str().into(),
             };
@@ -153,6 +165,10 @@ impl Settings {
                 value.as_array().is_some_and(|items| items.iter().all(Value::is_string)),
                 r#"a list such as ["vendor/"]"#.into(),
             ),
+            Shape::Choices => (
+                value.as_object().is_some_and(|choices| choices.values().all(Value::is_string)),
+                r#"a table such as { "*.inc" = "php" }, or *.inc=php in a variable"#.into(),
+            ),
             Shape::Number { most, .. } => (
                 value.as_u64().is_some_and(|n| (1..=most).contains(&n)),
                 format!("a whole number from 1 to {most}"),
@@ -174,6 +190,7 @@ impl Settings {
         let default =
             || match SETTINGS.iter().find(|setting| setting.name == name).map(|setting| setting.shape) {
                 Some(Shape::Patterns) => json!([]),
+                Some(Shape::Choices) => json!({}),
                 Some(Shape::Number { default, .. }) => default.into(),
                 _ => Value::Null,
             };
@@ -186,6 +203,12 @@ impl Settings {
 
     pub(super) fn patterns(&self, name: &str) -> Vec<String> {
         serde_json::from_value(self.value(name)).unwrap_or_default()
+    }
+
+    /// Patterns, each with the name of a language.
+    pub fn languages(&self) -> Vec<(String, String)> {
+        let choices: BTreeMap<_, _> = serde_json::from_value(self.value("languages")).unwrap_or_default();
+        choices.into_iter().collect()
     }
 
     pub fn max_file_bytes(&self) -> u64 {
@@ -218,6 +241,13 @@ impl Setting {
     fn variable(&self) -> String {
         format!("LOOM_{}", self.name.to_uppercase())
     }
+}
+
+/// `pattern=name`. Without a name the value is null, which fits no setting.
+fn split_choice(choice: &str) -> (&str, Value) {
+    choice
+        .rsplit_once('=')
+        .map_or((choice, Value::Null), |(pattern, name)| (pattern.trim(), name.trim().into()))
 }
 
 /// Splits at commas, but not at those inside `{a,b}`.

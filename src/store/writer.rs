@@ -6,7 +6,7 @@ use super::KnownFolder;
 use super::blobs::{Packed, pack_keys};
 use crate::error::Result;
 use crate::facts::{MAX_ROWS_PER_FILE, Outline};
-use crate::lang::Language;
+use crate::lang::{Language, levels};
 use crate::resolve::{FileId, Outcome, Resolved, Unit};
 
 const DERIVED: &str = include_str!("../../schema/derived.sql");
@@ -58,6 +58,11 @@ impl<'s> Writer<'s> {
             }
         }
         self.transaction.execute_batch(DERIVED)?;
+        for (language, level) in levels() {
+            let extensions = Some(language.extensions().join(" ")).filter(|list| !list.is_empty());
+            let row = params![language.key(), language.name, level.as_str(), extensions];
+            self.run("INSERT INTO grammar VALUES (?, ?, ?, ?)", row)?;
+        }
         Ok(self.transaction.execute_batch(VIEWS)?)
     }
 

@@ -1,0 +1,25 @@
+//! The language pack in a build without it: no parser is ever installed.
+
+use std::path::Path;
+
+use super::{Language, Lowered};
+
+pub fn use_parsers_in(_folder: Option<&Path>) -> u64 {
+    0
+}
+
+pub(super) fn languages() -> Vec<&'static Language> {
+    Vec::new()
+}
+
+pub(super) fn named(_name: &str) -> Option<&'static Language> {
+    None
+}
+
+pub(super) fn with_extension(_extension: &str) -> Option<&'static Language> {
+    None
+}
+
+pub(super) fn read(_language: &Language, _text: &str) -> Option<Result<Lowered, String>> {
+    None
+}
