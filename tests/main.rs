@@ -6,11 +6,16 @@ mod project;
 mod anchors;
 mod bad_input;
 mod carets;
+mod detection;
 mod docs;
 mod interchange;
 mod journal;
+#[cfg(feature = "language-pack")]
+mod language_pack;
 mod listing;
 mod memory;
+mod outlines;
+mod patterns;
 mod queries;
 mod random_edits;
 mod resume;
