@@ -47,6 +47,8 @@ pub enum SymbolKind {
     Variable,
     Constant,
     Field,
+    /// A document's heading, with all that stands under it.
+    Section,
 }
 
 impl SymbolKind {
@@ -69,6 +71,7 @@ impl SymbolKind {
             Self::Variable => "variable",
             Self::Constant => "constant",
             Self::Field => "field",
+            Self::Section => "section",
         }
     }
 }

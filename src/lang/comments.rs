@@ -3,7 +3,7 @@
 use super::symbols::documentation;
 
 /// A longer opening stands before one that it starts with.
-const BLOCKS: [(&str, &str); 12] = [
+const BLOCKS: [(&str, &str); 11] = [
     ("/*", "*/"),
     ("(*", "*)"),
     ("{-", "-}"),
@@ -15,7 +15,6 @@ const BLOCKS: [(&str, &str); 12] = [
     ("--[[", "]]"),
     ("\"\"\"", "\"\"\""),
     ("\"", "\""),
-    ("'", "'"),
 ];
 const LINE_MARKS: [char; 10] = ['#', '/', ':', ';', '%', '-', '\'', '!', '*', '"'];
 

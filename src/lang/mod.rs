@@ -3,6 +3,7 @@
 //! A language describes; it never evaluates. What the engine must know of it is a `Dialect`.
 
 mod c;
+mod catalog;
 mod classical;
 mod comments;
 mod components;
@@ -14,8 +15,14 @@ mod dialect;
 mod go;
 mod jvm;
 mod modules;
+mod outline;
+mod overrides;
+#[cfg_attr(not(feature = "language-pack"), path = "pack/absent.rs")]
+pub mod pack;
+mod patterns;
 mod php;
 mod platform;
+mod prose;
 mod python;
 mod ruby;
 mod rust;
@@ -25,12 +32,14 @@ mod syntax;
 mod typescript;
 
 use crate::facts::{Builder, Facts, MAX_ROWS_PER_FILE, Outline};
-pub use detect::{FileClass, classify, is_test, language_of_script};
+pub use catalog::{languages, levels};
+pub use detect::{FileClass, classify, is_test, language_of_script, language_of_text};
 pub use dialect::Dialect;
 pub use modules::{
     Files, Layout, Located, Manifest, child, file_name, folder_of, folders_above, is_within, join,
     shared_folders,
 };
+pub use overrides::Overrides;
 pub use platform::is_for_other_platform;
 use syntax::{Grammar, Node, Tree};
 
@@ -52,10 +61,6 @@ static RESOLVED: &[&Language] = &[
     &ruby::RUBY,
     &swift::SWIFT,
 ];
-
-pub fn languages() -> impl Iterator<Item = &'static Language> {
-    RESOLVED.iter().copied()
-}
 
 /// One way of reading files, and the files that are read that way.
 pub struct Language {
@@ -92,22 +97,14 @@ pub struct Extracted {
 impl Language {
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<Extracted, String> {
-        let Lowered { builder, partial } = (self.read)(path, text)?;
+        let Lowered { builder, partial } =
+            pack::read(self, text).unwrap_or_else(|| (self.read)(path, text))?;
         let (facts, mut outline) = builder.finish();
         symbols::hash_bodies(&mut outline, text);
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }
         Ok(Extracted { facts, outline, partial })
-    }
-
-    /// The name under which the store tells this grammar from the others of its language.
-    pub fn key(&self) -> &'static str {
-        self.extensions[0]
-    }
-
-    pub fn by_key(key: &str) -> Option<&'static Self> {
-        languages().find(|language| language.key() == key)
     }
 }
 

@@ -22,7 +22,8 @@ pub trait Lowering: Sized {
         body: Option<Node>,
         doc: Option<String>,
     ) -> SymbolId {
-        self.builder().symbol(symbol(name, kind, whole.end_line(), whole.text_before(body), doc))
+        let header = whole.text_before(body);
+        self.builder().symbol(symbol(name, kind, whole.end_line(), header, doc))
     }
 
     /// Runs `lower` with `symbol`, if there is one, as the owner of what it finds.
@@ -44,7 +45,7 @@ pub trait Lowering: Sized {
     }
 }
 
-/// A symbol whose signature is `header`. The builder gives it its place among the others.
+/// A symbol whose signature is made from `header`. The builder gives it its place in the file.
 pub fn symbol(name: Named, kind: SymbolKind, end_line: u32, header: &str, doc: Option<String>) -> Symbol {
     let is_data = matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Field);
     let header = if is_data { header.lines().next().unwrap_or_default() } else { header };
@@ -59,6 +60,12 @@ pub fn symbol(name: Named, kind: SymbolKind, end_line: u32, header: &str, doc: O
         doc,
         body: 0,
     }
+}
+
+/// Makes `owner`, or else the file, hold the symbols that are added next.
+pub fn place_under(builder: &mut Builder, owner: Option<SymbolId>) {
+    builder.prefix = owner.map(|owner| builder.symbol_mut(owner).qualified_name.clone()).unwrap_or_default();
+    builder.owner = owner;
 }
 
 /// A definition's name, and the line that it is written on.

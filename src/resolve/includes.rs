@@ -26,7 +26,7 @@ impl<'a> Engine<'a> {
             return Some(0);
         }
         let home = self.home;
-let mut place_from = |start| self.included(start).get(&header.id).copied();
+        let mut place_from = |start| self.included(start).get(&header.id).copied();
         place_from(home)
             .or_else(|| place_from(from))
             .or_else(|| self.included_with_home().get(&header.id).map(|place| place + usize::MAX / 2))
