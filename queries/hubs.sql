@@ -19,5 +19,5 @@ WITH counted AS (
 SELECT s.qualified_name, s.kind, s.path, s.line, counted.callers, counted.files
 FROM counted
 CROSS JOIN symbols AS s ON s.id = counted.symbol_id
-WHERE within(s.path, :path) AND s.kind != 'overload'
+WHERE within(s.path, :path) AND s.kind NOT IN ('overload', 'prototype')
 ORDER BY counted.callers DESC, counted.files DESC, s.path, s.line;

@@ -91,7 +91,7 @@ JOIN edge AS e ON e.name = s.name AND e.unknown = 1
 JOIN file AS defined ON defined.id = s.file_id
 JOIN file AS called ON called.id = e.file_id
 WHERE defined.dialect = called.dialect
-  AND s.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload')
+  AND s.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload', 'prototype')
   AND (e.form != 0 OR s.kind NOT IN ('method', 'property', 'field'));
 
 -- The symbol is for another platform or configuration, and the place calls its twin for this one.

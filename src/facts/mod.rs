@@ -216,6 +216,8 @@ bitflags! {
         const PARTIAL = 1 << 14;
         /// A method that has no body anywhere.
         const ABSTRACT = 1 << 15;
+        /// A macro that is defined only if none of its name is yet.
+        const FALLBACK = 1 << 16;
     }
 }
 

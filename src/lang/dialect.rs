@@ -49,6 +49,8 @@ pub struct Dialect {
     pub converts_implicitly: bool,
     /// Whether an argument must carry its parameter's name, if that has one.
     pub requires_labels: bool,
+    /// The standard class that holds a function's remaining arguments.
+    pub array_class: &'static str,
     /// The standard numeric classes, narrowest first.
     pub numbers: &'static [&'static str],
     /// Members that, on a generic type from outside, give what it holds.
@@ -96,6 +98,7 @@ impl Dialect {
             is_static: false,
             converts_implicitly: false,
             requires_labels: false,
+            array_class: "Array",
             numbers: &[],
             unwrapping_members: &[],
             is_predeclared: |_, _| false,

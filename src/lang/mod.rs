@@ -24,6 +24,7 @@ mod php;
 mod platform;
 mod prose;
 mod python;
+mod repair;
 mod ruby;
 mod rust;
 mod swift;

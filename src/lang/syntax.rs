@@ -294,6 +294,25 @@ impl<'t> Node<'t> {
         self.tree.slice(self.entry().start, end.map_or(self.entry().end, |end| end.entry().start))
     }
 
+    /// Like `text_before`, without the nodes that `is_aside` accepts, and cut once it is longer than any signature.
+    pub fn text_without(self, end: Option<Node>, is_aside: impl Fn(Node) -> bool) -> String {
+        const ENOUGH: u32 = 2000;
+        let end = end.map_or(self.entry().end, |end| end.entry().start);
+        let (mut text, mut from, mut index) = (String::new(), self.entry().start, self.index + 1);
+        while let Some(entry) =
+            self.tree.nodes.get(index as usize).filter(|entry| entry.start < end.min(from + ENOUGH))
+        {
+            if is_aside(Node { index, ..self }) {
+                text.push_str(self.tree.slice(from, entry.start));
+                from = entry.end;
+            }
+            index = if from > entry.start { entry.after } else { index + 1 };
+        }
+        let rest = self.tree.slice(from, end);
+        text.push_str(&rest[..rest.floor_char_boundary(ENOUGH as usize)]);
+        text.trim_start().to_owned()
+    }
+
     /// The text from this node's start to the end of `last`.
     pub fn text_through(self, last: Node) -> &'t str {
         self.tree.slice(self.entry().start, last.entry().end)
@@ -375,6 +394,16 @@ impl<'t> Node<'t> {
             Some(node.entry().previous).filter(|&index| index != 0).map(|index| Node { index, ..*node })
         };
         std::iter::successors(before(&self), before)
+    }
+
+    /// Like `preceding`, but for the first child of a body that starts with it, what precedes that body.
+    pub fn leading(self) -> impl Iterator<Item = Node<'t>> {
+        let parent = self
+            .index
+            .checked_sub(1)
+            .filter(|_| self.entry().previous == 0)
+            .map(|index| Node { index, ..self });
+        parent.filter(|parent| parent.entry().start == self.entry().start).unwrap_or(self).preceding()
     }
 
     /// The siblings after this node, nearest first, with tokens and comments.

@@ -154,5 +154,8 @@ fn best_matches(mut found: Vec<Object>, dotted: &str, in_one_file: bool) -> Vec<
     found.retain(|definition| best.is_some() && closeness(definition) == best);
     // A function's body has the calls of all its signatures.
     found.retain(|definition| text(definition, "kind") != "overload");
+    if found.iter().any(|definition| text(definition, "kind") != "prototype") {
+        found.retain(|definition| text(definition, "kind") != "prototype");
+    }
     found
 }

@@ -205,6 +205,11 @@ impl<'a> Engine<'a> {
         match *unit.facts.expr(callee) {
             // `self.__class__(…)` constructs the class, but the name that is called is the language's.
             Expr::TypeOf(_) if !self.dialect.has_packages => reach.is_indirect = true,
+            // `super()` in a class that only implements interfaces.
+            Expr::TypeOf(base) if matches!(self.type_of(unit, base), Ty::Instance(class, _) if class.has(Flags::INTERFACE)) =>
+            {
+                reach = Reach { outside: true, ..Reach::default() };
+            }
             // In `impl Wait for Child { fn id(&self) { self.id() } }`, the outside type's own method is meant.
             Expr::Member { base, .. }
                 if self.dialect.has_traits

@@ -16,20 +16,20 @@ use crate::lang::{Located, file_name, is_for_other_platform, is_test};
 /// A header that is not whole by itself is read as part of this many of the files that include it.
 const MOST_INCLUDERS: usize = 4;
 
-/// Files, each with its place in the order of inclusion.
+/// Files, each with its place in the order in which they end.
 pub type Included = FxHashMap<FileId, usize>;
 
 impl<'a> Engine<'a> {
-    /// How early `header` is included where `from` is compiled. `None` if it is not.
+    /// How late `header` is included where `from` is compiled. `None` if it is not.
     pub(super) fn place_in_sight(&mut self, from: &'a Unit, header: &'a Unit) -> Option<usize> {
         if header == self.home || header == from {
-            return Some(0);
+            return Some(usize::MAX);
         }
         let home = self.home;
         let mut place_from = |start| self.included(start).get(&header.id).copied();
         place_from(home)
             .or_else(|| place_from(from))
-            .or_else(|| self.included_with_home().get(&header.id).map(|place| place + usize::MAX / 2))
+            .or_else(|| self.included_with_home().get(&header.id).copied())
     }
 
     fn included(&mut self, start: &'a Unit) -> Rc<Included> {
@@ -37,12 +37,16 @@ impl<'a> Engine<'a> {
             return Rc::clone(known);
         }
         self.reads.insert(Key::includes(start.path_name));
-        let (mut included, mut pending) = (Included::default(), vec![start.id]);
-        while let Some(id) = pending.pop() {
-            if !included.contains_key(&id) {
-                included.insert(id, included.len());
+        let (mut included, mut pending, mut ended) = (Included::default(), vec![(start.id, false)], 0);
+        while let Some((id, ends)) = pending.pop() {
+            if ends {
+                included.insert(id, ended);
+                ended += 1;
+            } else if included.insert(id, included.get(&id).copied().unwrap_or(0)).is_none() {
+                pending.push((id, true));
+                let inner = self.world.unit_by_id(id).map_or(&[][..], |unit| self.includes_of(unit));
                 pending.extend(
-                    self.world.unit_by_id(id).into_iter().flat_map(|unit| self.includes_of(unit)).rev(),
+                    inner.iter().rev().filter(|id| !included.contains_key(id)).map(|&id| (id, false)),
                 );
             }
         }
@@ -98,7 +102,8 @@ impl<'a> Engine<'a> {
     /// Keeps what `from` sees, with the definitions of the prototypes among that.
     /// Where it sees nothing, any definition that is not a test's may be the one that is linked.
     pub(super) fn keep_linkable(&mut self, from: &'a Unit, members: &mut Members<'a>) {
-        if members.len() < 2 && !members.iter().any(|member| is_test(&member.def.unit.path)) {
+        let is_standard = members.first().is_some_and(|member| self.stub.is_global(member.def.name()));
+        if members.len() < 2 && !is_standard && !members.iter().any(|member| is_test(&member.def.unit.path)) {
             return;
         }
         let mut seen: Vec<(usize, Member)> = members
@@ -107,16 +112,24 @@ impl<'a> Engine<'a> {
             .collect();
         seen.sort_by_key(|&(place, _)| place);
         let mut seen: Members = seen.into_iter().map(|(_, member)| member).collect();
-        if seen.is_empty() {
-            return members.retain(|member| !is_test(&member.def.unit.path) || is_test(&self.home.path));
+        let home = self.home;
+        let is_built = |member: &Member| {
+            !member.def.has(Flags::INACTIVE) && !is_for_other_platform(&member.def.unit.path, &home.path)
+        };
+        // The system's own function is meant, unless the default build has another in sight.
+        if is_standard && !seen.iter().any(is_built) {
+            return members.clear();
         }
-        self.prefer(&mut seen, |this, member| {
-            !member.def.has(Flags::INACTIVE) && !is_for_other_platform(&member.def.unit.path, &this.home.path)
-        });
-        if let Some(&first) =
-            seen.iter().find(|member| matches!(member.def.decl().kind, DeclKind::Macro { .. }))
+        if seen.is_empty() {
+            return members.retain(|member| !is_test(&member.def.unit.path) || is_test(&home.path));
+        }
+        self.prefer(&mut seen, |_, member| is_built(&member));
+        let mut macros =
+            seen.iter().filter(|member| matches!(member.def.decl().kind, DeclKind::Macro { .. }));
+        if let Some(&defined) =
+            macros.clone().rfind(|member| !member.def.has(Flags::FALLBACK)).or(macros.next())
         {
-            return *members = Members::from_slice(&[first]);
+            return *members = Members::from_slice(&[defined]);
         }
         let hidden: Members = members.iter().copied().filter(|member| !seen.contains(member)).collect();
         let defined: Members =

@@ -240,7 +240,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether no member that a value has from outside can give a type of the repository.
-    fn holds_nothing_local(&mut self, ty: Ty<'a>) -> bool {
+    pub(super) fn holds_nothing_local(&mut self, ty: Ty<'a>) -> bool {
         match self.upper_bound(ty) {
             Ty::Instance(class, _) | Ty::Super(class, _) if !self.is_stub(class) => {
                 let ancestors = self.ancestors(class);
@@ -394,6 +394,12 @@ impl<'a> Engine<'a> {
             bases.extend(self.added_bases(class));
         }
         for base in bases {
+            // A class that extends the one around it, as an enum's constant with a body does.
+            let base = if matches!(base, Ty::Parameter(outer) if outer.class().is_some()) {
+                self.upper_bound(base)
+            } else {
+                base
+            };
             for &base in base.parts().iter().flat_map(Ty::options) {
                 all.push(base);
                 let Ty::Instance(base, bindings) = base else { continue };

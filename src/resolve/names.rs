@@ -196,7 +196,7 @@ impl<'a> Engine<'a> {
             }
         }
         let global = self.global(unit, query);
-        if global.is_empty() && self.dialect.globals.split_ascii_whitespace().any(|name| name == query.text) {
+        if global.is_empty() && self.stub.is_global(query.name) {
             return Meanings::from_slice(&[self.outside("", query.text, false)]);
         }
         global

@@ -5,11 +5,11 @@
 
 use smallvec::SmallVec;
 
-use super::Engine;
 use super::calls::{Arguments, pass};
 use super::generics::mentions_parameters;
 use super::types::*;
-use crate::facts::{Flags, Function, ParameterKind, Spaces};
+use super::{Engine, Unit};
+use crate::facts::{Expr, ExprId, Flags, Function, NameId, ParameterKind, Spaces};
 
 const EXACT: u32 = 0;
 /// For each step up a hierarchy, or between numbers. What is less only breaks ties.
@@ -131,7 +131,7 @@ impl<'a> Engine<'a> {
         let Some(&(_, receiver)) = member.bindings.first() else { return false };
         let Ty::Instance(class, _) = self.upper_bound(receiver) else { return true };
         member.def.decl().spaces.contains(Spaces::EXTENSION)
-            || !self.is_stub(member.def) && self.has_outside_base(class)
+            || !self.is_stub(member.def) && (self.is_stub(class) || self.has_outside_base(class))
     }
 
     fn has_outside_base(&mut self, class: Def<'a>) -> bool {
@@ -162,15 +162,28 @@ impl<'a> Engine<'a> {
             let Some(declared) = declared else { continue };
             let parameter = self.type_of(member.def.unit, declared);
             let parameter = self.substitute(parameter, member.bindings);
-            let value = self.type_of(arguments.unit, argument.value);
-            total += match (self.cost(parameter, value), value) {
-                // An array can stand for all the remaining arguments.
-                (None, Ty::Instance(_, &[(_, element)]))
-                    if rest.is_some_and(|rest| rest.declared == declared) =>
+            if let Some(name) = implicit_member(arguments.unit, argument.value) {
+                total += match self
+                    .member(self.class_of(parameter), Query::of(arguments.unit, name, Spaces::VALUE))[..]
                 {
-                    self.cost(parameter, element)?
+                    [] => return None,
+                    [Meaning::Value(Ty::Unknown | Ty::Outside(_) | Ty::Foreign(..)), ..] => PLAUSIBLE,
+                    _ => EXACT,
+                };
+                continue;
+            }
+            let value = self.type_of(arguments.unit, argument.value);
+            let is_all_the_rest = rest.is_some_and(|rest| rest.declared == declared)
+                && arguments.list.len() == function.parameters.len();
+            total = match value {
+                Ty::Instance(class, &[(_, element)])
+                    if is_all_the_rest
+                        && self.is_array(class)
+                        && let Some(cost) = self.cost(parameter, element) =>
+                {
+                    total - VARIADIC + cost / 2
                 }
-                (cost, _) => cost?,
+                _ => total + self.cost(parameter, value)?,
             };
         }
         Some(total)
@@ -205,7 +218,10 @@ impl<'a> Engine<'a> {
                 fits.then_some(if value == Ty::SOME_FOREIGN { PLAUSIBLE } else { GENERIC })
             }
             (_, Ty::Parameter(_)) => {
-                let limit = this.upper_bound(value);
+                let limit = match (this.upper_bound(value), this.dialect.root_class) {
+                    (Ty::Unknown, Some(root)) => this.builtin(root, &[]),
+                    (limit, _) => limit,
+                };
                 this.cost(parameter, limit)
             }
             (Ty::Function(_), Ty::Function(_)) | (Ty::Instance(..), Ty::Function(_)) => {
@@ -265,8 +281,12 @@ impl<'a> Engine<'a> {
                 .then_some(PLAUSIBLE),
             _ if self.is_root(class) => Some(AS_ANYTHING),
             Ty::Foreign(..) => {
-                let is_open = class.has(Flags::INTERFACE) && (self.is_stub(class) || self.dialect.has_parts);
-                (is_open || self.is_stub(class) && self.dialect.converts_implicitly).then_some(PLAUSIBLE)
+                if self.dialect.has_parts && self.is_extended_to(value, class) {
+                    return Some(STEP);
+                }
+                let is_open = class.has(Flags::INTERFACE) && self.is_stub(class);
+                let may_be_alias = self.is_stub(class) && self.dialect.converts_implicitly;
+                is_open.then_some(PLAUSIBLE).or(may_be_alias.then_some(CONVERTED))
             }
             // A singleton is named like its class.
             Ty::Class(&instance) => self.cost_as_instance(class, wanted, instance).map(|_| PLAUSIBLE),
@@ -323,16 +343,32 @@ impl<'a> Engine<'a> {
         converts
     }
 
+    fn is_array(&self, class: Def<'a>) -> bool {
+        self.is_stub(class) && class.query(Spaces::TYPE).text == self.dialect.array_class
+    }
+
     fn is_root(&self, class: Def<'a>) -> bool {
         self.is_stub(class) && self.dialect.root_class == Some(class.query(Spaces::TYPE).text)
     }
 
-    fn rank_of_number(&self, class: Def<'a>) -> Option<u32> {
+    pub(super) fn rank_of_number(&self, class: Def<'a>) -> Option<u32> {
         let name = class.query(Spaces::TYPE).text;
         self.dialect
             .numbers
             .iter()
             .position(|&number| number == name && self.is_stub(class))
             .map(|rank| rank as u32)
+    }
+}
+
+/// The name in an argument such as `.red` or `.rgb(…)`, whose type is its parameter's.
+fn implicit_member(unit: &Unit, argument: ExprId) -> Option<NameId> {
+    match *unit.facts.expr(argument) {
+        Expr::Call { callee, .. } => implicit_member(unit, callee),
+        Expr::Member { base, name, .. } => match *unit.facts.expr(base) {
+            Expr::TypeOf(value) => matches!(unit.facts.expr(value), Expr::ArgumentOf { .. }).then_some(name),
+            _ => None,
+        },
+        _ => None,
     }
 }

@@ -9,7 +9,7 @@ use super::members::{Found, Lookup, Miss};
 use super::types::*;
 use super::{Engine, FileId, Unit};
 use crate::facts::{DeclKind, Flags, Key, Name, SHARED_GLOB, ScopeId, Spaces};
-use crate::lang::{file_name, is_for_other_platform, is_test, shared_folders};
+use crate::lang::{file_name, folder_of, is_for_other_platform, is_test, shared_folders};
 
 /// Where different kinds of declaration share a name, the earlier kind is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,14 +27,17 @@ impl<'a> Engine<'a> {
     pub(super) fn name_in_sight(&mut self, unit: &'a Unit, scope: ScopeId, query: Query<'a>) -> Meanings<'a> {
         // Every extension function in sight is a candidate. Any other name hides those further out.
         let gathers = query.spaces == Spaces::EXTENSION;
-        let (mut all, mut miss) = (Meanings::new(), Miss::Absent);
+        let (mut all, mut miss, mut receivers) = (Meanings::new(), Miss::Absent, Types::new());
         for glob in
             unit.facts.scopes_around(scope).flat_map(|scope| unit.facts.scope(scope).globs.iter().rev())
         {
             let source = self.type_of(unit, glob.source);
             for &source in source.options() {
+                receivers.extend(
+                    matches!(source, Ty::Instance(..) | Ty::Parameter(_) | Ty::Foreign(..)).then_some(source),
+                );
                 match self.offered_by(source, query) {
-                    Ok(found) if !gathers => return found,
+                    Ok(found) if !gathers => return self.for_receivers(found, &receivers, query.spaces),
                     Ok(found) => {
                         let new: Meanings =
                             found.into_iter().filter(|meaning| !all.contains(meaning)).collect();
@@ -44,7 +47,13 @@ impl<'a> Engine<'a> {
                 }
             }
         }
-        all.extend(self.undeclared(query, miss));
+        let outside = self.undeclared(query, miss);
+        if let [Meaning::Value(Ty::Outside(Outside { is_opaque: true, .. }))] = outside[..]
+            && receivers.iter().all(|&receiver| self.holds_nothing_local(receiver))
+        {
+            return Meanings::from_slice(&[Meaning::Value(Ty::SOME_FOREIGN)]);
+        }
+        all.extend(if gathers { outside } else { self.for_receivers(outside, &receivers, query.spaces) });
         all
     }
 
@@ -55,7 +64,7 @@ impl<'a> Engine<'a> {
             return self.denote(standard, query.spaces);
         }
         let is_type = query.spaces == Spaces::TYPE;
-        let is_predeclared = self.dialect.globals.split_ascii_whitespace().any(|name| name == query.text)
+        let is_predeclared = self.stub.is_global(query.name)
             || (miss != Miss::Unsure || is_type) && (self.dialect.is_predeclared)(query.text, is_type);
         let is_inherited = miss == Miss::Outside && self.dialect.is_static;
         let is_outside = (is_predeclared || is_inherited) && !self.is_out_of_sight(query);
@@ -91,7 +100,9 @@ impl<'a> Engine<'a> {
             () if !found.is_empty() => found,
             () if package.is_empty() => self.undeclared(query, Miss::Absent),
             // A namespace that a repository adds to may still be mostly from outside.
-            () if package == "std" || self.first_file_of(package).is_none() => {
+            () if self.stub.is_global(Name::of(package.split('.').next().unwrap_or(package)))
+                || self.first_file_of(package).is_none() =>
+            {
                 self.from_outside(package, query)
             }
             () => found,
@@ -121,14 +132,15 @@ impl<'a> Engine<'a> {
         let cuts = self.cuts;
         let mut found = self.declared_or_nested(from, package, query);
         if found.is_empty() {
-            let shared = self.declared_in_package(from, package, Query::new(SHARED_GLOB, Spaces::all()));
+            let mut shared = self.declared_in_package(from, package, Query::new(SHARED_GLOB, Spaces::all()));
+            shared.sort_by_cached_key(|link| self.distance(link.def));
             for link in shared {
                 let DeclKind::Link(source) = link.def.decl().kind else { continue };
                 for &source in self.type_of(link.def.unit, source).options() {
-                    if let (Ty::Package(_, opened), true) =
-                        (source, found.is_empty() || query.spaces == Spaces::EXTENSION)
-                    {
-                        found.extend(self.declared_or_nested(from, opened, query));
+                    match source {
+                        _ if !found.is_empty() && query.spaces != Spaces::EXTENSION => {}
+                        Ty::Package(_, opened) => found.extend(self.declared_or_nested(from, opened, query)),
+                        _ => found.extend(self.offered_by(source, query).unwrap_or_default()),
                     }
                 }
             }
@@ -180,8 +192,12 @@ impl<'a> Engine<'a> {
             unit.facts.scope(scope).package.is_some_and(|own| unit.facts.names.name(own) == name)
         };
         let mut members = Members::new();
-        for &scope in from.facts.packages.iter().filter(|&&scope| is_in_package(from, scope)) {
-            members.extend(self.declared_in(from, scope, query));
+        // A header's names are those of the file that it is a part of.
+        let includer = Some(self.home).filter(|&home| self.dialect.includes_text && home != from);
+        for unit in [from].into_iter().chain(includer) {
+            for &scope in unit.facts.packages.iter().filter(|&&scope| is_in_package(unit, scope)) {
+                members.extend(self.declared_in(unit, scope, query));
+            }
         }
         for &def in self.provided(Key::in_package(name, query.name)) {
             let is_wanted = def.name() == query.name
@@ -197,6 +213,7 @@ impl<'a> Engine<'a> {
     /// Whether a header declares the name, though no include is known to lead to it.
     fn is_out_of_sight(&mut self, query: Query<'a>) -> bool {
         self.dialect.includes_text
+            && !self.stub.is_global(query.name)
             && self
                 .provided(Key::in_package(Name::of(""), query.name))
                 .iter()
@@ -289,6 +306,10 @@ impl<'a> Engine<'a> {
             is_for_other_platform(path, home),
             is_test(path) && !is_test(home),
             Reverse(shared_folders(path, home)),
+            // `jvmTest` goes with `jvmMain`.
+            Reverse(
+                folder_of(path).bytes().zip(home.bytes()).take_while(|(own, other)| own == other).count(),
+            ),
         )
     }
 }

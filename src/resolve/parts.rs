@@ -40,6 +40,16 @@ impl<'a> Engine<'a> {
         bases
     }
 
+    /// Whether an extension gives a type from outside this interface.
+    pub(super) fn is_extended_to(&mut self, foreign: Ty<'a>, interface: Def<'a>) -> bool {
+        let Ty::Foreign(name, _) = foreign else { return false };
+        self.provided(Key::extensions(Name::of(name))).iter().any(|&part| {
+            let added = part.extension().and_then(|extension| extension.interface).unwrap_or_default();
+            let added = self.type_of(part.unit, added);
+            self.upcast(added, interface).is_some()
+        })
+    }
+
     /// What the type parameters mean inside `part`, if it is a part of `whole`.
     fn bindings_in(&mut self, part: Def<'a>, whole: Ty<'a>) -> Option<Bindings<'a>> {
         match (self.type_of(part.unit, part.extension()?.target), whole) {
@@ -73,14 +83,36 @@ impl<'a> Engine<'a> {
         if added.is_empty() || has_field {
             return own;
         }
-        let applied = added.iter().map(|member| Member {
-            def: member.def,
-            bindings: self.keep(&[(member.def, receiver)]),
-            access: Access::OnInstance,
-        });
+        let applied = added.iter().map(|member| self.applied_to(member.def, receiver));
         let all =
             declared.into_iter().filter(|member| member.def.function().is_some()).chain(applied).collect();
         self.denote(all, spaces)
+    }
+
+    fn applied_to(&self, def: Def<'a>, receiver: Ty<'a>) -> Member<'a> {
+        Member { def, bindings: self.keep(&[(def, receiver)]), access: Access::OnInstance }
+    }
+
+    /// Of what a bare name means, the extension functions that take the innermost of `receivers` that any takes.
+    pub(super) fn for_receivers(
+        &mut self,
+        found: Meanings<'a>,
+        receivers: &[Ty<'a>],
+        spaces: Spaces,
+    ) -> Meanings<'a> {
+        let (extending, plain): (Members, Members) = members_of(&found).into_iter().partition(|member| {
+            member.def.decl().spaces.contains(Spaces::EXTENSION) && !member.def.has(Flags::TAKES_RECEIVER)
+        });
+        for &receiver in receivers.iter().filter(|_| !extending.is_empty()) {
+            let mut fitting = extending.clone();
+            fitting.retain(|member| self.extends(member.def, receiver));
+            if !fitting.is_empty() {
+                let all =
+                    fitting.iter().map(|member| self.applied_to(member.def, receiver)).chain(plain).collect();
+                return self.denote(all, spaces);
+            }
+        }
+        found
     }
 
     /// Whether the extension function `def` takes `receiver`, as far as can be told.
@@ -95,6 +127,13 @@ impl<'a> Engine<'a> {
                 self.is_stub(def) && matches!(declared, Ty::Parameter(_))
             }
             Ty::Foreign("", _) if !self.is_stub(def) && self.stub.facts.names.contains(def.name()) => false,
+            // One kind of number does not become another to find an extension.
+            Ty::Instance(given, _)
+                if let Ty::Instance(wanted, _) = declared
+                    && self.rank_of_number(wanted).is_some() =>
+            {
+                given == wanted
+            }
             _ => self.cost(declared, receiver).is_some(),
         }
     }

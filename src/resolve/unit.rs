@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
 use crate::lang::{Dialect, Located};
@@ -31,6 +31,8 @@ pub struct Unit {
     pub(super) located: Mutex<FxHashMap<Name, Arc<Location>>>,
     /// The files that it includes itself.
     pub(super) includes: OnceLock<Vec<FileId>>,
+    /// For a stub, its dialect's other names that need no import.
+    globals: FxHashSet<Name>,
 }
 
 impl Unit {
@@ -43,11 +45,16 @@ impl Unit {
             facts,
             located: Mutex::default(),
             includes: OnceLock::new(),
+            globals: FxHashSet::default(),
         }
     }
 
     pub fn symbol_row(&self, symbol: SymbolId) -> i64 {
         self.id.row(self.facts.slots[symbol.index()].number)
+    }
+
+    pub(super) fn is_global(&self, name: Name) -> bool {
+        self.globals.contains(&name)
     }
 
     /// A dialect's standard types, parsed when they are first needed.
@@ -57,7 +64,10 @@ impl Unit {
         let known = stubs.iter().find(|(known, _)| known.is(dialect)).map(|&(_, slot)| slot);
         let slot = known.unwrap_or_else(|| stubs.push_mut((dialect, Box::leak(Box::default()))).1);
         drop(stubs);
-        slot.get_or_init(|| Self::new(FileId(u32::MAX), String::new(), Some(dialect), dialect.stub()))
+        slot.get_or_init(|| Self {
+            globals: dialect.globals.split_ascii_whitespace().map(Name::of).collect(),
+            ..Self::new(FileId(u32::MAX), String::new(), Some(dialect), dialect.stub())
+        })
     }
 }
 

@@ -249,7 +249,10 @@ impl<'a> Engine<'a> {
             }
             DeclKind::Alias { .. } => Ty::Alias(self.boxed(member)),
             DeclKind::Generic { .. } => {
-                self.class_of(bound(member.bindings, def).unwrap_or(Ty::Parameter(def)))
+                // Inside a part of a class, a parameter that the part does not name is still open.
+                let given =
+                    bound(member.bindings, def).filter(|&ty| ty != Ty::Unknown || !self.dialect.has_parts);
+                self.class_of(given.unwrap_or(Ty::Parameter(def)))
             }
             DeclKind::Link(_) | DeclKind::Extension(_) | DeclKind::Macro { .. } => Ty::Unknown,
         }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::tokens::{Kind, Source, Token, Tokens, uses};
+use crate::facts::Flags;
 use crate::lang::classical::{Brings, Form, Import, Macro};
 use crate::lang::conditions;
 
@@ -18,7 +19,8 @@ pub struct Directives<'s> {
     pub inactive: Vec<RangeInclusive<u32>>,
 }
 
-struct Branch {
+struct Branch<'s> {
+    condition: &'s str,
     /// Where it starts in `code`, and in the file.
     first: usize,
     line: u32,
@@ -32,7 +34,7 @@ struct Reader<'s, 'r> {
     is_cpp: bool,
     read: Directives<'s>,
     /// The branches so far of each open conditional, and how many of the current ones are not taken or dead.
-    open: Vec<Vec<Branch>>,
+    open: Vec<Vec<Branch<'s>>>,
     untaken: usize,
     dead: usize,
     /// This file's macros so far, with the numbers that they stand for.
@@ -129,6 +131,10 @@ impl<'s> Reader<'s, '_> {
         let signature = &self.source.text[directive.start..shown.unwrap_or(name).end()];
         // Inside its own body, a macro's name is that of the function which it wraps.
         let hidden = [parameters, &[*name]].concat();
+        let conditions = self.open.iter().rev().take(MAX_KEPT_DEPTH).filter_map(|branches| branches.first());
+        let mut tested =
+            conditions.flat_map(|branch| branch.condition.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let flags = if tested.any(|word| name.is(word)) { Flags::FALLBACK } else { Flags::empty() };
         let comments = comments.iter().map(|comment| comment.text).collect();
         self.read.forms.push(
             Macro {
@@ -136,13 +142,15 @@ impl<'s> Reader<'s, '_> {
                 signature,
                 end_line: directive.end_line(),
                 comments,
+                flags,
                 body: uses(body, &hidden),
             }
             .into(),
         );
     }
 
-    fn value(&self, asked: &str) -> Option<i64> {
+    /// `is_compared`: the condition takes the name for a number, so some other header most likely defines it.
+    fn value(&self, asked: &str, is_compared: bool) -> Option<i64> {
         let (name, only_whether) = asked.strip_prefix("defined ").map_or((asked, false), |name| (name, true));
         let value = match name {
             _ if self.defined.contains_key(name) => self.defined[name],
@@ -151,25 +159,32 @@ impl<'s> Reader<'s, '_> {
             "__GNUC__" => Some(12),
             "__STDC__" | "__linux__" | "__linux" | "__unix__" | "__x86_64__" | "__LP64__" | "__GLIBC__"
             | "__KERNEL__" | "true" => Some(1),
-            // What a build system sets for the features that it finds.
-            _ if name.starts_with("CONFIG_") || name.starts_with("HAVE_") => Some(1),
+            // What a build system sets for the features and the platform that it finds.
+            _ if ["CONFIG_", "HAVE_", "_POSIX_"].iter().any(|prefix| name.starts_with(prefix)) => Some(1),
+            _ if ["_LINUX", "_POSIX", "_UNIX"].iter().any(|platform| name.ends_with(platform)) => Some(1),
+            _ if is_compared && !only_whether && !name.starts_with('_') => None,
             _ => return Some(0),
         };
         if only_whether { Some(1) } else { value }
     }
 
-    fn start_branch(&mut self, directive: &Token, condition: &str) {
-        let is_defined = || self.value(&format!("defined {condition}")) == Some(1);
+    fn start_branch(&mut self, directive: &Token, condition: &'s str) {
+        let is_defined = || self.value(&format!("defined {condition}"), false) == Some(1);
         let holds = match directive.text {
             "else" => true,
             "ifdef" | "elifdef" => is_defined(),
             "ifndef" | "elifndef" => !is_defined(),
-            _ => conditions::holds(condition, &|name| self.value(name)),
+            _ => conditions::holds(condition, &|name| self.value(name, condition.contains(['<', '>']))),
         };
         let Some(branches) = self.open.last_mut() else { return };
         let is_taken = holds && !branches.iter().rev().take(64).any(|earlier| earlier.is_taken);
-        let branch =
-            Branch { first: self.read.code.len(), line: directive.line, is_taken, is_dead: condition == "0" };
+        let branch = Branch {
+            condition,
+            first: self.read.code.len(),
+            line: directive.line,
+            is_taken,
+            is_dead: condition == "0",
+        };
         self.untaken += usize::from(!branch.is_taken);
         self.dead += usize::from(branch.is_dead);
         branches.push(branch);

@@ -94,11 +94,21 @@ impl<'s> Rewriter<'s, '_> {
         follows_block: bool,
     ) -> Vec<Token<'s>> {
         let mut tokens = self.without_attributes(tokens);
+        self.odd_pointers(&mut tokens);
         if ending == "{" {
             self.class_head(&mut tokens);
         }
         if around == Block::Code {
             self.calls(&tokens, ending);
+            // `BEGIN_UNSAFE` on a line of its own.
+            while let [first, rest @ ..] = &tokens[..]
+                && looks_like_macro(first)
+                && rest
+                    .first()
+                    .map_or(ending == "}", |next| next.line > first.line && (next.is_word() || next.is("*")))
+            {
+                self.remove(&mut tokens, 0, 1);
+            }
         } else {
             self.leading(&mut tokens, around, ending);
             self.trailing(&mut tokens);
@@ -152,6 +162,28 @@ impl<'s> Rewriter<'s, '_> {
             index = end.unwrap_or(index + 1);
         }
         kept
+    }
+
+    /// Pointers that the grammars do not know: `new Node*[n]`, `Class::*member`, `object->*member` and `(CALL *function)`.
+    fn odd_pointers(&mut self, tokens: &mut Vec<Token<'s>>) {
+        let has_new = tokens.iter().any(|token| token.is("new"));
+        let mut dropped = vec![false; tokens.len()];
+        for star in (1..tokens.len()).filter(|&index| tokens[index].is("*")) {
+            let text_at = |index: usize| tokens.get(index).map_or("", |token| token.text);
+            let is_in_parentheses =
+                text_at(star.wrapping_sub(2)) == "(" && text_at(star + 2) == ")" && text_at(star + 3) == "(";
+            let range = match text_at(star - 1) {
+                "::" if star > 1 => star - 2..star,
+                "->" | "." => star..star + 1,
+                _ if has_new && text_at(star + 1) == "[" => star..star + 1,
+                _ if is_in_parentheses && looks_like_macro(&tokens[star - 1]) => star - 1..star,
+                _ => continue,
+            };
+            self.source.cover(&tokens[range.clone()], b' ');
+            dropped[range].fill(true);
+        }
+        let mut dropped = dropped.into_iter();
+        tokens.retain(|_| dropped.next() == Some(false));
     }
 
     /// `class EXPORT Name {`
@@ -236,14 +268,23 @@ impl<'s> Rewriter<'s, '_> {
     /// A macro after a function's parameters or an array's size, as in `void run() EXCLUDES(lock);`.
     fn trailing(&mut self, tokens: &mut Vec<Token<'s>>) {
         let (mut index, mut is_after_declarator) = (0, false);
-        while let Some(&token) =
-            tokens.get(index).filter(|token| !matches!(token.text, "=" | "->" | "operator"))
-        {
+        while let Some(&token) = tokens.get(index).filter(|token| !matches!(token.text, "=" | "->")) {
+            if token.is("operator") {
+                let parameters = (index + 1..tokens.len())
+                    .take(8)
+                    .find_map(|last| after_arguments(tokens, last).filter(|_| !tokens[last].is("(")));
+                (index, is_after_declarator) = (parameters.unwrap_or(tokens.len()), true);
+                continue;
+            }
             let end = after_arguments(tokens, index);
             let precedes_name = end
                 .and_then(|end| after_arguments(tokens, end).map(|_| &tokens[end]))
                 .is_some_and(|next| next.is_name() && !looks_like_macro(next));
-            if looks_like_macro(&token) && (is_after_declarator || precedes_name) {
+            if looks_like_macro(&token)
+                && (is_after_declarator
+                    || precedes_name
+                    || tokens.get(index + 1).is_some_and(|next| next.is("~")))
+            {
                 self.remove(tokens, index, end.unwrap_or(index + 1));
                 continue;
             }
@@ -319,7 +360,7 @@ fn surplus_name(
     let text_at = |index: usize| tokens.get(index).map_or("", |token| token.text);
     let opens_next =
         matches!(text_at(end), "template" | "namespace" | "using" | "public" | "private" | "protected");
-    if end - start < 2 && !(opens_next && is_declaration) {
+    if end - start < if opens_next && is_declaration { 1 } else { 2 } {
         return None;
     }
     let before = |index: usize| text_at(index.wrapping_sub(1));
@@ -341,9 +382,19 @@ fn surplus_name(
     }
 
     let has_type = (start..end).any(|index| keyword(tokens[index].text) == Some(Keyword::Type))
-        || matches!(before(start), "*" | "&");
+        || matches!(before(start), "*" | "&")
+        || before(start) == ">" && text_at(0) != "template";
     let is_parenthesised = after_arguments(tokens, end - 1).is_some_and(|after| text_at(after) == "(");
-    let has_name = !(matches!(text_at(end), "*" | "&" | "<" | "~" | "operator") || is_parenthesised);
+    let has_name = match text_at(end) {
+        "*" | "&" => false,
+        "~" | "operator" => before(end) == "::",
+        // `Stack<T>::push` is a name, and `Stack<T>` a type.
+        "<" => (end..tokens.len())
+            .take(64)
+            .find(|&index| text_at(index) == ">" && !matches!(text_at(index + 1), ">" | ","))
+            .is_some_and(|close| text_at(close + 1) == "::"),
+        _ => !is_parenthesised,
+    };
     // In `a * b * c`, `b` is no macro.
     let is_operand = matches!(before(start), "*" | "&") && !is_declaration;
     if names().count() <= usize::from(!has_type) + usize::from(has_name || is_operand) {
@@ -373,7 +424,10 @@ fn is_no_expression(argument: &[Token]) -> bool {
         || matches!(keyword(first.text), Some(Keyword::Type | Keyword::Tag))
         || first.is("const"))
         && argument.iter().all(|token| token.is_word() || matches!(token.text, "*" | "::"));
+    // Macros for strings stand side by side.
+    let is_joined = argument.len() > 1 && argument.iter().all(looks_like_macro);
     is_type
+        || is_joined
         || argument
             .iter()
             .all(|token| token.kind == Kind::Mark && !matches!(token.text, "(" | ")" | "[" | "]" | "."))

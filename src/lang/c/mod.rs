@@ -25,9 +25,7 @@ static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
 
 pub static CPP: Language = Language {
     name: "cpp",
-    extensions: &[
-        "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "cu", "cuh", "ino",
-    ],
+    extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "cu", "cuh"],
     interpreters: &[],
     read: |path, text| read(path, text, true),
     dialect: &DIALECT,
@@ -36,11 +34,13 @@ static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
     stub: Some((&CPP, include_str!("standard.stub"))),
+    globals: include_str!("globals.txt"),
     constructor: CONSTRUCTOR,
     call_member: "operator()",
     instances_see_statics: true,
     has_parts: true,
     has_packages: true,
+    array_class: POINTER,
     includes_text: true,
     is_static: true,
     converts_implicitly: true,
@@ -57,8 +57,7 @@ const POINTER: &str = "__pointer";
 
 static C_SYNTAX: Syntax =
     Syntax { types_locals: false, sees: Sees::Nothing, ..Syntax::new(expressions::read_c, &DIALECT) };
-static CPP_SYNTAX: Syntax =
-    Syntax { sees_outer_packages: true, rest_class: POINTER, ..Syntax::new(expressions::read, &DIALECT) };
+static CPP_SYNTAX: Syntax = Syntax { sees_outer_packages: true, ..Syntax::new(expressions::read, &DIALECT) };
 
 fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
     let (grammar, syntax) = if is_cpp { (&CPP_GRAMMAR, &CPP_SYNTAX) } else { (&C_GRAMMAR, &C_SYNTAX) };
@@ -68,7 +67,7 @@ fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
     let tree = Tree::parse_as(grammar, text, &source.rewritten, 1).ok_or("too costly to parse")?;
     let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_source =
-        path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu" | "ino");
+        path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu");
     let setting = Setting { is_stub: path.is_empty(), is_header: !is_source, inactive };
     Ok(Lowered {
         builder: syntax.lower_in(setting, Form::Sequence(forms).then(Form::Children(tree.root()))),

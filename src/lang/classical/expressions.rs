@@ -80,7 +80,7 @@ impl Walker {
             Form::Items(items) => {
                 let wanted = self.b.via(expected, ELEMENT);
                 let item = self.lower(Form::Branches(items), wanted);
-                self.b.builtin(self.syntax.rest_class, &[item])
+                self.b.builtin(self.syntax.dialect.array_class, &[item])
             }
             Form::Either(options) => {
                 let [first, second] = options.map(|option| self.lower(option, expected));
@@ -135,11 +135,15 @@ impl Walker {
             }
             Form::Mixin(base) => {
                 let base = self.value_of(*base);
-                self.at
-                    .holder
-                    .filter(|_| self.at.place == Place::Class)
-                    .into_iter()
-                    .for_each(|holder| self.add_base(holder, base));
+                match (self.at.place, self.at.holder) {
+                    (Place::Class, Some(holder)) => self.add_base(holder, base),
+                    // At the top of a file, it gives its constants to all code.
+                    (Place::Package, _) if !matches!(self.b.facts().expr(base), Expr::Either(..)) => {
+                        let class = self.b.expr(Expr::TypeOf(base));
+                        self.share(class, Flags::empty(), 0);
+                    }
+                    _ => {}
+                }
             }
             Form::Narrow(name, class) => {
                 let class = self.value_of(*class);

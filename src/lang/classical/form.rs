@@ -226,6 +226,7 @@ pub struct Macro<'t> {
     pub signature: &'t str,
     pub end_line: u32,
     pub comments: Vec<&'t str>,
+    pub flags: Flags,
     pub body: Vec<Form<'t>>,
 }
 

@@ -160,7 +160,7 @@ impl Walker {
             };
             value = self.b.either(value, otherwise.unwrap_or_default());
             if kind == ParameterKind::Rest {
-                value = self.b.builtin(self.syntax.rest_class, &[value]);
+                value = self.b.builtin(self.syntax.dialect.array_class, &[value]);
             }
             self.bind_pattern(pattern, value, variables::Binds::Parameter);
         }

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::comments::prose_of;
-use super::symbols::Lowering;
+use super::symbols::{Lowering, symbol};
 use super::{Dialect, Node};
 use crate::facts::{Binding, Builder, DeclId, ExprId, Flags, Key, Name, ScopeId, Spaces, SymbolId};
 pub use form::*;
@@ -36,8 +36,6 @@ pub struct Syntax {
     /// Where a name is sought that is read, and one that is called.
     pub values: Spaces,
     pub callees: Spaces,
-    /// The standard class that holds the remaining arguments.
-    pub rest_class: &'static str,
     /// What a class's code sees of its members by their bare names.
     pub sees: Sees,
     /// Whether code sees the members of the packages that its own is in.
@@ -71,7 +69,7 @@ impl Syntax {
             variables: Spaces::VALUE,
             values: Spaces::VALUE_OR_TYPE,
             callees: Spaces::VALUE_OR_TYPE,
-            rest_class: "Array",
+
             sees: Sees::Members,
             sees_outer_packages: false,
             has_extension_functions: false,
@@ -188,9 +186,20 @@ impl Walker {
             next_line = comment.line();
             is_doc
         };
-        let mut comments: Vec<&str> = header.whole.preceding().take_while(adjoins).map(Node::text).collect();
+        let mut comments: Vec<&str> = header.whole.leading().take_while(adjoins).map(Node::text).collect();
         comments.reverse();
-        self.define(header.name, header.kind, header.whole, header.body, prose_of(comments))
+        let is_aside = |node: Node| {
+            node.is_comment()
+                || matches!(node.kind(), "annotation" | "marker_annotation" | "attribute" | "attribute_list")
+        };
+        let signature = header.whole.text_without(header.body, is_aside);
+        self.b.symbol(symbol(
+            header.name,
+            header.kind,
+            header.whole.end_line(),
+            &signature,
+            prose_of(comments),
+        ))
     }
 
     /// Makes a declaration findable from where it stands. `line` decides whether it is in the default build.

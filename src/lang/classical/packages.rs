@@ -3,7 +3,6 @@
 use super::*;
 use crate::facts::{DeclKind, Expr, SHARED_GLOB, ScopeKind};
 use crate::lang::file_name;
-use crate::lang::symbols::symbol;
 
 /// This file's part of a package.
 #[derive(Clone, Copy, Default)]
@@ -100,8 +99,7 @@ impl Walker {
             Brings::Everything => {
                 self.b.glob(self.b.scope, target, Flags::empty());
                 if is_shared {
-                    let link = self.b.decl(SHARED_GLOB, Spaces::all(), DeclKind::Link(target));
-                    self.place(link, flags, import.line, Binding::Hoisted);
+                    self.share(target, flags, import.line);
                 }
             }
             Brings::Name(name, role) => {
@@ -116,8 +114,14 @@ impl Walker {
         }
     }
 
+    /// Opens `source` to all who look in the current package.
+    pub(super) fn share(&mut self, source: ExprId, flags: Flags, line: u32) {
+        let link = self.b.decl(SHARED_GLOB, Spaces::all(), DeclKind::Link(source));
+        self.place(link, flags, line, Binding::Hoisted);
+    }
+
     pub(super) fn macro_definition(&mut self, definition: Macro) {
-        let Macro { name, signature, end_line, comments, body } = definition;
+        let Macro { name, signature, end_line, comments, flags, body } = definition;
         let symbol = self.b.symbol(symbol(
             name,
             crate::facts::SymbolKind::Macro,
@@ -127,7 +131,7 @@ impl Walker {
         ));
         let decl = self.b.decl(name.text, Spaces::VALUE, DeclKind::Macro { disables: false, unwraps: false });
         self.b.decl_mut(decl).symbol = Some(symbol);
-        self.place(decl, Flags::PRIVATE, name.line, Binding::Hoisted);
+        self.place(decl, flags | Flags::PRIVATE, name.line, Binding::Hoisted);
         if !body.is_empty() {
             self.inside(Some(symbol), |this| this.lower(Form::Sequence(body), ExprId::UNKNOWN));
         }

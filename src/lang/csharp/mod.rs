@@ -17,6 +17,7 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
     stub: Some((&CSHARP, include_str!("standard.stub"))),
+    globals: "System Microsoft",
     constructor: CONSTRUCTOR,
     call_member: INVOKE,
     tuple_class: "Object",
@@ -24,6 +25,7 @@ static DIALECT: Dialect = Dialect {
     instances_see_statics: true,
     has_parts: true,
     has_packages: true,
+    array_class: ARRAY,
     is_static: true,
     numbers: &["Byte", "Int16", "Char", "Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal"],
     unwrapping_members: &[ELEMENT, AWAITED],
@@ -37,7 +39,6 @@ const AWAITED: &str = "__awaited";
 const ARRAY: &str = "__Array`1";
 
 static SYNTAX: Syntax = Syntax {
-    rest_class: ARRAY,
     sees_outer_packages: true,
     has_extension_functions: true,
     counts_type_parameters: true,

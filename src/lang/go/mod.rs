@@ -6,7 +6,7 @@ mod modules;
 
 use super::classical::*;
 use super::{Dialect, Grammar, Language, Node, folder_of};
-use crate::facts::{Builder, Spaces};
+use crate::facts::Builder;
 pub use modules::Module;
 
 pub static GO: Language = Language {
@@ -27,18 +27,14 @@ static DIALECT: Dialect = Dialect {
     has_parts: true,
     conforms_by_methods: true,
     has_packages: true,
+    array_class: "__slice",
     is_static: true,
     unwrapping_members: &[ELEMENT],
     locate: modules::locate,
     ..Dialect::plain("go")
 };
 
-static SYNTAX: Syntax = Syntax {
-    rest_class: "__slice",
-    sees: Sees::Nothing,
-    values: Spaces::VALUE_OR_TYPE,
-    ..Syntax::new(expressions::read, &DIALECT)
-};
+static SYNTAX: Syntax = Syntax { sees: Sees::Nothing, ..Syntax::new(expressions::read, &DIALECT) };
 
 fn lower(root: Node, path: &str) -> Builder {
     let clause = root.child("package_clause").and_then(Node::first).map_or("", Node::text);

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lang::Node;
 use crate::lang::modules::{Files, Layout, Located, Manifest, child, file_name, folders_above, join};
 use crate::lang::platform::is_other_platform;
+use crate::lang::{Node, conditions};
 
 /// What a `go.mod` says. Every module in a repository can import every other, as in a workspace.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -69,10 +69,21 @@ pub fn is_in_default_build(path: &str, root: Node) -> bool {
         Some("amd64") => suffixes.next().is_some_and(is_other_platform),
         last => last.is_some_and(is_other_platform),
     };
-    let mut comments = root.parts().take_while(|node| node.is_comment());
-    let constraint = comments.find_map(|comment| comment.text().strip_prefix("//go:build "));
+    let comments = || root.parts().take_while(|node| node.is_comment()).map(Node::text);
+    // In the older form, a comma means "and" and a space "or".
+    let older = || {
+        Some(
+            comments()
+                .find_map(|comment| comment.strip_prefix("// +build "))?
+                .trim()
+                .replace(' ', "||")
+                .replace(',', "&&"),
+        )
+    };
+    let constraint =
+        comments().find_map(|comment| comment.strip_prefix("//go:build ")).map(str::to_owned).or_else(older);
     let is_set = |tag: &str| {
         Some(i64::from(matches!(tag, "linux" | "unix" | "amd64" | "cgo" | "gc") || tag.starts_with("go1")))
     };
-    !is_for_other && constraint.is_none_or(|constraint| crate::lang::conditions::holds(constraint, &is_set))
+    !is_for_other && constraint.is_none_or(|constraint| conditions::holds(&constraint, &is_set))
 }

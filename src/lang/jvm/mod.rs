@@ -4,6 +4,7 @@ mod java;
 mod kotlin;
 
 use super::classical::*;
+use super::repair::Overwrites;
 use super::{Dialect, Grammar, Language, Node, is_capitalised};
 use crate::facts::Spaces;
 
@@ -23,11 +24,23 @@ pub static KOTLIN: Language = Language {
     read: |path, text| KOTLIN_GRAMMAR.read(text, |root| KOTLIN_SYNTAX.lower(path, Form::Children(root))),
     dialect: &DIALECT,
 };
-static KOTLIN_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into());
+static KOTLIN_GRAMMAR: Grammar = Grammar::repairing(
+    || tree_sitter_kotlin_sg::LANGUAGE.into(),
+    |text| {
+        // A primary constructor on a line of its own ends the class too early.
+        static REPAIRS: Overwrites = Overwrites::new(&[(
+            r"\bclass\s+\w+(?:<[^\n{]*>)?((?:\s*//[^\n]*)*\s+)(?:[@\w]+\s+)*constructor\b",
+            b' ',
+        )]);
+        REPAIRS.apply(text);
+        false
+    },
+);
 
 static DIALECT: Dialect = Dialect {
     stub: Some((&KOTLIN, include_str!("standard.stub"))),
-    globals: "java javax kotlin kotlinx android androidx assert check error print println require repeat maxOf minOf",
+    globals: "java javax kotlin kotlinx android androidx assert check error print println require repeat maxOf minOf \
+              byteArrayOf charArrayOf intArrayOf longArrayOf buildList buildMap runCatching sequence sequenceOf",
     constructor: CONSTRUCTOR,
     call_member: "invoke",
     tuple_class: "Array",

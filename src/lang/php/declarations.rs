@@ -46,7 +46,8 @@ pub fn class(node: Node, kind: SymbolKind) -> Form {
         .children()
         .filter(|clause| matches!(clause.kind(), "base_clause" | "class_interface_clause"))
         .flat_map(Node::children);
-    let bases = written.map(|base| doc.base(base.text()).unwrap_or_else(|| annotation(base))).collect();
+    let bases = written.map(|base| doc.base(base.text()).unwrap_or_else(|| annotation(base)));
+    let bases = bases.chain((kind == SymbolKind::Enum).then(|| builtin("__Enum"))).collect();
     let body = doc.properties().chain(node.field("body").map(Form::Children)).collect();
     Class { header: Header::of(node, kind), generics: doc.generics(), bases, body }.into()
 }

@@ -25,6 +25,7 @@ static DIALECT: Dialect = Dialect {
     tuple_class: ARRAY,
     instances_see_statics: true,
     has_packages: true,
+    array_class: ARRAY,
     unwrapping_members: &[ELEMENT],
     is_predeclared: |_, _| true,
     locate: |text, from, _, files| {
@@ -41,7 +42,7 @@ static SYNTAX: Syntax = Syntax {
     variables: Spaces::FIELD,
     values: Spaces::FIELD,
     callees: Spaces::VALUE,
-    rest_class: ARRAY,
+
     sees: Sees::Nothing,
     ..Syntax::new(expressions::read, &DIALECT)
 };

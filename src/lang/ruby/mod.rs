@@ -26,6 +26,7 @@ static DIALECT: Dialect = Dialect {
     statics_stand_apart: true,
     has_parts: true,
     has_packages: true,
+    array_class: CORE,
     is_predeclared: |name, _| is_capitalised(name),
     locate,
     ..Dialect::plain("ruby")
@@ -33,8 +34,7 @@ static DIALECT: Dialect = Dialect {
 
 const CORE: &str = "Core__";
 
-static SYNTAX: Syntax =
-    Syntax { rest_class: CORE, sees: Sees::Statics, ..Syntax::new(nodes::read, &DIALECT) };
+static SYNTAX: Syntax = Syntax { sees: Sees::Statics, ..Syntax::new(nodes::read, &DIALECT) };
 
 /// A relative path starts with a dot. Any other is sought under each `lib`, `test` and `spec`, the nearest first.
 fn locate(required: &str, from: &str, _: &Layout, files: &mut dyn Files) -> Located {

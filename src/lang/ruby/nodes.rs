@@ -60,6 +60,9 @@ pub fn read(node: Node) -> Form {
         }
         "return" => Form::from(node.first()).returned(),
 
+        "identifier" if node.text() == "new" => {
+            Form::LocalOr(node.into(), Box::new(Form::This.construct(Some(node.into()), Vec::new())))
+        }
         "identifier" => Form::LocalOr(node.into(), Box::new(bare(node).call(Vec::new()))),
         "constant" => Form::value(node),
         "scope_resolution" => node.field("name").map_or(Form::Unknown, |name| {

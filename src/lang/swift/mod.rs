@@ -4,6 +4,7 @@ mod declarations;
 mod expressions;
 
 use super::classical::*;
+use super::repair::Overwrites;
 use super::{Dialect, Grammar, Language, Node, is_capitalised};
 
 pub static SWIFT: Language = Language {
@@ -13,7 +14,18 @@ pub static SWIFT: Language = Language {
     read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
     dialect: &DIALECT,
 };
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+static GRAMMAR: Grammar = Grammar::repairing(
+    || tree_sitter_swift::LANGUAGE.into(),
+    |text| {
+        // The empty tuple as an argument, and directives among a type's members.
+        static REPAIRS: Overwrites = Overwrites::new(&[
+            (r"[(:,]\s*(\(\))[,)]", b'_'),
+            (r"(?m)^\s*(#(?:if|else|elseif|endif|error|warning)\b[^\n]*)", b' '),
+        ]);
+        REPAIRS.apply(text);
+        false
+    },
+);
 
 static DIALECT: Dialect = Dialect {
     stub: Some((&SWIFT, include_str!("standard.stub"))),

@@ -1,13 +1,8 @@
 //! Valid TypeScript that the grammar rejects, rewritten into what it accepts.
-//!
-//! Every rewrite keeps each byte's offset, so the tree of the repaired text describes the original.
 
-use std::sync::LazyLock;
+use crate::lang::repair::Overwrites;
 
-use regex::bytes::Regex;
-
-/// Patterns whose group is overwritten with a byte.
-const OVERWRITES: [(&str, u8); 6] = [
+static OVERWRITES: Overwrites = Overwrites::new(&[
     // Variance: `interface Box<in out T>`
     (r"[<,]\s*(in\s+out|in|out)\s+[A-Z_]", b' '),
     (r"\bexport\s+(type)\s*\*", b' '),
@@ -17,24 +12,10 @@ const OVERWRITES: [(&str, u8); 6] = [
     // `import("m").Box<T>`, `import("m").Item[]` and `f<typeof import("m")>()` become plain names.
     (r#"\b(import\(["'][^"'\n]*["']\))(?:\.[\w$]+)+[<\[]"#, b'_'),
     (r#"\btypeof\s+(import\(["'][^"'\n]*["']\))\s*>"#, b'_'),
-];
+]);
 
 pub fn repair(text: &mut [u8]) -> bool {
-    static COMPILED: LazyLock<Vec<(Regex, u8)>> = LazyLock::new(|| {
-        OVERWRITES
-            .iter()
-            .filter_map(|&(pattern, byte)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, byte)))
-            .collect()
-    });
-    for (pattern, byte) in COMPILED.iter() {
-        let ranges: Vec<_> =
-            pattern.captures_iter(text).filter_map(|found| Some(found.get(1)?.range())).collect();
-        for index in ranges.into_iter().flatten() {
-            if text[index] != b'\n' {
-                text[index] = *byte;
-            }
-        }
-    }
+    OVERWRITES.apply(text);
     separate_generic_signatures(text);
     false
 }
