@@ -9,7 +9,7 @@ impl Walker {
     pub(super) fn class(&mut self, class: Class) -> ExprId {
         let Class { header, generics, bases, body } = class;
         let name = header.map_or("".into(), |header| self.type_name(header.name.text, generics.len()));
-        let symbol = header.map(|header| self.symbol(header));
+        let symbol = header.and_then(|header| self.symbol(header));
         let decl = self.b.decl(&name, Spaces::TYPE, DeclKind::Link(ExprId::UNKNOWN));
         self.b.decl_mut(decl).symbol = symbol;
         let itself = self.b.expr(Expr::Declared(decl));
@@ -209,8 +209,9 @@ impl Walker {
 
     pub(super) fn alias(&mut self, header: Header, generics: Vec<Generic>, target: Form) {
         let name = self.type_name(header.name.text, generics.len());
-        let symbol =
-            (self.at.place != Place::Local).then(|| self.symbol(Header { kind: SymbolKind::Type, ..header }));
+        let symbol = (self.at.place != Place::Local)
+            .then(|| self.symbol(Header { kind: SymbolKind::Type, ..header }))
+            .flatten();
         self.b.open(ScopeKind::Block);
         let generics = self.generics(generics);
         let target = self.inside(symbol, |this| this.lower(target, ExprId::UNKNOWN));

@@ -25,7 +25,7 @@ impl Walker {
         if flags.contains(Flags::PROTOTYPE) && self.at.place == Place::Local {
             return;
         }
-        let symbol = header.map(|header| self.symbol(header));
+        let symbol = header.and_then(|header| self.symbol(header));
         let is_also_setter = function.is_also_setter;
         let is_extension = function.receiver.is_some() && self.syntax.has_extension_functions;
 

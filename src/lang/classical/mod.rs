@@ -178,7 +178,11 @@ impl Walker {
         result
     }
 
-    fn symbol(&mut self, header: Header) -> SymbolId {
+    /// `None` where the parser made up for a missing name.
+    fn symbol(&mut self, header: Header) -> Option<SymbolId> {
+        if header.name.text.is_empty() {
+            return None;
+        }
         let mut next_line = header.whole.line();
         let adjoins = |comment: &Node| {
             let is_doc =
@@ -193,13 +197,13 @@ impl Walker {
                 || matches!(node.kind(), "annotation" | "marker_annotation" | "attribute" | "attribute_list")
         };
         let signature = header.whole.text_without(header.body, is_aside);
-        self.b.symbol(symbol(
+        Some(self.b.symbol(symbol(
             header.name,
             header.kind,
             header.whole.end_line(),
             &signature,
             prose_of(comments),
-        ))
+        )))
     }
 
     /// Makes a declaration findable from where it stands. `line` decides whether it is in the default build.

@@ -22,7 +22,7 @@ impl Walker {
             SymbolKind::Variable => Header { kind: variable_kind(header.name.text), ..header },
             _ => header,
         });
-        let symbol = header.map(|header| self.symbol(header));
+        let symbol = header.and_then(|header| self.symbol(header));
         let (around, outer_this) = (self.b.scope, self.at.this);
         let (receiver, declared, value) = self.inside(symbol, |this| {
             let declared = declared.map(|declared| this.lower(declared, ExprId::UNKNOWN));
@@ -157,7 +157,7 @@ impl Walker {
             holder
                 .symbol
                 .filter(|_| self.syntax.sees == Sees::Statics)
-                .map(|class| self.inside(Some(class), |this| this.symbol(header)))
+                .and_then(|class| self.inside(Some(class), |this| this.symbol(header)))
         });
         let field = self.b.member(self.at.this, name.text, self.syntax.variables);
         self.b.site(crate::facts::SiteKind::Reference, field, name.text, name.line);
