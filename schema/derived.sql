@@ -110,3 +110,23 @@ CREATE TABLE touched_file (
 CREATE TABLE new_symbol (
     id INTEGER PRIMARY KEY
 );
+
+-- One row per parsed file. The terms are split and stemmed before they come here.
+CREATE VIRTUAL TABLE code_words USING fts5 (path, names, docs, body, content = '', tokenize = 'ascii');
+CREATE VIRTUAL TABLE code_vocabulary USING fts5vocab (code_words, row);
+
+-- What `code_words` was given for a file, which it must be given again to forget it.
+CREATE TABLE file_terms (
+    file_id INTEGER PRIMARY KEY,
+    terms   BLOB NOT NULL
+);
+
+-- How many recent commits changed a path, as of the commit in `churn_head`.
+CREATE TABLE churn (
+    path    TEXT PRIMARY KEY,
+    commits INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE churn_head (
+    hash TEXT NOT NULL
+);

@@ -131,6 +131,29 @@ SELECT u.symbol_id, u.dependent_id, u.kind, u.certainty, f.path, u.line, u.via_i
 FROM any_use AS u
 JOIN file AS f ON f.id = u.file_id;
 
+-- Private: the functions of test files, and of Rust's `mod tests`.
+CREATE VIEW test_symbol AS
+SELECT s.id
+FROM symbol AS s
+JOIN file AS f ON f.id = s.file_id
+WHERE s.kind IN ('function', 'method') AND (f.is_test OR s.qualified_name LIKE 'tests.%' OR s.qualified_name LIKE 'test.%');
+
+-- Private: where a program or a library starts, by its language's convention. `name` is null for a whole file.
+CREATE VIEW entry_point AS
+SELECT f.path, s.line, s.qualified_name AS name
+FROM symbol AS s
+JOIN file AS f ON f.id = s.file_id
+WHERE s.name IN ('main', 'Main') AND NOT f.is_test
+  AND (s.kind = 'function' AND s.parent_id IS NULL OR s.kind = 'method' AND s.signature LIKE '%static %')
+UNION ALL
+SELECT f.path, 1, NULL
+FROM file AS f
+WHERE f.grammar IS NOT NULL AND NOT f.is_test
+  AND ('/' || f.path GLOB '*/__main__.py' OR '/' || f.path GLOB '*/src/lib.rs' OR '/' || f.path GLOB '*/src/main.[jt]s*'
+       OR f.path GLOB 'bin/*' OR f.path GLOB 'exe/*' OR f.path GLOB 'index.[jtp][sh]*' OR f.path GLOB 'src/index.[jt]s*'
+       OR f.path IN ('manage.py', 'config.ru', 'Program.cs', 'public/index.php') OR '/' || f.path GLOB '*/main.swift')
+  AND NOT EXISTS (SELECT 1 FROM symbol AS s WHERE s.file_id = f.id AND s.name IN ('main', 'Main'));
+
 -- One row per change to the store, oldest first.
 CREATE VIEW audit AS
 SELECT seq, at, action, subject, detail

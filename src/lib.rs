@@ -31,6 +31,8 @@ mod index;
 
 mod memory;
 
+mod context;
+
 mod ops;
 
 mod render;

@@ -47,6 +47,9 @@ fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)>
         Request::Run { operation, arguments, watch } => (operation, arguments, watch),
     };
 
+    if let Some(answer) = operation.run_alone(&directory(words), &arguments) {
+        return Ok((output.answer(&answer?), ExitCode::SUCCESS));
+    }
     let mut workspace = open()?;
     for notice in workspace.notices() {
         let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
@@ -87,7 +90,11 @@ struct Output {
 
 impl Output {
     fn answer(self, answer: &Answer) -> io::Result<()> {
-        print(&if self.is_json { serde_json::to_string(&answer.data)? + "\n" } else { render::text(answer) })
+        if self.is_json {
+            return print(&(serde_json::to_string(&answer.data)? + "\n"));
+        }
+        print(&render::text(answer))?;
+        answer.aside.iter().try_for_each(|aside| writeln!(io::stderr(), "note: {aside}"))
     }
 
     fn error(self, error: &Error) -> io::Result<()> {

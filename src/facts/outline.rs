@@ -52,6 +52,27 @@ pub enum SymbolKind {
 }
 
 impl SymbolKind {
+    pub const ALL: [Self; 18] = [
+        Self::Function,
+        Self::Method,
+        Self::Property,
+        Self::Overload,
+        Self::Prototype,
+        Self::Class,
+        Self::Interface,
+        Self::Struct,
+        Self::Enum,
+        Self::Variant,
+        Self::Trait,
+        Self::Type,
+        Self::Module,
+        Self::Macro,
+        Self::Variable,
+        Self::Constant,
+        Self::Field,
+        Self::Section,
+    ];
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Function => "function",

@@ -5,6 +5,7 @@
 //! code with every file new, so the two cannot drift apart.
 
 mod attributes;
+mod churn;
 mod progress;
 mod reading;
 mod sweep;
@@ -22,6 +23,7 @@ use crate::lang::{Overrides, pack};
 use crate::repo::{Filter, Repo};
 use crate::resolve::STACK_BYTES;
 use crate::store::Store;
+pub use churn::refresh_churn;
 pub use progress::Progress;
 use sweep::Known;
 pub use watch::Watcher;

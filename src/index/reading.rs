@@ -7,7 +7,8 @@ use crate::lang::{
     FileClass, Language, Manifest, Overrides, folder_of, language_of_script, language_of_text,
 };
 use crate::repo::{Clock, Content, Repo};
-use crate::store::{FileRow, KnownFile};
+use crate::store::{FileRow, KnownFile, Searchable};
+use crate::text::secrets;
 
 /// Enough of a file to hold its `#!` line.
 const SHEBANG_BYTES: u64 = 256;
@@ -22,7 +23,7 @@ pub enum Reading {
 pub enum Payload {
     Nothing,
     Manifest(Manifest),
-    Source(Box<Facts>, Outline),
+    Source(Box<Facts>, Outline, Box<Searchable>),
 }
 
 /// A file that is listed and never opened.
@@ -101,11 +102,13 @@ fn parse(
     }
     // A paragraph is often one long line.
     let text = if language.is_prose() { content.text()? } else { content.source()? };
+    let text = secrets::without_private_keys(text);
     let language = language_of_text(path, &text).filter(|_| !is_chosen).unwrap_or(language);
     (row.language, row.lines) = (Some(language.name), Some(line_count(&text)));
     let extracted = language.extract(path, &text)?;
     (row.parsed_as, row.partial) = (Some(language), extracted.partial);
-    Ok(Payload::Source(Box::new(extracted.facts), extracted.outline))
+    let searchable = Searchable::new(path, &text, &extracted.outline);
+    Ok(Payload::Source(Box::new(extracted.facts), extracted.outline, Box::new(searchable)))
 }
 
 fn summarise(path: &str, content: &Content, row: &mut FileRow) -> Result<Payload, String> {

@@ -17,7 +17,7 @@ use crate::facts::{Facts, Key, Name, Outline};
 use crate::lang::{Layout, Manifest, Overrides, file_name, folders_above};
 use crate::repo::{Clock, Repo};
 use crate::resolve::{EdgeKind, FileId, Unit, World, resolve};
-use crate::store::{FactsReader, FileRow, KnownFile, Packed, Store, Writer};
+use crate::store::{FactsReader, FileRow, KnownFile, Packed, Searchable, Store, Writer};
 
 /// Results that may wait for the writer, which bounds the memory that they hold.
 const QUEUE_LENGTH: usize = 256;
@@ -57,6 +57,8 @@ struct Source {
     unit: Box<Unit>,
     packed: Packed,
     outline: Outline,
+    searchable: Box<Searchable>,
+
     /// The rows of the symbols that the file did not have before.
     new_symbols: Vec<i64>,
 }
@@ -193,8 +195,9 @@ impl Update<'_> {
             is_fresh: true,
             unit: Default::default(),
         };
-        if let Some(Source { unit, packed, outline, .. }) = source.map(|source| *source) {
+        if let Some(Source { unit, packed, outline, searchable, .. }) = source.map(|source| *source) {
             self.writer.add_facts(&unit, &packed, &outline)?;
+            self.writer.add_terms(job.id, &searchable)?;
             summary.parsed += 1;
             summary.symbols += outline.len();
             file.unit = unit.into();
@@ -335,7 +338,7 @@ fn prepare(
         if stored.is_some() { Facts::changed_keys(job.path, old.as_ref(), new) } else { Vec::new() }
     };
     Ok(match reading {
-        Reading::New(row, Payload::Source(mut facts, outline)) => {
+        Reading::New(row, Payload::Source(mut facts, outline, searchable)) => {
             let new_slots = stored.map(|_| facts.keep_slots_of(old.as_ref().unwrap_or(&Facts::default())));
             let new_symbols = new_slots.into_iter().flatten().map(|slot| job.id.row(slot)).collect();
             let (changed_keys, packed) = (changed_keys(Some(&facts)), Packed::new(&facts));
@@ -349,7 +352,13 @@ fn prepare(
                 changed_keys,
                 row: Box::new(row),
                 manifest: None,
-                source: Some(Box::new(Source { unit: Box::new(unit), packed, outline, new_symbols })),
+                source: Some(Box::new(Source {
+                    unit: Box::new(unit),
+                    packed,
+                    outline,
+                    searchable,
+                    new_symbols,
+                })),
             }
         }
         Reading::New(row, payload) => {

@@ -8,13 +8,20 @@ use super::typescript::{JAVASCRIPT, TSX, TYPESCRIPT};
 use super::{Language, Lowered};
 use crate::facts::{Argument, Expr, ExprId, Label, ScopeId, SiteKind, Spaces};
 
-pub static VUE: Language =
-    Language { name: "vue", extensions: &["vue"], interpreters: &[], read, dialect: TYPESCRIPT.dialect };
+pub static VUE: Language = Language {
+    name: "vue",
+    extensions: &["vue"],
+    interpreters: &[],
+    read,
+    grammar: None,
+    dialect: TYPESCRIPT.dialect,
+};
 pub static SVELTE: Language = Language {
     name: "svelte",
     extensions: &["svelte"],
     interpreters: &[],
     read,
+    grammar: None,
     dialect: TYPESCRIPT.dialect,
 };
 

@@ -34,7 +34,7 @@ mod typescript;
 
 use crate::facts::{Builder, Facts, MAX_ROWS_PER_FILE, Outline};
 pub use catalog::{languages, levels};
-pub use detect::{FileClass, classify, is_test, language_of_script, language_of_text};
+pub use detect::{FileClass, Origin, classify, is_test, language_of_script, language_of_text, origin};
 pub use dialect::Dialect;
 pub use modules::{
     Files, Layout, Located, Manifest, child, file_name, folder_of, folders_above, is_within, join,
@@ -71,6 +71,8 @@ pub struct Language {
     interpreters: &'static [&'static str],
     /// Reads the file at a path from its text. The error is the reason for skipping it.
     read: fn(&str, &str) -> Result<Lowered, String>,
+    /// What parses a whole file of it, if one grammar does.
+    grammar: Option<&'static Grammar>,
     pub dialect: &'static Dialect,
 }
 
@@ -96,6 +98,10 @@ pub struct Extracted {
 }
 
 impl Language {
+    pub fn parser(&self) -> Option<tree_sitter::Language> {
+        self.grammar.map(Grammar::language)
+    }
+
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<Extracted, String> {
         let Lowered { builder, partial } =

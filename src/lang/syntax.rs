@@ -64,6 +64,10 @@ impl Grammar {
         Self { source: Source::Loaded(language), repair: None, tables: OnceLock::new() }
     }
 
+    pub fn language(&self) -> tree_sitter::Language {
+        self.tables().language.clone()
+    }
+
     /// Whether some kind of node, or some field, has this name.
     pub fn has_name(&self, name: &str) -> bool {
         let Tables { kinds, fields, .. } = self.tables();

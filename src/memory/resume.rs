@@ -17,7 +17,7 @@ const LEAST_BUDGET: usize = 60;
 const LEAST_LINE_TOKENS: usize = 8;
 const LEFT_OUT: &str = "… there is more: raise --budget, or see `loom memory list`\n";
 
-const RULES: [&str; 6] =
+pub const RULES: [&str; 6] =
     ["constraint", "security_policy", "warning", "preference", "commitment", "benchmark_requirement"];
 const DECIDED: [&str; 3] = ["decision", "architecture", "correction"];
 const OPEN: [&str; 4] = ["todo", "question", "hypothesis", "bug"];

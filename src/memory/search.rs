@@ -26,7 +26,8 @@ pub struct Search<'s> {
 
 type Hits = (Vec<Map<String, Value>>, u64);
 
-fn any_of(words: &[String], suffix: &str) -> String {
+/// An FTS5 pattern. The words must be letters and digits only.
+pub fn any_of(words: &[String], suffix: &str) -> String {
     words.iter().map(|word| format!("\"{word}\"{suffix}")).collect::<Vec<_>>().join(" OR ")
 }
 

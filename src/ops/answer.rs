@@ -10,6 +10,8 @@ pub struct Answer {
     pub view: View,
     /// A gate found what it is there to find.
     pub has_failed: bool,
+    /// Said apart from the text, which is meant to be saved or piped.
+    pub aside: Option<String>,
 }
 
 #[derive(Debug)]
@@ -32,11 +34,16 @@ pub fn object(value: Value) -> Object {
 
 impl Answer {
     pub fn new(data: Value, view: View) -> Self {
-        Self { data: object(data), view, has_failed: false }
+        Self { data: object(data), view, has_failed: false, aside: None }
     }
 
     pub fn list(rows: Vec<Object>, layout: Layout) -> Self {
-        Self::new(json!({ "total": rows.len(), "rows": rows }), View::Rows(layout))
+        let total = rows.len();
+        Self::page(rows, total, layout)
+    }
+
+    pub fn page(rows: Vec<Object>, total: usize, layout: Layout) -> Self {
+        Self::new(json!({ "total": total, "rows": rows }), View::Rows(layout))
     }
 
     pub fn verbatim(mut data: Value, text: String) -> Self {

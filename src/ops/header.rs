@@ -92,7 +92,15 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
         cautions,
         trust: if local.is_some() { Trust::User } else { Trust::BuiltIn },
     };
-    Ok(Operation { name: name.to_owned(), summary, details, parameters, examples, body: Body::Query(query) })
+    Ok(Operation {
+        name: name.to_owned(),
+        summary,
+        details,
+        parameters,
+        examples,
+        body: Body::Query(query),
+        uses_history: false,
+    })
 }
 
 /// `name  type  Help.`, `name  type?  Help.` or `name  type = default  Help.`

@@ -13,6 +13,7 @@ mod parameters;
 #[cfg(feature = "language-pack")]
 mod parsers;
 mod query;
+mod reading;
 mod sessions;
 mod subjects;
 
@@ -49,6 +50,8 @@ pub struct Operation {
     pub parameters: Vec<Parameter>,
     pub examples: Vec<String>,
     body: Body,
+    /// Whether it needs git's history in the database.
+    uses_history: bool,
 }
 
 enum Body {
@@ -59,6 +62,8 @@ enum Body {
     Writes(fn(&Context, &Object) -> Result<Answer>),
     /// Opens what it needs itself.
     Other(fn(&mut Workspace, &Object) -> Result<Answer>),
+    /// Needs no repository, only the folder that the user is in.
+    Alone(fn(&Path, &Object) -> Result<Answer>),
     /// Only names the operations under it.
     Group,
 }
@@ -72,6 +77,7 @@ impl Operation {
             parameters: Vec::new(),
             examples: Vec::new(),
             body,
+            uses_history: false,
         }
     }
 
@@ -87,6 +93,16 @@ impl Operation {
     fn example(mut self, example: &str) -> Self {
         self.examples.push(example.into());
         self
+    }
+
+    fn using_history(self) -> Self {
+        Self { uses_history: true, ..self }
+    }
+
+    /// Runs it in `folder`, if it needs no repository.
+    pub fn run_alone(&self, folder: &Path, arguments: &Object) -> Option<Result<Answer>> {
+        let Body::Alone(run) = self.body else { return None };
+        Some(parameters::check(self, arguments.clone()).and_then(|arguments| run(folder, &arguments)))
     }
 
     pub fn is_group(&self) -> bool {
@@ -114,7 +130,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
         #[cfg(feature = "language-pack")]
         parsers::operation(),
     ];
-    [commands::all(), single, memory::all(), interchange::all(), sessions::all()]
+    [commands::all(), reading::all(), single, memory::all(), interchange::all(), sessions::all()]
         .into_iter()
         .flatten()
         .map(Ok)
@@ -177,14 +193,24 @@ impl Workspace {
                 .with_hint(format!("see `loom {} --help`", operation.name))),
             Body::Writes(run) => self.refresh(Scope::Changed).and_then(|_| run(&self.context()?, &arguments)),
             Body::Other(run) => run(self, &arguments),
-            Body::Reads(run) => self.read(|context| run(context, &arguments)),
-            Body::Query(query) => self.read(|context| query.run(context, &operation.parameters, &arguments)),
+            Body::Alone(run) => run(&self.repo.typed_path(""), &arguments),
+            Body::Reads(run) => self.read(operation, |context| run(context, &arguments)),
+            Body::Query(query) => {
+                self.read(operation, |context| query.run(context, &operation.parameters, &arguments))
+            }
         }
     }
 
-    fn read(&mut self, run: impl FnOnce(&Context) -> Result<Answer>) -> Result<Answer> {
+    fn read(
+        &mut self,
+        operation: &Operation,
+        run: impl FnOnce(&Context) -> Result<Answer>,
+    ) -> Result<Answer> {
         self.refresh(Scope::Changed)?;
         let context = self.context()?;
+        if operation.uses_history {
+            index::refresh_churn(context.repo, context.store)?;
+        }
         let _one_state = context.store.snapshot()?;
         run(&context)
     }

@@ -170,18 +170,10 @@ fn bind<'p>(
     for parameter in parameters {
         let typed = arguments.get(&parameter.name).and_then(Value::as_str);
         let Some(typed) = typed.or((parameter.kind == Type::Session).then_some("")) else { continue };
-        // A bare word is a symbol before it is a folder.
-        let is_path = || match context.definitions(typed) {
-            Ok(_) if !typed.contains(['/', '\\', '.']) => Ok(false),
-            _ if typed.contains(':') => Ok(false),
-            found => context
-                .paths(typed)
-                .map(|paths| !paths.is_empty() || found.is_err() && typed.contains(['/', '\\'])),
-        };
         let value = match parameter.kind {
             Type::Path => context.path(typed)?.into(),
             Type::Session => context.ledger().viewer(typed)?.into(),
-            Type::Target if is_path()? => context.path(typed)?.into(),
+            Type::Target if context.is_path(typed)? => context.path(typed)?.into(),
             Type::Symbols => {
                 context.definitions(typed)?.iter().map(|definition| definition["id"].clone()).collect()
             }

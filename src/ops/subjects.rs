@@ -121,6 +121,25 @@ impl Context<'_> {
         Err(Error::new(Kind::NotFound, format!("`{typed}` is not in the index")).with_hint(hint))
     }
 
+    /// Whether a path is meant rather than a symbol. A bare word is a symbol before it is a folder.
+    pub(super) fn is_path(&self, typed: &str) -> Result<bool> {
+        match self.definitions(typed) {
+            Ok(_) if !typed.contains(['/', '\\', '.']) => Ok(false),
+            _ if typed.contains(':') => Ok(false),
+            found => self
+                .paths(typed)
+                .map(|paths| !paths.is_empty() || found.is_err() && typed.contains(['/', '\\'])),
+        }
+    }
+
+    pub(super) fn file(&self, typed: &str) -> Result<String> {
+        let path = self.path(typed)?;
+        self.store.value("SELECT path FROM file WHERE path = ?", [&path])?.ok_or_else(|| {
+            Error::new(Kind::Usage, format!("`{typed}` is a folder"))
+                .with_hint(format!("see `loom map --focus {typed}`"))
+        })
+    }
+
     pub(super) fn path(&self, typed: &str) -> Result<String> {
         match <[String; 1]>::try_from(self.known_paths(typed)?) {
             Ok([only]) => Ok(only),

@@ -57,19 +57,24 @@ fn tally(counts: &Object, layout: &Layout) -> Option<String> {
 
 fn body(rows: &[&Object], layout: &Layout, has_certainty: bool) -> String {
     let Some(template) = &layout.row else { return table(rows, layout) };
-    let (mut text, mut heading, mut in_possible) = (String::new(), None, false);
+    let (mut text, mut headings, mut in_possible) = (String::new(), Vec::new(), false);
     for row in rows {
         if has_certainty && !in_possible && row["certainty"] == "possible" {
             text += "possible:\n";
-            (heading, in_possible) = (None, true);
+            (headings, in_possible) = (Vec::new(), true);
         }
-        let group = layout.group.as_ref().map(|group| fill(group, row));
-        if group != heading {
-            text.extend(group.iter().map(|group| format!("{group}\n")));
-            heading = group;
+        let levels = layout.group.iter().flat_map(|group| group.split('\n')).map(|level| fill(level, row));
+        let own: Vec<String> = levels
+            .enumerate()
+            .filter(|(depth, level)| *depth == 0 || !level.is_empty())
+            .map(|(_, level)| level)
+            .collect();
+        let same = own.iter().zip(&headings).take_while(|(a, b)| a == b).count();
+        for (depth, heading) in own.iter().enumerate().skip(same) {
+            let _ = writeln!(text, "{}{heading}", "  ".repeat(depth));
         }
-        let _ =
-            writeln!(text, "{}{}", if heading.is_some() { "  " } else { "" }, fill(template, row).trim_end());
+        let _ = writeln!(text, "{}{}", "  ".repeat(own.len()), fill(template, row).trim_end());
+        headings = own;
     }
     text
 }

@@ -42,9 +42,14 @@ fn substitute(template: &str, row: &Object) -> (String, bool) {
                 .filter(|shown| !value.is_null() && option.strip_prefix("unless=") != Some(shown)),
         };
         complete &= value.is_some();
-        text += &super::printable(before);
+        text += &literal(before);
         text += &value.unwrap_or_default();
         rest = after;
     }
-    (text + &super::printable(rest), complete)
+    (text + &literal(rest), complete)
+}
+
+/// A template may span lines, which a query file's cannot.
+fn literal(text: &str) -> String {
+    text.split('\n').map(super::printable).collect::<Vec<_>>().join("\n")
 }

@@ -95,6 +95,7 @@ impl Filter {
             path.strip_prefix(database).is_some_and(|rest| matches!(rest, "" | "-wal" | "-shm" | "-journal"))
         };
         HIDDEN.contains(&name)
+            || !is_folder && crate::text::secrets::is_secret_file(name)
             || self.database.as_ref().is_some_and(is_database)
             || self.exclude.matched(path, is_folder).is_ignore()
     }

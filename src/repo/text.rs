@@ -59,11 +59,7 @@ impl Repo {
 
     /// A file that the user names, or standard input for `-`.
     pub fn input(&self, typed: &str, most: u64) -> Result<Content> {
-        if typed == "-" {
-            Content::of(Ok(io::stdin()), "standard input", most)
-        } else {
-            Content::of_file(&self.typed_path(typed), most)
-        }
+        Content::of_input(&self.start, typed, most)
     }
 
     /// No link is followed: what one leads to inside the root is indexed under its own path.
@@ -125,6 +121,14 @@ impl From<Vec<u8>> for Content {
 }
 
 impl Content {
+    pub fn of_input(folder: &Path, typed: &str, most: u64) -> Result<Self> {
+        if typed == "-" {
+            Self::of(Ok(io::stdin()), "standard input", most)
+        } else {
+            Self::of_file(&folder.join(typed), most)
+        }
+    }
+
     pub fn of_file(path: &Path, most: u64) -> Result<Self> {
         if path.metadata().is_ok_and(|metadata| metadata.len() > most) {
             return Err(too_large(path.display(), most));

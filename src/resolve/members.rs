@@ -39,7 +39,7 @@ impl<'a> Engine<'a> {
         self.step(Meanings::new(), |this| match base {
             Ty::Null => Meanings::new(),
             Ty::Unknown | Ty::Outside(Outside { is_opaque: true, .. }) => one(Meaning::Value(Ty::Unknown)),
-            Ty::Outside(outside) => this.from_outside(outside.name, query),
+            Ty::Outside(outside) => this.look_outside(outside.name, query),
             Ty::Package(from, package) => this.package_member(from, package, query),
             Ty::Module(unit, scope) => this.module_member(unit, scope, query),
             Ty::Folder(path) => this.child_module(path, query),

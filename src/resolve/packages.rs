@@ -103,14 +103,14 @@ impl<'a> Engine<'a> {
             () if self.stub.is_global(Name::of(package.split('.').next().unwrap_or(package)))
                 || self.first_file_of(package).is_none() =>
             {
-                self.from_outside(package, query)
+                self.look_outside(package, query)
             }
             () => found,
         }
     }
 
     /// A name inside something from outside. The stub describes those that it has, whichever package they are in.
-    pub(super) fn from_outside(&mut self, owner: &'a str, query: Query<'a>) -> Meanings<'a> {
+    pub(super) fn look_outside(&mut self, owner: &'a str, query: Query<'a>) -> Meanings<'a> {
         let is_described = self.dialect.is_static
             && (query.spaces == Spaces::TYPE || !owner.starts_with(char::is_uppercase));
         let standard =

@@ -23,6 +23,11 @@ pub fn register(connection: &Connection) -> Result<()> {
         let longest = a.chars().count().max(b.chars().count()).max(1);
         Ok(1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64)
     })?;
+    // edits(a, b): how many letters to add, drop, change or swap to make one of the other.
+    connection.create_scalar_function("edits", 2, pure, |call| {
+        let [a, b] = [0, 1].map(|index| call.get_raw(index).as_str().unwrap_or_default());
+        Ok(strsim::osa_distance(a, b) as i64)
+    })?;
     // holds(text, part): in any letter case, which SQLite's own functions know only for ASCII.
     connection.create_scalar_function("holds", 2, pure, |call| {
         let [text, part] =

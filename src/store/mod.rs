@@ -6,6 +6,7 @@ mod blobs;
 mod functions;
 mod questions;
 mod reader;
+mod search;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ pub use blobs::Packed;
 pub use questions::{Limits, Trust, text};
 pub use reader::{FactsReader, KnownFile, KnownFolder};
 pub use rusqlite::params;
+pub use search::Searchable;
 pub use writer::{FileRow, Writer};
 
 /// The text of a statement in `queries/internal/`.

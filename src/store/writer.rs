@@ -15,9 +15,10 @@ const VIEWS: &str =
     concat!(include_str!("../../schema/views.sql"), include_str!("../../schema/memory_views.sql"));
 /// An update happens on every edit, so only this many stay in the audit.
 const AUDITED_UPDATES: i64 = 10_000;
+const PENDING_TERM_BYTES: i64 = 16 << 20;
 
 pub struct Writer<'s> {
-    transaction: Transaction<'s>,
+    pub(super) transaction: Transaction<'s>,
 }
 
 #[derive(Default)]
@@ -51,13 +52,17 @@ impl<'s> Writer<'s> {
 
     /// Replaces the derived tables and the views with empty ones. `add_indexes` must follow the rows.
     pub fn start_over(&self) -> Result<()> {
-        for (kind, script) in [("VIEW", VIEWS), ("TABLE", DERIVED)] {
-            let prefix = format!("CREATE {kind} ");
+        for (made, kind, script) in
+            [("VIEW", "VIEW", VIEWS), ("VIRTUAL TABLE", "TABLE", DERIVED), ("TABLE", "TABLE", DERIVED)]
+        {
+            let prefix = format!("CREATE {made} ");
             for name in script.lines().filter_map(|line| line.strip_prefix(&prefix)?.split(' ').next()) {
                 self.transaction.execute_batch(&format!("DROP {kind} IF EXISTS {name}"))?;
             }
         }
         self.transaction.execute_batch(DERIVED)?;
+        // Fewer, larger segments need less merging.
+        self.run("INSERT INTO code_words (code_words, rank) VALUES ('hashsize', ?)", [PENDING_TERM_BYTES])?;
         for (language, level) in levels() {
             let extensions = Some(language.extensions().join(" ")).filter(|list| !list.is_empty());
             let row = params![language.key(), language.name, level.as_str(), extensions];
@@ -94,6 +99,7 @@ impl<'s> Writer<'s> {
         self.run("DELETE FROM file WHERE id = ?", [id.0])?;
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)])?;
         self.remove_rows(id, &["file_facts", "manifest", "provider"])?;
+        self.remove_terms(id)?;
         self.remove_edges(id)
     }
 

@@ -3,6 +3,7 @@
 
 pub mod body;
 pub mod secrets;
+pub mod terms;
 pub mod tokens;
 pub mod words;
 

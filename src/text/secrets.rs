@@ -40,6 +40,49 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     result
 }
 
+/// The text with the body of each private key blanked out. Every line and every quote stays where it is.
+pub fn without_private_keys(text: Cow<'_, str>) -> Cow<'_, str> {
+    static KEY: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PATTERNS[0]).ok());
+    // Not the `n` of an escaped line ending.
+    static ENCODED: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(\\[nr])?[0-9A-Za-z+/=]{40,}").ok());
+    if memchr::memmem::find(text.as_bytes(), b"PRIVATE KEY").is_none() {
+        return text;
+    }
+    let (Some(key), Some(encoded)) = (&*KEY, &*ENCODED) else { return text };
+    let blanked = |block: &Captures| encoded.replace_all(&block[0], format!("${{1}}{REDACTED}")).into_owned();
+    key.replace_all(&text, blanked).into_owned().into()
+}
+
+/// Whether a file of this name is there to hold credentials.
+pub fn is_secret_file(name: &str) -> bool {
+    const NAMES: [&str; 16] = [
+        ".envrc",
+        ".netrc",
+        "_netrc",
+        ".npmrc",
+        ".pypirc",
+        ".pgpass",
+        ".htpasswd",
+        ".git-credentials",
+        "credentials.json",
+        "secrets.json",
+        "secrets.yaml",
+        "secrets.yml",
+        "id_rsa",
+        "id_dsa",
+        "id_ecdsa",
+        "id_ed25519",
+    ];
+    const EXTENSIONS: [&str; 9] = ["env", "pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore"];
+    let is_among = |list: &[&str], word: &str| list.iter().any(|item| item.eq_ignore_ascii_case(word));
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_environment = name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(".env."));
+    is_among(&NAMES, name)
+        || is_among(&EXTENSIONS, extension)
+        || is_environment && !is_among(&["example", "sample", "template"], extension)
+}
+
 /// `$TOKEN`, `{password}` and `<key>` only say where a secret goes.
 fn is_placeholder(value: &str) -> bool {
     value.trim_start_matches(['"', '\'']).starts_with(['$', '{', '<', '%', '*', '['])

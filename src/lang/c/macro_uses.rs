@@ -400,7 +400,7 @@ fn surplus_name(
     if names().count() <= usize::from(!has_type) + usize::from(has_name || is_operand) {
         return None;
     }
-    let last = names().last().filter(|_| has_name);
+    let last = names().next_back().filter(|_| has_name);
     let others = || names().filter(can_go).filter(|&index| Some(index) != last);
     let is_defined_here = has_body && text_at(end) == "(";
     (others().find(|&index| tokens[index].text.starts_with("__")))

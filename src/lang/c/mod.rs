@@ -19,6 +19,7 @@ pub static C: Language = Language {
     extensions: &["c", "h"],
     interpreters: &[],
     read: |path, text| read(path, text, false),
+    grammar: Some(&C_GRAMMAR),
     dialect: &DIALECT,
 };
 static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
@@ -28,6 +29,7 @@ pub static CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "cu", "cuh"],
     interpreters: &[],
     read: |path, text| read(path, text, true),
+    grammar: Some(&CPP_GRAMMAR),
     dialect: &DIALECT,
 };
 static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());

@@ -11,6 +11,7 @@ pub static CSHARP: Language = Language {
     extensions: &["cs", "csx"],
     interpreters: &["dotnet-script"],
     read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());

@@ -14,6 +14,7 @@ pub static GO: Language = Language {
     extensions: &["go"],
     interpreters: &[],
     read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());

@@ -13,6 +13,7 @@ pub static JAVA: Language = Language {
     extensions: &["java"],
     interpreters: &[],
     read: |path, text| JAVA_GRAMMAR.read(text, |root| JAVA_SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&JAVA_GRAMMAR),
     dialect: &DIALECT,
 };
 static JAVA_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
@@ -22,6 +23,7 @@ pub static KOTLIN: Language = Language {
     extensions: &["kt", "kts"],
     interpreters: &["kotlin"],
     read: |path, text| KOTLIN_GRAMMAR.read(text, |root| KOTLIN_SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&KOTLIN_GRAMMAR),
     dialect: &DIALECT,
 };
 static KOTLIN_GRAMMAR: Grammar = Grammar::repairing(

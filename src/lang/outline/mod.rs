@@ -16,6 +16,7 @@ macro_rules! outlined {
             extensions: &$extensions,
             interpreters: &$interpreters,
             read: |_, text| TABLE.read(text),
+            grammar: Some(&TABLE.grammar),
             dialect: &DIALECT,
         }
     }};

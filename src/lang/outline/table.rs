@@ -12,7 +12,7 @@ use super::select::grammar_names;
 use crate::lang::{Files, Grammar, Located, Lowered};
 
 pub struct Table {
-    grammar: Grammar,
+    pub(super) grammar: Grammar,
     /// In parts, so that related languages can share one.
     rules: &'static [&'static [Rule]],
     keywords: &'static str,

@@ -124,6 +124,7 @@ impl Parser {
             extensions: replaced.map_or(&[], |language| language.extensions),
             interpreters: replaced.map_or(&[], |language| language.interpreters),
             read: |_, _| Err("its parser has been removed".into()),
+            grammar: None,
             dialect: Box::leak(Box::new(Dialect::plain(format!("{name} (pack)").leak()))),
         };
         Box::leak(Box::new(Self { language, libraries: libraries(folder), table: OnceLock::new() }))

@@ -12,6 +12,7 @@ macro_rules! languages {
                 extensions: &$extensions,
                 interpreters: languages!(@or_none $($interpreters)?),
                 read: |_, text| $family.read(text),
+                grammar: None,
                 dialect: &DIALECT,
             }
         },)+)+]

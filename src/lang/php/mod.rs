@@ -14,6 +14,7 @@ pub static PHP: Language = Language {
     extensions: &["php", "phtml"],
     interpreters: &["php"],
     read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());

@@ -18,6 +18,7 @@ macro_rules! prose {
             extensions: &$extensions,
             interpreters: &[],
             read: |_, text| Ok(sections(text, $headings(text))),
+            grammar: None,
             dialect: &DIALECT,
         }
     }};

@@ -18,6 +18,7 @@ pub static PYTHON: Language = Language {
     extensions: &["py", "pyi", "pyw"],
     interpreters: &["python", "pypy"],
     read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar =

@@ -12,6 +12,7 @@ pub static RUBY: Language = Language {
     extensions: &["rb", "rake", "gemspec", "ru"],
     interpreters: &["ruby", "jruby"],
     read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into());

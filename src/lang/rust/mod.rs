@@ -25,6 +25,7 @@ pub static RUST: Language = Language {
     extensions: &["rs"],
     interpreters: &["rust-script"],
     read: |path, text| GRAMMAR.read(text, |root| lower(root, path)),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());

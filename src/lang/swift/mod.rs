@@ -12,6 +12,7 @@ pub static SWIFT: Language = Language {
     extensions: &["swift"],
     interpreters: &["swift"],
     read: |path, text| GRAMMAR.read(text, |root| SYNTAX.lower(path, Form::Children(root))),
+    grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar = Grammar::repairing(

@@ -24,6 +24,7 @@ pub static TYPESCRIPT: Language = Language {
     extensions: &["ts", "mts", "cts"],
     interpreters: &["ts-node", "tsx", "deno"],
     read: |path, text| TYPESCRIPT_GRAMMAR.read(text, |root| lower(root, path, true)),
+    grammar: Some(&TYPESCRIPT_GRAMMAR),
     dialect: &DIALECT,
 };
 static TYPESCRIPT_GRAMMAR: Grammar =
@@ -34,6 +35,7 @@ pub static TSX: Language = Language {
     extensions: &["tsx"],
     interpreters: &[],
     read: |path, text| TSX_GRAMMAR.read(text, |root| lower(root, path, true)),
+    grammar: Some(&TSX_GRAMMAR),
     dialect: &DIALECT,
 };
 static TSX_GRAMMAR: Grammar =
@@ -44,6 +46,7 @@ pub static JAVASCRIPT: Language = Language {
     extensions: &["js", "jsx", "mjs", "cjs"],
     interpreters: &["node", "nodejs", "bun"],
     read: |path, text| JAVASCRIPT_GRAMMAR.read(text, |root| lower(root, path, false)),
+    grammar: Some(&JAVASCRIPT_GRAMMAR),
     dialect: &DIALECT,
 };
 static JAVASCRIPT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());

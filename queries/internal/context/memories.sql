@@ -1,0 +1,23 @@
+-- The memories that are tied to some code, or to the class or file around it, or that match an FTS5 :pattern.
+-- :places is a JSON array of [path, qualified name]. Those that were once in force and are no more are `is_retired`.
+WITH place AS (SELECT DISTINCT value ->> 0 AS path, value ->> 1 AS name FROM json_each(:places)),
+found (seq, is_tied, score) AS (
+    SELECT a.memory_seq, 1, a.name IS place.name FROM place CROSS JOIN anchor AS a ON a.path = place.path
+    WHERE a.name IS NULL OR instr(place.name || '.', a.name || '.') = 1 OR instr(a.name, place.name || '.') = 1
+    UNION ALL
+    SELECT * FROM (
+        SELECT rowid, 0, -rank FROM memory_words WHERE :pattern != '' AND memory_words MATCH :pattern ORDER BY rank, rowid LIMIT 60
+    )
+),
+best AS (
+    SELECT own.id, own.is_mined, own.lasting, own.at, max(found.is_tied) AS is_tied, sum(found.score) AS score,
+           NOT EXISTS (SELECT 1 FROM in_force AS f WHERE f.seq = own.seq AND f.viewer = :viewer) AS is_retired
+    FROM found CROSS JOIN memory AS own USING (seq)
+    WHERE own.session IN ('', :viewer) AND own.status IN ('active', 'superseded', 'deprecated', 'expired')
+    GROUP BY own.seq
+    ORDER BY own.is_mined, is_tied DESC, score DESC, own.lasting DESC, own.at DESC
+    LIMIT 100
+)
+SELECT m.id, m.handle, m.type, m.outcome, m.is_mined, m.marks, m.stale, m.title, m.body, m.reason, m.code, best.is_tied, best.is_retired
+FROM best CROSS JOIN memories AS m USING (id)
+ORDER BY best.is_mined, best.is_tied DESC, best.score DESC, best.lasting DESC, best.at DESC, m.id;

@@ -1,0 +1,7 @@
+-- How many places call the symbol with an :id, how many may, and how many files depend on it in any way.
+SELECT count(*) FILTER (WHERE kind = 'call' AND certainty = 'certain') AS calls,
+       count(*) FILTER (WHERE certainty = 'possible') AS possible_calls,
+       count(*) FILTER (WHERE kind = 'reference') AS "references",
+       count(DISTINCT file_id) FILTER (WHERE certainty = 'certain') AS files
+FROM any_use
+WHERE symbol_id = :id;

@@ -1,0 +1,93 @@
+//! The right code for a task, in few tokens: search, cards, the map, packs, and compression.
+
+mod card;
+pub mod compress;
+mod excerpt;
+pub mod grep;
+mod map;
+pub mod pack;
+pub mod search;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::error::{Error, Kind, Result};
+use crate::memory::Ledger;
+use crate::repo::Repo;
+use crate::store::{Store, query};
+use crate::text::{secrets, tokens};
+pub use card::Shown;
+
+/// A repository's code, in one state of its index.
+#[derive(Clone, Copy)]
+pub struct Code<'c> {
+    pub repo: &'c Repo,
+    pub store: &'c Store,
+}
+
+/// A definition, or a whole file.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Symbol {
+    /// `None` for a file.
+    pub id: Option<i64>,
+    pub name: String,
+    pub qualified_name: String,
+    pub kind: String,
+    pub path: String,
+    pub line: u32,
+    pub end_line: u32,
+    pub signature: String,
+    pub doc: Option<String>,
+}
+
+/// Which files to look in.
+#[derive(Default)]
+pub struct Within {
+    pub path: Option<String>,
+    pub language: Option<String>,
+}
+
+impl Symbol {
+    fn place(&self) -> String {
+        format!("{}:{}", self.path, self.line)
+    }
+
+    fn span(&self) -> String {
+        if self.end_line > self.line { format!("{}-{}", self.place(), self.end_line) } else { self.place() }
+    }
+
+    /// Whether it is read for its members rather than for its own lines.
+    fn holds_members(&self) -> bool {
+        matches!(self.kind.as_str(), "class" | "interface" | "struct" | "enum" | "trait" | "module")
+    }
+}
+
+impl Code<'_> {
+    /// The symbols with these ids, in that order.
+    pub fn symbols(&self, ids: &[i64]) -> Result<Vec<Symbol>> {
+        self.store.typed(query!("context/symbols"), json!({ "ids": ids }))
+    }
+
+    pub fn most_used_first(&self, ids: &[i64]) -> Result<Vec<Symbol>> {
+        self.store.typed(query!("context/most_used_first"), json!({ "ids": ids }))
+    }
+
+    fn ledger(&self) -> Ledger<'_> {
+        Ledger { repo: self.repo, store: self.store }
+    }
+}
+
+/// A listed file's text, as it may be shown.
+pub fn source_of(repo: &Repo, path: &str) -> Option<String> {
+    let content = repo.read(path, &repo.root.join(path).symlink_metadata().ok()?).ok()?;
+    Some(secrets::without_private_keys(content.text().ok()?).into_owned())
+}
+
+/// How many estimated tokens a text may have, if a real tokenizer is to find it within `budget`.
+pub fn allowance(budget: usize, least: usize, flag: &str) -> Result<usize> {
+    if budget < least {
+        return Err(Error::new(Kind::Usage, format!("{budget} tokens are too few for anything"))
+            .with_hint(format!("give --{flag} at least {least}")));
+    }
+    Ok(tokens::within(budget))
+}
