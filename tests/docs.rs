@@ -50,7 +50,10 @@ fn every_console_session_is_true() {
     for page in pages() {
         let shop = Project::shop();
         shop.commit("Open the shop");
-        for block in page.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
+        let pieces: Vec<&str> = page.split("```console").collect();
+        for pair in pieces.windows(2) {
+            // A block that holds a fence has a longer one.
+            let block = pair[1].split(if pair[0].ends_with('`') { "````" } else { "```" }).next().unwrap();
             for step in block.split("\n$ ").skip(1) {
                 let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
                 assert_eq!(shell(&shop, line).trim_end(), expected.trim_end(), "{line}");

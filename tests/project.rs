@@ -15,6 +15,7 @@ const DUMP: &str = "
     UNION ALL SELECT json_array('symbol', path, line, end_line, qualified_name, kind, signature, doc) FROM symbols
     UNION ALL SELECT json_array('import', path, line, module, target_path) FROM imports
     UNION ALL SELECT json_array('call', path, line, name, caller, callee, callee_path, callee_line, resolution) FROM calls
+        UNION ALL SELECT json_array('term', term, doc, cnt) FROM code_vocabulary
     UNION ALL SELECT json_array(e.kind, e.path, e.line, e.certainty, a.place, b.place)
     FROM impact_edges AS e LEFT JOIN s AS a ON a.id = e.symbol_id LEFT JOIN s AS b ON b.id = e.dependent_id
     ORDER BY 1";

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::excerpt::{first_line, first_sentence, last_fitting, numbered};
+use super::excerpt::{first_sentence, last_fitting, numbered};
 use super::{Code, Symbol, source_of};
 use crate::error::{Error, Kind, Result};
 use crate::memory::resume::line_of;
@@ -147,7 +147,7 @@ impl Code<'_> {
     pub fn source(&self, symbol: &Symbol, most: usize) -> Result<Shown> {
         let text = self.readable(&symbol.path)?;
         let lines: Vec<&str> = text.lines().collect();
-        let first = if symbol.kind == "section" { symbol.line } else { first_line(&lines, symbol.line) };
+        let first = symbol.first_line(&lines);
         Ok(excerpt(json!(symbol), heading(symbol), &symbol.path, &lines, first..=symbol.end_line, most))
     }
 

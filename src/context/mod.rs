@@ -56,6 +56,15 @@ impl Symbol {
         if self.end_line > self.line { format!("{}-{}", self.place(), self.end_line) } else { self.place() }
     }
 
+    fn lies_in(&self, outer: &Self) -> bool {
+        self.path == outer.path && outer.line <= self.line && self.end_line <= outer.end_line
+    }
+
+    /// With the comments and attributes that lead up to it.
+    fn first_line(&self, lines: &[&str]) -> u32 {
+        if self.kind == "section" { self.line } else { excerpt::first_line(lines, self.line) }
+    }
+
     /// Whether it is read for its members rather than for its own lines.
     fn holds_members(&self) -> bool {
         matches!(self.kind.as_str(), "class" | "interface" | "struct" | "enum" | "trait" | "module")

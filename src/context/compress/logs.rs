@@ -132,6 +132,7 @@ pub fn pieces(text: &str, dropped: &mut Dropped) -> Vec<Piece> {
     // A progress bar redraws its line.
     let last_drawn = |line| str::trim_end(line).rsplit('\r').next().unwrap_or_default();
     let lines: Vec<Cow<str>> = text.lines().map(|line| COLOUR.replaced(last_drawn(line), "")).collect();
+    dropped.add("colour code", text.matches('\x1b').count());
     let roles = roles(&lines);
     let mut alike: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     for (index, role) in roles.iter().enumerate() {

@@ -159,7 +159,7 @@ pub fn pieces(
                         dropped.add("repeated sentence", 1);
                         continue;
                     }
-                    if is_story && !is_essential {
+                    if (is_story || sentences::is_narration(&short)) && !is_essential {
                         dropped.add("background sentence", 1);
                         continue;
                     }

@@ -80,6 +80,18 @@ const OPENINGS: [&str; 9] = [
     "i believe ",
     "basically, ",
 ];
+/// The writer tells what they are doing, and not what they found.
+const NARRATION: [&str; 9] = [
+    "Let me ",
+    "Now let me ",
+    "I spent ",
+    "I started by ",
+    "I have been ",
+    "I am going to ",
+    "I'm going to ",
+    "I will now ",
+    "Now I'll ",
+];
 const FILLERS: [(&str, &str); 10] = [
     ("in order to", "to"),
     ("due to the fact that", "because"),
@@ -148,6 +160,11 @@ pub fn is_factual(sentence: &str) -> bool {
     sentence.contains(char::is_numeric)
         || sentence.split(' ').any(is_code)
         || Phrases::of(sentence).has(&FACTUAL)
+}
+
+pub fn is_narration(sentence: &str) -> bool {
+    NARRATION.iter().any(|start| sentence.starts_with(start))
+        && !Phrases::of(sentence).has(&["and", "but", "because", "so", "since"])
 }
 
 pub fn without_opening(sentence: &str) -> &str {

@@ -1,19 +1,20 @@
 //! One brief for a task, within a budget. The same ledger and tree give the same bytes.
 
+mod source;
 mod targets;
 
 use serde_json::{Map, Value, json};
 
 use super::card::{Related, Shown};
-use super::excerpt::{choose, first_line, numbered};
 use super::search::{Found, Hit, Search};
-use super::{Code, Symbol, Within, allowance, source_of};
+use super::{Code, Symbol, Within, allowance};
 use crate::error::Result;
 use crate::memory::resume::{RULES, line_of};
 use crate::memory::search::any_of;
 use crate::store::text;
 use crate::text::secrets::redact;
 use crate::text::{clip, printable, squeezed, terms, tokens, words};
+use source::Room;
 pub use targets::TARGETS;
 
 const LEAST_BUDGET: usize = 150;
@@ -215,7 +216,9 @@ impl Code<'_> {
             let room = draft.left().saturating_sub(reserve);
             let is_last = position + 1 == symbols.len() || room < 3 * LEAST_EXCERPT;
             let share = if is_last { room } else { room * 2 / 5 };
-            let (item, is_whole) = self.excerpt(symbol, hit, &found, share, most)?;
+            let holds_another = symbols.iter().any(|other| other.id != symbol.id && other.lies_in(symbol));
+            let room = Room { most: share, least: LEAST_EXCERPT.min(most / 8), holds_another };
+            let (item, is_whole) = self.excerpt(symbol, hit, &found, room)?;
             draft.is_cut |= !is_whole;
             draft.add(100, item);
         }
@@ -265,55 +268,6 @@ impl Code<'_> {
         draft.add(6, retired.iter().map(|memory| Item::of_memory(Section::Retired, memory)));
         Ok(())
     }
-
-    /// As much of a symbol as fits in `most` tokens, and whether that is all of it.
-    fn excerpt(
-        &self,
-        symbol: &Symbol,
-        hit: &Hit,
-        found: &Found,
-        most: usize,
-        whole_budget: usize,
-    ) -> Result<(Option<Item>, bool)> {
-        let mut item = Item::of_symbol(Section::Source, symbol, &symbol.qualified_name);
-        let room = most.saturating_sub(tokens::estimate(&format!("{}{}", item.path, item.line)) + 16);
-        let text = source_of(self.repo, &symbol.path).unwrap_or_default();
-        let lines: Vec<&str> = text.lines().collect();
-        let first = if symbol.kind == "section" { symbol.line } else { first_line(&lines, symbol.line) };
-        let (mut span, mut heads) = (first..=symbol.end_line, vec![symbol.line, hit.match_line]);
-        // The lines of what it holds are hits of their own, if they matter.
-        if symbol.holds_members() || symbol.id.is_none() || symbol.kind == "section" {
-            let inner = self.starts_inside(symbol)?;
-            span = first
-                ..=inner.first().map_or(symbol.end_line, |&line| {
-                    first_line(&lines, line).saturating_sub(1).max(symbol.line)
-                });
-            heads.extend(span.clone().skip_while(|&line| line <= symbol.line).take(6).chain(inner));
-        }
-        let own = lines
-            .get((*span.start() as usize).saturating_sub(1)..(*span.end() as usize).min(lines.len()))
-            .unwrap_or_default();
-        let chosen = choose(&lines, span, &heads, &found.line_weights(own), room);
-        let is_whole = chosen.len() as u32 > symbol.end_line - symbol.line;
-        if !is_whole && room < LEAST_EXCERPT.min(whole_budget / 8) {
-            return Ok((None, false));
-        }
-        let goes_on = chosen.last().is_some_and(|&last| last < symbol.end_line);
-        let source = numbered(&lines, chosen) + if goes_on { "…\n" } else { "" };
-        let source: String = source.split_inclusive('\n').map(redact).collect();
-        item.data["source"] = source.as_str().into();
-        item.source = Some(source);
-        Ok((Some(item), is_whole))
-    }
-
-    /// The lines on which the definitions directly inside a symbol or a file start.
-    fn starts_inside(&self, symbol: &Symbol) -> Result<Vec<u32>> {
-        let rows = self.store.rows(
-            crate::store::query!("context/starts_inside"),
-            json!({ "path": symbol.path, "id": symbol.id }),
-        )?;
-        Ok(rows.iter().filter_map(|row| Some(row["line"].as_u64()? as u32)).collect())
-    }
 }
 
 /// The best hits that are worth reading.
@@ -323,10 +277,7 @@ fn leading(found: &Found, most: usize) -> Vec<&Hit> {
     for hit in found.hits.iter().take_while(|hit| hit.score >= least) {
         // A function is shown with what is nested in it.
         let is_inside = |inner: &Symbol, outer: &Symbol| {
-            matches!(outer.kind.as_str(), "function" | "method")
-                && inner.path == outer.path
-                && outer.line <= inner.line
-                && inner.end_line <= outer.end_line
+            matches!(outer.kind.as_str(), "function" | "method") && inner.lies_in(outer)
         };
         if hits.len() < most
             && !hits

@@ -1,0 +1,112 @@
+//! `loom compress`.
+
+use std::fs;
+
+use crate::project::{Output, Project, assert_has, listing, source_path};
+
+const MODES: [&str; 3] = ["balanced", "aggressive", "terse"];
+const RULES: &str = "\
+# Rules
+
+Please note that the shop is actually small. It sells the tea. It has a blue logo.
+
+- Keep the functions short and plain.
+- Keep the functions short and plain.
+- Choose Plan A for `a very odd` src/a/the-file.js.
+- You must not just delete the very last row.
+
+## History
+
+The shop began in a garage. Never rename `cents`.
+
+~~~
+just a very   odd line
+just a very   odd line
+~~~
+";
+
+fn compressed(input: impl AsRef<[u8]>, words: &[&str]) -> Output {
+    Output::given(&mut Project::empty().command(&[&["compress"], words].concat()), input)
+}
+
+#[test]
+fn what_binds_survives_word_for_word_and_the_rest_is_accounted_for() {
+    let outputs = MODES.map(|mode| compressed(RULES, &["--mode", mode]));
+    for output in &outputs {
+        for kept in [
+            "Choose Plan A for `a very odd` src/a/the-file.js.",
+            "You must not just delete the very last row.",
+            "## History\nNever rename `cents`.",
+            "~~~\njust a very   odd line\njust a very   odd line\n~~~",
+        ] {
+            assert_has(&output.stdout, kept);
+        }
+    }
+    assert_has(
+        &outputs[0].stdout,
+        "# Rules\nThe shop is small. It sells the tea. It has a blue logo.\n- Keep the functions short and plain.\n- Choose",
+    );
+    assert_has(&outputs[0].stderr, "dropped 1 background sentence, 4 filler words, 1 repeated sentence");
+    assert_has(&outputs[1].stderr, "2 plain sentences");
+}
+
+#[test]
+fn a_file_from_windows_gives_the_same() {
+    let saved: Vec<u8> = format!("\u{feff}{}", RULES.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(compressed(saved, &[]).success(), compressed(RULES, &[]).success());
+}
+
+/// The logs are those of real runs of cargo, pytest and tsc.
+#[test]
+fn real_logs_keep_every_error_in_order_and_stronger_modes_give_less() {
+    let colour = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
+    let of_error = regex::Regex::new(
+        r"error[ \[:]|Error|FAILED|panicked|^E |^>|-->|^[ 0-9]+\||left:|right:|\.py:[0-9]|^item|^ +Type",
+    )
+    .unwrap();
+    for path in listing(source_path("fixtures/logs")) {
+        let log = fs::read_to_string(&path).unwrap();
+        let outputs = MODES.map(|mode| compressed(&log, &["--mode", mode]).success());
+        assert!(outputs.is_sorted_by_key(|output| std::cmp::Reverse(output.len())), "{path:?}");
+        let plain = colour.replace_all(&log, "");
+        let errors: Vec<&str> =
+            plain.lines().map(str::trim_end).filter(|line| of_error.is_match(line)).collect();
+        assert!(errors.len() > 3);
+        for output in &outputs {
+            let mut lines = output.lines();
+            errors.iter().for_each(|error| {
+                assert!(lines.any(|line| line == *error), "{path:?} lost {error}\n{output}")
+            });
+        }
+    }
+}
+
+#[test]
+fn routine_lines_fold_and_errors_go_last_under_a_budget() {
+    let routine: String =
+        (0..500).map(|n| format!("fetched /pkg/{n} in {n} ms\nwarning: old api {n}\n")).collect();
+    let log = format!("{routine}error: the disk is full\n{routine}");
+    assert!(
+        compressed(&log, &[])
+            .success()
+            .starts_with("fetched /pkg/0 in 0 ms [+999 alike]\nwarning: old api 0\nwarning")
+    );
+    let answer: serde_json::Value =
+        serde_json::from_str(&compressed(&log, &["--max-tokens", "50", "--json"]).success()).unwrap();
+    assert!(answer["tokens"].as_u64().unwrap() <= 50);
+    assert_has(answer["text"].as_str().unwrap(), "error: the disk is full\n");
+    assert_eq!(answer["dropped"][0]["what"], "diagnostic line");
+}
+
+#[test]
+fn it_needs_no_project_and_explains_bad_input() {
+    let project = Project::empty();
+    assert_eq!(Output::given(&mut project.command(&["-C", "/", "compress"]), "Done.").success(), "Done.\n");
+    assert_eq!(compressed("", &[]).success(), "");
+    assert_has(&compressed("a\0\0\0\u{1}b", &["--json"]).error(), "binary");
+    assert_has(&compressed("Done.", &["--json", "--max-tokens", "3"]).error(), "too few");
+    assert_has(&project.error(&["compress", "absent.log"]), "check its name");
+}
