@@ -51,7 +51,9 @@ fn what_binds_survives_word_for_word_and_the_rest_is_accounted_for() {
 }
 
 #[test]
-fn a_file_from_windows_gives_the_same() {
+fn a_file_from_windows_a_terminal_or_the_web_gives_the_same() {
+    let pasted = format!("\x1b[32m{}\x1b[0m", RULES.replace(' ', "\u{a0}"));
+    assert_eq!(compressed(pasted, &[]).success(), compressed(RULES, &[]).success());
     let saved: Vec<u8> = format!("\u{feff}{}", RULES.replace('\n', "\r\n"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)

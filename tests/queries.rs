@@ -152,3 +152,10 @@ fn a_mistake_on_the_command_line_is_an_error_like_any_other() {
     assert_has(&shop.error(&["query", "callers", "x", "--limit", "many"]), "usage | ");
     assert_has(&shop.error(&["-C", "nowhere", "status"]), "there is no folder nowhere");
 }
+
+#[test]
+fn a_generic_type_is_referred_to_with_any_arguments() {
+    let source = "struct Bag<T>(T);\nfn take(bag: Option<Bag<u8>>) {}\nimpl<T> Bag<T> { fn new() {} }\nfn make() { Bag::<u8>::new() }\n";
+    let project = Project::with(&[("src/lib.rs", source)]);
+    assert_eq!(project.sql("SELECT line FROM refs WHERE name = 'Bag' ORDER BY line"), ["2", "3", "4"]);
+}

@@ -159,7 +159,10 @@ impl Phrases {
         let spaced = |phrase: &str| {
             phrase.strip_suffix('*').map_or_else(|| format!(" {phrase} "), |start| format!(" {start}"))
         };
-        phrases.iter().copied().find(|phrase| self.0.contains(&spaced(phrase)))
+        phrases
+            .iter()
+            .copied()
+            .find(|phrase| self.0.contains(phrase.trim_end_matches('*')) && self.0.contains(&spaced(phrase)))
     }
 
     pub fn has(&self, phrases: &[&str]) -> bool {

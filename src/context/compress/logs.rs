@@ -31,7 +31,7 @@ impl Pattern {
     }
 }
 
-static COLOUR: Pattern = pattern![r"\x1b\[[0-9;?]*[ -/]*[@-~]", r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"];
+static COLOUR: Pattern = pattern![r"\x1b\[[0-9;?]*[ -/]*[@-~]", r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"];
 /// What CI services put before every line.
 static TIME: Pattern = pattern![r"^\[?[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:.,]+Z?\]? ?"];
 /// A name may hold "error" in a line that only says that all is well.
@@ -80,8 +80,12 @@ static VARYING: Pattern = pattern![
     r"[0-9]+(?:\.[0-9]+)*"
 ];
 
+pub fn without_colour(text: &str) -> Cow<'_, str> {
+    COLOUR.replaced(text, "")
+}
+
 pub fn looks_logged(line: &str) -> bool {
-    line.starts_with([' ', '\t', '[', '\x1b'])
+    line.starts_with([' ', '\t', '['])
         || TIME.is_in(line)
         || line.starts_with("error")
         || line.starts_with("warning")
@@ -94,10 +98,10 @@ enum Role {
     Routine(String),
 }
 
-fn roles(lines: &[Cow<str>]) -> Vec<Role> {
+fn roles(lines: &[&str]) -> Vec<Role> {
     // The worth of the diagnostic that is going on, and whether a blank line has come since.
     let (mut is_in_report, mut open, mut is_after_gap) = (false, None, false);
-    let role = |line: &Cow<str>| {
+    let role = |line: &&str| {
         let line = TIME.replaced(line, "");
         if line.trim().is_empty() {
             is_after_gap = true;
@@ -131,8 +135,8 @@ fn roles(lines: &[Cow<str>]) -> Vec<Role> {
 pub fn pieces(text: &str, dropped: &mut Dropped) -> Vec<Piece> {
     // A progress bar redraws its line.
     let last_drawn = |line| str::trim_end(line).rsplit('\r').next().unwrap_or_default();
-    let lines: Vec<Cow<str>> = text.lines().map(|line| COLOUR.replaced(last_drawn(line), "")).collect();
-    dropped.add("colour code", text.matches('\x1b').count());
+    let lines: Vec<&str> = text.lines().map(last_drawn).collect();
+
     let roles = roles(&lines);
     let mut alike: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     for (index, role) in roles.iter().enumerate() {
@@ -154,8 +158,10 @@ pub fn pieces(text: &str, dropped: &mut Dropped) -> Vec<Piece> {
             Role::Diagnostic(worth) => {
                 (piece.worth, piece.noun) =
                     (*worth, if *worth == Worth::Vital { "error line" } else { "diagnostic line" });
-                let same = lines[index..].iter().take_while(|other| *other == line).count();
-                if same >= LEAST_ALIKE && line.len() > 10 {
+                // Shorter lines are the frame around some quoted source.
+                let same =
+                    lines[index..].iter().take_while(|other| line.trim().len() > 3 && *other == line).count();
+                if same >= LEAST_ALIKE {
                     piece.text += &format!(" [{same} times]");
                     dropped.add("repeated line", same - 1);
                     index += same - 1;

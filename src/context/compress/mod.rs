@@ -92,13 +92,17 @@ pub fn compress(
     max_tokens: Option<usize>,
 ) -> Result<Compressed> {
     let most = max_tokens.map(|budget| super::allowance(budget, LEAST_BUDGET, "max-tokens")).transpose()?;
+    let mut dropped = Dropped::default();
+    dropped.add("colour code", text.matches('\x1b').count());
+    // Text from a web page has no-break spaces.
+    let text = &logs::without_colour(text).replace('\u{a0}', " ");
     let kind = TYPES.into_iter().find(|own| Some(*own) == kind).unwrap_or_else(|| kind_of(name, text));
     let least = match mode {
         "terse" => Worth::Much,
         "aggressive" => Worth::Some,
         _ => Worth::Little,
     };
-    let mut dropped = Dropped::default();
+
     let (pieces, blocks) = match kind {
         "logs" => (logs::pieces(text, &mut dropped), None),
         _ => {

@@ -19,7 +19,10 @@ const SPOKESMEN: [&str; 11] = [
     "main.rs",
     "main.go",
 ];
-const BOILERPLATE: [&str; 16] = [
+const BOILERPLATE: [&str; 19] = [
+    "github com",
+    "todo",
+    "fixme",
     "copyright",
     "licen*",
     "spdx",
@@ -67,7 +70,14 @@ pub fn caption(text: &str, is_prose: bool) -> Option<String> {
 }
 
 pub fn shortened(doc: &str) -> String {
-    first_sentence(&doc.replace('`', ""), LONGEST).trim_end_matches(['.', ':']).to_owned()
+    first_sentence(&unmarked(doc), LONGEST).trim_end_matches(['.', ':']).to_owned()
+}
+
+/// Without the marks of code and of links.
+pub fn unmarked(doc: &str) -> String {
+    let linked =
+        doc.contains("{@").then(|| doc.replace("{@link ", "").replace("{@code ", "").replace('}', ""));
+    linked.as_deref().unwrap_or(doc).replace('`', "")
 }
 
 fn is_heading(paragraph: &str) -> bool {

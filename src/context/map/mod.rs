@@ -330,10 +330,9 @@ fn most_used(central: &[Central]) -> Vec<Entry> {
             .iter()
             .map(|symbol| format!("{} {}", code_span(&symbol.qualified_name), symbol.users))
             .collect();
-        let doc =
-            same[0].doc.as_deref().filter(|_| same.len() == 1).map(|doc| {
-                format!(". {}", markdown_text(&first_sentence(&doc.replace('`', ""), LONGEST_DOC)))
-            });
+        let doc = same[0].doc.as_deref().filter(|_| same.len() == 1).map(|doc| {
+            format!(". {}", markdown_text(&first_sentence(&captions::unmarked(doc), LONGEST_DOC)))
+        });
         let rows: Vec<Value> = same.iter().map(|symbol| json!({ "qualified_name": symbol.qualified_name, "line": symbol.line, "users": symbol.users })).collect();
         (
             format!("- {}: {}{}\n", code_span(&same[0].path), names.join(", "), doc.unwrap_or_default()),

@@ -15,6 +15,7 @@ use crate::text::tokens;
 const FRAME_TOKENS: usize = 16;
 /// So many lines after the name of a class or a section say what it is.
 const OPENING_LINES: usize = 6;
+const DOC_WEIGHT: f64 = 0.3;
 
 pub struct Room {
     /// In tokens.
@@ -60,7 +61,16 @@ impl Code<'_> {
         let Some(own) = lines.get((first as usize).saturating_sub(1)..last as usize) else {
             return Ok((None, false));
         };
-        let chosen = choose(&lines, first..=last, &heads, &found.line_weights(own), most);
+        // A doc holds more of a question's words than code does, but the code is what was asked for.
+        let mut weights = found.line_weights(own);
+        weights
+            .iter_mut()
+            .take(symbol.line.saturating_sub(first) as usize)
+            .for_each(|weight| *weight *= DOC_WEIGHT);
+        if last_fitting(&lines, symbol.line..=last, most) == last {
+            heads.extend(symbol.line..=last);
+        }
+        let chosen = choose(&lines, first..=last, &heads, &weights, most);
         let is_whole = (symbol.line..=symbol.end_line).all(|line| chosen.binary_search(&line).is_ok());
         if !is_whole && most < room.least {
             return Ok((None, false));

@@ -120,6 +120,11 @@ impl Rust {
     }
 
     fn path_from(&mut self, base: Option<ExprId>, node: Node, spaces: Spaces) -> ExprId {
+        // What is referred to is the definition, and not what its arguments make of it.
+        if let Some(inner) = generic_part(node) {
+            let generic = self.path_from(base, inner, spaces);
+            return self.with_type_arguments(generic, node);
+        }
         let (expr, name) = self.unrecorded_path(base, node, spaces);
         if let Some(name) = name {
             self.b.site(SiteKind::Reference, expr, identifier(name), name.line());
@@ -149,7 +154,7 @@ impl Rust {
                 return self.unrecorded_path(Some(base), name, spaces);
             }
             "generic_type" | "generic_type_with_turbofish" | "generic_function" => {
-                let inner = node.field("type").or(node.field("function"));
+                let inner = generic_part(node);
                 let (generic, name) =
                     inner.map_or((ExprId::UNKNOWN, None), |inner| self.unrecorded_path(base, inner, spaces));
                 return (self.with_type_arguments(generic, node), name);
@@ -173,4 +178,11 @@ impl Rust {
         };
         (self.b.expr(expr), None)
     }
+}
+
+/// `Vec` of `Vec<u8>`, and `parse` of `parse::<u8>`.
+fn generic_part(node: Node) -> Option<Node> {
+    let is_applied =
+        matches!(node.kind(), "generic_type" | "generic_type_with_turbofish" | "generic_function");
+    node.field("type").or(node.field("function")).filter(|_| is_applied)
 }
