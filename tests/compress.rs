@@ -87,6 +87,12 @@ fn real_logs_keep_every_error_in_order_and_stronger_modes_give_less() {
 }
 
 #[test]
+fn errors_that_are_pasted_into_notes_keep_their_lines() {
+    let errors = "a.ts(1,2): error TS1: It is just wrong.\nTypeError: it is very odd\n  at pay (a.ts:1:2)\n";
+    assert_has(&compressed(format!("The build broke.\n{errors}"), &["--type", "notes"]).success(), errors);
+}
+
+#[test]
 fn routine_lines_fold_and_errors_go_last_under_a_budget() {
     let routine: String =
         (0..500).map(|n| format!("fetched /pkg/{n} in {n} ms\nwarning: old api {n}\n")).collect();

@@ -72,6 +72,13 @@ static REPORT_END: Pattern =
     pattern![r"^failures:$", r"^test result: ", r"^=+ [a-z0-9].* =+$", r"^Ran [0-9]+ tests? in"];
 /// The source that a compiler quotes.
 static QUOTED: Pattern = pattern![r"^[0-9]+ *[|+~-] ", r"^[0-9]+ +\|", r"^\.\.\.", r"^\s"];
+static REPORTED: Pattern = pattern![
+    r"^\S+\.[a-zA-Z]+(?:(?::[0-9]+)+(?::| -)|\([0-9]+,[0-9]+\):) ",
+    r"^(?:error|warning)[:\[]",
+    r"^[\w.]*(?:Error|Exception): ",
+    r"^Traceback ",
+    r#"^ +(?:File "|at \S+ ?\()"#,
+];
 static NUMBERED: Pattern = pattern![r"^[0-9]+ "];
 static VARYING: Pattern = pattern![
     r"\S*[/\\]\S*",
@@ -84,11 +91,9 @@ pub fn without_colour(text: &str) -> Cow<'_, str> {
     COLOUR.replaced(text, "")
 }
 
-pub fn looks_logged(line: &str) -> bool {
-    line.starts_with([' ', '\t', '['])
-        || TIME.is_in(line)
-        || line.starts_with("error")
-        || line.starts_with("warning")
+/// Whether a tool wrote the line, although it may read like a sentence.
+pub fn is_reported(line: &str) -> bool {
+    REPORTED.is_in(line) || TIME.is_in(line)
 }
 
 enum Role {
@@ -201,6 +206,7 @@ mod tests {
             &REPORT_START,
             &REPORT_END,
             &QUOTED,
+            &REPORTED,
             &NUMBERED,
             &VARYING,
         ];

@@ -70,7 +70,9 @@ fn kind_of(name: &str, text: &str) -> &'static str {
     let is_prose_line = |line: &&str| {
         let words = line.split_whitespace();
         let common = words.clone().filter(|word| crate::text::words::is_common(word)).count();
-        (common > 1 || line.ends_with(['.', '。'])) && !logs::looks_logged(line)
+        (common > 1 || line.ends_with(['.', '。']))
+            && !line.starts_with([' ', '\t', '['])
+            && !logs::is_reported(line)
             || line.starts_with(['#', '`', '*'])
             || line.starts_with("- ")
     };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Dropped, Piece, Worth, sentences};
+use super::{Dropped, Piece, Worth, logs, sentences};
 use crate::text::words::{Phrases, keywords};
 
 /// A sentence this long says the same under any heading.
@@ -62,8 +62,7 @@ fn blocks(text: &str) -> Vec<(Shape, String)> {
     while let Some(line) = lines.next() {
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
         let is_in_item = is_open && matches!(blocks.last(), Some((Shape::Item(_), _)));
-        let is_pasted =
-            !is_in_item && (is_indented || line.starts_with("  File \"") || line.starts_with("  at "));
+        let is_pasted = is_indented && !is_in_item || logs::is_reported(line);
         let block = if let Some(fence) = fence_of(line) {
             let mut code = line.to_owned();
             for line in lines.by_ref() {
