@@ -11,7 +11,7 @@ pub mod search;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 use crate::memory::Ledger;
 use crate::repo::Repo;
 use crate::store::{Store, query};
@@ -94,9 +94,6 @@ pub fn source_of(repo: &Repo, path: &str) -> Option<String> {
 
 /// How many estimated tokens a text may have, if a real tokenizer is to find it within `budget`.
 pub fn allowance(budget: usize, least: usize, flag: &str) -> Result<usize> {
-    if budget < least {
-        return Err(Error::new(Kind::Usage, format!("{budget} tokens are too few for anything"))
-            .with_hint(format!("give --{flag} at least {least}")));
-    }
+    tokens::require(budget, least, flag)?;
     Ok(tokens::within(budget))
 }

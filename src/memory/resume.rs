@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Ledger;
 use super::record::Checkpoint;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::repo::diff::{self, FileDiff};
 use crate::store::{query, text};
 use crate::text::{clip, printable, squeezed, tokens};
@@ -63,10 +63,7 @@ impl Ledger<'_> {
     }
 
     pub fn resume(&self, session: &str, budget: usize) -> Result<Brief> {
-        if budget < LEAST_BUDGET {
-            return Err(Error::new(Kind::Usage, format!("{budget} tokens are too few for anything"))
-                .with_hint(format!("give --budget at least {LEAST_BUDGET}")));
-        }
+        tokens::require(budget, LEAST_BUDGET, "budget")?;
         let most = budget / LEAST_LINE_TOKENS;
         let lines = |types: &[&str]| {
             Ok::<Vec<_>, Error>(self.foremost(session, types, most)?.iter().map(line_of).collect())

@@ -4,6 +4,7 @@
 //! source code and prose. Rare names cost more than that.
 
 use super::words::parts;
+use crate::error::{Error, Kind, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -70,6 +71,15 @@ fn spaces(run: &str, before: Option<Class>, next: Option<Class>) -> f64 {
         || indent.ends_with(' ') && matches!(next, Some(Class::Sign | Class::Other));
     let pieces = [indent.len() < run.len(), indent.len() > 1, !indent.is_empty() && !is_last_free];
     (pieces.into_iter().filter(|is_there| *is_there).count() + run.len() / 80) as f64
+}
+
+/// Refuses a budget of less than `least`, which was given with `--flag`.
+pub fn require(budget: usize, least: usize, flag: &str) -> Result<()> {
+    if budget < least {
+        return Err(Error::new(Kind::Usage, format!("{budget} tokens are too few for anything"))
+            .with_hint(format!("give --{flag} at least {least}")));
+    }
+    Ok(())
 }
 
 /// The estimate that leaves room for a real tokenizer to count more.

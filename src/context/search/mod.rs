@@ -15,6 +15,7 @@ use serde_json::json;
 use super::{Code, Symbol, Within, source_of};
 use crate::error::{Error, Kind, Result};
 use crate::lang::{Language, Origin, file_name, folder_of, folders_above, origin};
+use crate::memory::search::any_of;
 use crate::store::query;
 use crate::text::clip;
 use counting::{Defined, Finder, Tally};
@@ -144,27 +145,24 @@ impl Code<'_> {
         Ok(self.symbols(hit.symbol.id.as_slice())?.pop().unwrap_or_else(|| hit.symbol.clone()))
     }
 
-    /// The symbols whose names the query spells, surest first.
+    /// The symbols whose names the query spells, each with how sure it is that it was meant.
     fn named(&self, question: &Question, search: &Search) -> Result<Vec<(Namesake, f64)>> {
         let names: Vec<&str> = question.names.iter().map(|name| name.text.as_str()).collect();
         let Within { path, language } = &search.within;
         let values = json!({ "names": names, "path": path, "language": language });
         let weigh = |symbol: Namesake| {
-            let weights = question.names.iter().filter(|name| name.text == symbol.name).map(|name| {
-                let around = symbol.qualified_name.rsplit('.').skip(1).chain(symbol.path.split(['/', '.']));
-                match name.owner.as_ref().map(|owner| around.into_iter().any(|part| part == owner)) {
-                    Some(true) => name.weight,
-                    Some(false) => name.weight / symbol.files.sqrt() / 2.0,
-                    None => name.weight / symbol.files.sqrt(),
-                }
-            });
+            let weights =
+                question.names.iter().filter(|name| name.text == symbol.name).map(|name| {
+                    match name.has_owner_of(&symbol.qualified_name, &symbol.path) {
+                        Some(true) => name.weight,
+                        Some(false) => name.weight / symbol.files.sqrt() / 2.0,
+                        None => name.weight / symbol.files.sqrt(),
+                    }
+                });
             let weight = weights.fold(0.0, f64::max);
             (symbol, weight)
         };
-        let mut named: Vec<_> =
-            self.store.typed(query!("search/named"), values)?.into_iter().map(weigh).collect();
-        named.sort_by(|a, b| a.0.is_test.cmp(&b.0.is_test).then(b.1.total_cmp(&a.1)));
-        Ok(named)
+        Ok(self.store.typed(query!("search/named"), values)?.into_iter().map(weigh).collect())
     }
 
     fn likely_files(
@@ -179,8 +177,7 @@ impl Code<'_> {
             postings += term.files;
             *index < 2 || postings <= MOST_POSTINGS || path.is_some() || language.is_some()
         });
-        let pattern =
-            affordable.map(|(_, term)| format!("\"{}\"", term.stem)).collect::<Vec<_>>().join(" OR ");
+        let pattern = any_of(&affordable.map(|(_, term)| term.stem.clone()).collect::<Vec<_>>(), "");
         let values = json!({
             "pattern": pattern, "path": path, "language": language, "kinds": search.kinds,
             "tests": standing_of_tests(question), "most": 5 * FILES_READ,
@@ -421,7 +418,6 @@ fn lookup(question: &Question, symbol: &Symbol) -> f64 {
     if !name.text.eq_ignore_ascii_case(&symbol.name) || matches!(symbol.kind.as_str(), "section" | "file") {
         return 0.0;
     }
-    let mut around = symbol.qualified_name.rsplit('.').skip(1).chain(symbol.path.split(['/', '.']));
-    let has_owner = name.owner.as_ref().is_some_and(|owner| around.any(|part| part == owner));
+    let has_owner = name.has_owner_of(&symbol.qualified_name, &symbol.path) == Some(true);
     LOOKED_UP * (1.0 + f64::from(name.text == symbol.name) + 2.0 * f64::from(has_owner))
 }

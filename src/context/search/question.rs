@@ -36,6 +36,14 @@ pub struct Name {
     pub weight: f64,
 }
 
+impl Name {
+    /// Whether the owner that was written holds a symbol, as a type or as a module. `None` if none was written.
+    pub fn has_owner_of(&self, qualified_name: &str, path: &str) -> Option<bool> {
+        let mut around = qualified_name.rsplit('.').skip(1).chain(path.split(['/', '.']));
+        self.owner.as_ref().map(|owner| around.any(|part| part == owner))
+    }
+}
+
 /// A file that the query mentions, as a traceback does.
 pub struct Place {
     pub path: String,

@@ -54,7 +54,6 @@ static DIALECT: Dialect = Dialect {
     ..Dialect::plain("c")
 };
 
-const CONSTRUCTOR: &str = "new()";
 const POINTER: &str = "__pointer";
 
 static C_SYNTAX: Syntax =

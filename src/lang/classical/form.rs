@@ -149,6 +149,18 @@ pub struct Class<'t> {
     pub body: Vec<Form<'t>>,
 }
 
+/// The member that constructors are filed under, where they bear their class's name. No method can have this name.
+pub const CONSTRUCTOR: &str = "new()";
+
+impl<'t> Class<'t> {
+    /// The constructor that a class's own heading declares.
+    pub fn add_primary_constructor(&mut self, parameters: Vec<Parameter<'t>>) {
+        let member = Some(CONSTRUCTOR.into());
+        self.body
+            .push(Function { member, parameters, body: Some(Form::Unknown), ..Function::default() }.into());
+    }
+}
+
 /// Members for a type that is declared elsewhere.
 #[derive(Clone)]
 pub struct Extension<'t> {

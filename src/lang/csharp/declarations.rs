@@ -76,15 +76,7 @@ pub fn class(node: Node, kind: SymbolKind) -> Form {
                 .into(),
             );
         }
-        class.body.push(
-            Function {
-                member: Some(CONSTRUCTOR.into()),
-                parameters,
-                body: Some(Form::Unknown),
-                ..Function::default()
-            }
-            .into(),
-        );
+        class.add_primary_constructor(parameters);
     }
     for base in node.child("base_list").into_iter().flat_map(Node::children) {
         let given = base.child("argument_list").or(Some(base).filter(|base| base.is("argument_list")));

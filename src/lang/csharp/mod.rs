@@ -34,7 +34,6 @@ static DIALECT: Dialect = Dialect {
     ..Dialect::plain("csharp")
 };
 
-const CONSTRUCTOR: &str = "new()";
 const INVOKE: &str = "Invoke";
 const AWAITED: &str = "__awaited";
 const ARRAY: &str = "__Array`1";

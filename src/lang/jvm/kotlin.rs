@@ -129,15 +129,7 @@ fn class<'t>(node: Node<'t>, members: Option<Node<'t>>) -> Form<'t> {
     };
     if node.child("primary_constructor").is_some() {
         let parameters = parameters().map(|written| parameter(written, after_equals(written))).collect();
-        class.body.push(
-            Function {
-                member: Some(CONSTRUCTOR.into()),
-                parameters,
-                body: Some(Form::Unknown),
-                ..Function::default()
-            }
-            .into(),
-        );
+        class.add_primary_constructor(parameters);
     }
     for (index, written) in parameters().enumerate() {
         let Some(named) = written.child("simple_identifier") else { continue };

@@ -57,8 +57,6 @@ static DIALECT: Dialect = Dialect {
     ..Dialect::plain("jvm")
 };
 
-const CONSTRUCTOR: &str = "new()";
-
 static JAVA_SYNTAX: Syntax = Syntax {
     variables: Spaces::FIELD,
     values: Spaces::FIELD.union(Spaces::TYPE),
