@@ -68,7 +68,9 @@ CREATE TABLE symbol (
     end_line       INTEGER NOT NULL,
     signature      TEXT NOT NULL,
     doc            TEXT,
-    body           INTEGER NOT NULL      -- hash of its lines, without its name or their layout
+    body           INTEGER NOT NULL,     -- hash of its lines, without its name or their layout
+    branches       INTEGER NOT NULL,     -- conditions and loops in its lines
+    marks          INTEGER NOT NULL      -- the sum of: 1 exported, 2 annotated for a framework, 4 annotated as a test
 );
 
 -- One row per mention of one definition in another. It belongs to the file where that is written.
@@ -82,6 +84,7 @@ CREATE TABLE edge (
     -- 4  a method overrides another
     -- 5  a method overrides one that a nearer base overrides too
     -- 6  the source is not part of the default build
+    -- 7  outside code may call the source: it has a base, or implements an interface, from there
     kind      INTEGER NOT NULL,
     line      INTEGER NOT NULL,
     name      TEXT NOT NULL,
@@ -121,12 +124,30 @@ CREATE TABLE file_terms (
     terms   BLOB NOT NULL
 );
 
--- How many recent commits changed a path, as of the commit in `churn_head`.
-CREATE TABLE churn (
-    path    TEXT PRIMARY KEY,
-    commits INTEGER NOT NULL
-) WITHOUT ROWID;
+-- The newest ancestors of HEAD, without merges. They are read only when a command needs them.
+CREATE TABLE ancestor (
+    id      INTEGER PRIMARY KEY,
+    hash    TEXT NOT NULL UNIQUE,
+    age     INTEGER NOT NULL,  -- 0 for the newest; a parent is older than its child
+    author  TEXT NOT NULL,
+    at      INTEGER NOT NULL,  -- seconds since 1970
+    subject TEXT NOT NULL,
+    is_fix  INTEGER NOT NULL,  -- by the words of its subject
+    files   INTEGER NOT NULL
+);
 
-CREATE TABLE churn_head (
-    hash TEXT NOT NULL
+CREATE TABLE ancestor_file (
+    ancestor_id INTEGER NOT NULL,
+    new_path    TEXT NOT NULL,  -- in that commit
+    old_path    TEXT,           -- before it, if it was renamed
+    path        TEXT NOT NULL,  -- at HEAD, after any later renames
+    status      TEXT NOT NULL,
+    PRIMARY KEY (ancestor_id, new_path)
+) WITHOUT ROWID;
+CREATE INDEX ancestor_file_by_path ON ancestor_file (path);
+
+-- What `ancestor` was last read for. At most one row.
+CREATE TABLE ancestry (
+    head  TEXT NOT NULL,     -- the commit, and where a shallow clone ends
+    depth INTEGER NOT NULL
 );

@@ -26,6 +26,7 @@ pub(crate) enum Kind {
     Busy,
     Database,
     Io,
+    Network,
 }
 
 impl Error {
@@ -62,6 +63,7 @@ impl Error {
             Kind::Busy => "busy",
             Kind::Database => "database",
             Kind::Io => "io",
+            Kind::Network => "network",
         }
     }
 

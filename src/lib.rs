@@ -17,6 +17,8 @@ mod error;
 
 mod text;
 
+mod http;
+
 mod facts;
 
 mod lang;
@@ -32,6 +34,8 @@ mod index;
 mod memory;
 
 mod context;
+
+mod change;
 
 mod ops;
 

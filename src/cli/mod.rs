@@ -94,7 +94,7 @@ impl Output {
             return print(&(serde_json::to_string(&answer.data)? + "\n"));
         }
         print(&render::text(answer))?;
-        answer.aside.iter().try_for_each(|aside| writeln!(io::stderr(), "note: {aside}"))
+        io::stderr().write_all(render::aside(answer).as_bytes())
     }
 
     fn error(self, error: &Error) -> io::Result<()> {

@@ -26,17 +26,21 @@ fn line_at<'t>(lines: &[&'t str], number: u32) -> Option<&'t str> {
     lines.get((number as usize).checked_sub(1)?).copied()
 }
 
-/// Each line after its number, and an ellipsis for each gap. Tabs are kept, since an edit must match them.
+/// Each line after its number, and an ellipsis for each gap.
 pub fn numbered(lines: &[&str], numbers: impl IntoIterator<Item = u32>) -> String {
     let (mut text, mut next) = (String::new(), None);
     for (number, line) in numbers.into_iter().filter_map(|number| Some((number, line_at(lines, number)?))) {
         if next.replace(number + 1).is_some_and(|expected| expected != number) {
             text += "…\n";
         }
-        let shown: Vec<String> = clip(line.trim_end(), LONGEST_LINE).split('\t').map(printable).collect();
-        let _ = writeln!(text, "{}", format!("{number} {}", shown.join("\t")).trim_end());
+        let _ = writeln!(text, "{}", format!("{number} {}", shown_line(line)).trim_end());
     }
     text
+}
+
+/// Tabs are kept, since an edit must match them.
+pub fn shown_line(line: &str) -> String {
+    clip(line.trim_end(), LONGEST_LINE).split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
 
 fn cost(lines: &[&str], number: u32) -> usize {
@@ -89,8 +93,7 @@ pub fn choose(
 
 /// A Markdown block that nothing in `text` can close.
 pub fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = "`".repeat(crate::text::longest_backticks(text).max(2) + 1);
     format!("{fence}\n{text}{fence}\n")
 }
 

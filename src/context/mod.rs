@@ -2,7 +2,7 @@
 
 mod card;
 pub mod compress;
-mod excerpt;
+pub mod excerpt;
 pub mod grep;
 mod map;
 pub mod pack;
@@ -81,7 +81,7 @@ impl Code<'_> {
         self.store.typed(query!("context/most_used_first"), json!({ "ids": ids }))
     }
 
-    fn ledger(&self) -> Ledger<'_> {
+    pub fn ledger(&self) -> Ledger<'_> {
         Ledger { repo: self.repo, store: self.store }
     }
 }

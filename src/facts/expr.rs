@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DeclId, ExprId, NameId, ScopeId, Spaces};
 
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub enum Expr {
     Unknown,
     /// No value: `None`, `null`, `()`.

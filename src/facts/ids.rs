@@ -57,7 +57,7 @@ impl Name {
 }
 
 /// The texts of one file's names.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "StoredNames")]
 pub struct Names {
     text: String,

@@ -20,12 +20,12 @@ pub use builder::Builder;
 pub use expr::{Argument, Expr, Label};
 pub use flow::FlowId;
 pub use ids::{DeclId, ExprId, Key, Name, NameId, Names, ScopeId, SymbolId};
-pub use outline::{MAX_ROWS_PER_FILE, Outline, Slot, Symbol, SymbolKind};
+pub use outline::{MAX_ROWS_PER_FILE, Marks, Outline, Slot, Symbol, SymbolKind};
 
 /// The name of a link through which a package opens another to all who look in it.
 pub const SHARED_GLOB: &str = "*";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Facts {
     pub names: Names,
     pub scopes: Vec<Scope>,
@@ -43,7 +43,7 @@ pub struct Facts {
     pub exports: ScopeId,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
@@ -67,14 +67,14 @@ pub enum ScopeKind {
 }
 
 /// `from m import *`, `export * from "m"`, `use m::*`.
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Glob {
     pub source: ExprId,
     pub flags: Flags,
     pub wrappers: Option<ExprId>,
 }
 
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Decl {
     pub name: NameId,
     pub scope: ScopeId,
@@ -86,7 +86,7 @@ pub struct Decl {
     pub kind: DeclKind,
 }
 
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub enum DeclKind {
     /// A local, parameter, field or constant.
     Variable {
@@ -117,7 +117,7 @@ pub enum DeclKind {
     },
 }
 
-#[derive(Default, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Function {
     pub generics: Box<[DeclId]>,
     /// Without the receiver.
@@ -151,14 +151,14 @@ pub enum ParameterKind {
     RestNamed,
 }
 
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Class {
     pub generics: Box<[DeclId]>,
     pub bases: Vec<ExprId>,
     pub members: ScopeId,
 }
 
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Extension {
     pub generics: Box<[DeclId]>,
     pub target: ExprId,
@@ -222,7 +222,7 @@ bitflags! {
 }
 
 /// A place that mentions a name.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Site {
     pub kind: SiteKind,
     pub expr: ExprId,
@@ -240,7 +240,7 @@ pub enum SiteKind {
     Heir,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Import {
     pub line: u32,
     /// As written.

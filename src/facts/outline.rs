@@ -24,6 +24,19 @@ pub struct Symbol {
     pub doc: Option<String>,
     /// The hash of its lines, without its name.
     pub body: i64,
+    /// How many conditions and loops its lines hold.
+    pub branches: u32,
+    pub marks: Marks,
+}
+
+bitflags::bitflags! {
+    /// The numbers are stored; `schema/derived.sql` explains them.
+    #[derive(Clone, Copy, PartialEq)]
+    pub struct Marks: u8 {
+        const EXPORTED = 1;
+        const DECORATED = 1 << 1;
+        const TEST = 1 << 2;
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,8 @@
 //! code with every file new, so the two cannot drift apart.
 
 mod attributes;
-mod churn;
+mod history;
+mod overlay;
 mod progress;
 mod reading;
 mod sweep;
@@ -23,7 +24,8 @@ use crate::lang::{Overrides, pack};
 use crate::repo::{Filter, Repo};
 use crate::resolve::STACK_BYTES;
 use crate::store::Store;
-pub use churn::refresh_churn;
+pub use history::{RECENT_COMMITS, refresh_history};
+pub use overlay::{Overlay, Reader, Version};
 pub use progress::Progress;
 use sweep::Known;
 pub use watch::Watcher;

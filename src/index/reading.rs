@@ -1,5 +1,6 @@
 //! Reading one file that is new or may have changed. This runs on many threads.
 
+use std::borrow::Cow;
 use std::fs::Metadata;
 
 use crate::facts::{Facts, Outline};
@@ -90,6 +91,22 @@ fn script_language(repo: &Repo, path: &str, metadata: &Metadata) -> Option<&'sta
     language_of_script(&repo.read_start(path, metadata, SHEBANG_BYTES).ok()?.text().ok()?)
 }
 
+/// The text to parse, and the language that it turns out to have.
+pub fn source<'c>(
+    language: &'static Language,
+    is_chosen: bool,
+    path: &str,
+    content: &'c Content,
+) -> Result<(&'static Language, Cow<'c, str>), String> {
+    if path.contains(".min.") {
+        return Err("minified".into());
+    }
+    // A paragraph is often one long line.
+    let text = if language.is_prose() { content.text()? } else { content.source()? };
+    let text = secrets::without_private_keys(text);
+    Ok((language_of_text(path, &text).filter(|_| !is_chosen).unwrap_or(language), text))
+}
+
 fn parse(
     language: &'static Language,
     is_chosen: bool,
@@ -97,13 +114,7 @@ fn parse(
     content: &Content,
     row: &mut FileRow,
 ) -> Result<Payload, String> {
-    if path.contains(".min.") {
-        return Err("minified".into());
-    }
-    // A paragraph is often one long line.
-    let text = if language.is_prose() { content.text()? } else { content.source()? };
-    let text = secrets::without_private_keys(text);
-    let language = language_of_text(path, &text).filter(|_| !is_chosen).unwrap_or(language);
+    let (language, text) = source(language, is_chosen, path, content)?;
     (row.language, row.lines) = (Some(language.name), Some(line_count(&text)));
     let extracted = language.extract(path, &text)?;
     (row.parsed_as, row.partial) = (Some(language), extracted.partial);

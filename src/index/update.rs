@@ -10,13 +10,13 @@ use rustc_hash::FxHashSet;
 
 use super::reading::{self, Payload, Reading};
 use super::sweep::{Changes, Known, is_watched};
-use super::world::{File, Files, has_folder};
+use super::world::{File, Files};
 use super::{Progress, Summary};
 use crate::error::Result;
-use crate::facts::{Facts, Key, Name, Outline};
-use crate::lang::{Layout, Manifest, Overrides, file_name, folders_above};
+use crate::facts::{Facts, Key, Outline};
+use crate::lang::{Layout, Manifest, Overrides};
 use crate::repo::{Clock, Repo};
-use crate::resolve::{EdgeKind, FileId, Unit, World, resolve};
+use crate::resolve::{EdgeKind, FileId, Unit, resolve};
 use crate::store::{FactsReader, FileRow, KnownFile, Packed, Searchable, Store, Writer};
 
 /// Results that may wait for the writer, which bounds the memory that they hold.
@@ -213,39 +213,15 @@ impl Update<'_> {
         stored: Option<FactsReader>,
         summary: &mut Summary,
     ) -> Result<()> {
-        let Parsed { fresh, replaced, moved, mut changed_keys, manifests, relaid } = parsed;
-        let folders: FxHashSet<&str> = moved.iter().flat_map(|path| folders_above(path)).collect();
-        let existed: Vec<(&str, bool)> = folders
-            .into_iter()
-            .map(|folder| (folder, has_folder(&known.files, |file| &file.path, folder)))
-            .collect();
+        let Parsed { fresh, replaced, moved, changed_keys, manifests, relaid } = parsed;
+        let existed = Files::folders_around(&moved, &known.files);
 
         let kept = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
-        let kept = kept.map(|file| File {
-            id: file.id,
-            path: file.path,
-            language: file.language,
-            is_fresh: false,
-            unit: Default::default(),
-        });
+        let kept = kept.map(File::stored);
         let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
         summary.files = files.all.len();
 
-        let mut moved_keys: Vec<Key> =
-            moved.iter().flat_map(|path| [Key::path(path), Key::file_named(file_name(path))]).collect();
-        moved_keys.extend(
-            existed
-                .into_iter()
-                .filter(|&(folder, existed)| existed != files.has_folder(folder))
-                .map(|(folder, _)| Key::path(folder)),
-        );
-        moved_keys.sort_unstable();
-        changed_keys.sort_unstable();
-        changed_keys.extend(self.changed_includes(&files, &changed_keys, &moved_keys)?);
-        changed_keys.extend(moved_keys);
-        changed_keys.sort_unstable();
-        changed_keys.dedup();
-        let readers: FxHashSet<FileId> = self.store.readers_of(&changed_keys)?.into_iter().collect();
+        let readers = files.readers(self.store, changed_keys, &moved, existed)?;
         let is_stale = |file: &&File| {
             file.language.is_some_and(|language| {
                 file.is_fresh || readers.contains(&file.id) || relaid.contains(language.dialect.name)
@@ -267,27 +243,6 @@ impl Update<'_> {
             },
         )?;
         files.check()
-    }
-
-    /// The keys of the files that reach, through any chain of includes, one whose own includes may now differ.
-    fn changed_includes(&self, files: &Files, changed_keys: &[Key], moved_keys: &[Key]) -> Result<Vec<Key>> {
-        let including = || {
-            files
-                .all
-                .iter()
-                .filter(|file| file.language.is_some_and(|language| language.dialect.includes_text))
-        };
-        if changed_keys.len() + moved_keys.len() == 0 || including().next().is_none() {
-            return Ok(Vec::new());
-        }
-        let key_of = |path: &str| Key::includes(Name::of(path));
-        let redirected: FxHashSet<FileId> = self.store.readers_of(moved_keys)?.into_iter().collect();
-        let differs = |file: &&File| {
-            redirected.contains(&file.id)
-                || file.is_fresh && changed_keys.binary_search(&key_of(&file.path)).is_ok()
-        };
-        let starts: Vec<FileId> = including().filter(differs).map(|file| file.id).collect();
-        Ok(self.store.importers_of(&starts)?.iter().map(|path| key_of(path)).collect())
     }
 }
 

@@ -3,13 +3,13 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Key, Name};
-use crate::lang::{Language, Layout, file_name};
+use crate::lang::{Language, Layout, file_name, folders_above};
 use crate::resolve::{FileId, Unit, World};
-use crate::store::FactsReader;
+use crate::store::{FactsReader, KnownFile, Store};
 
 pub struct File {
     pub id: FileId,
@@ -18,6 +18,12 @@ pub struct File {
     /// Whether this update read it. What the store has of it is then out of date.
     pub is_fresh: bool,
     pub unit: OnceLock<Box<Unit>>,
+}
+
+impl File {
+    pub fn stored(file: KnownFile) -> Self {
+        Self { id: file.id, path: file.path, language: file.language, is_fresh: false, unit: OnceLock::new() }
+    }
 }
 
 pub struct Files {
@@ -59,12 +65,69 @@ impl Files {
         self.all.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }
 
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.find(path).map(|index| &self.all[index])
+    }
+
+    pub fn file_by_id(&self, id: FileId) -> Option<&File> {
+        let by_id = self.by_id.get_or_init(|| self.all.iter().map(|file| file.id).zip(0..).collect());
+        by_id.get(&id).map(|&index| &self.all[index])
+    }
+
     pub fn unit_of<'f>(&'f self, file: &'f File) -> &'f Unit {
         file.unit.get_or_init(|| {
             let facts = file.language.and_then(|_| self.checked(self.stored.as_ref()?.facts(file.id))?);
             let dialect = file.language.map(|language| language.dialect);
             Box::new(Unit::new(file.id, file.path.clone(), dialect, facts.unwrap_or_else(Facts::empty)))
         })
+    }
+
+    /// Each folder above the `moved` paths, and whether it held any of the `known` files.
+    pub fn folders_around<'m>(moved: &'m [String], known: &[KnownFile]) -> Vec<(&'m str, bool)> {
+        let folders: FxHashSet<&str> = moved.iter().flat_map(|path| folders_above(path)).collect();
+        folders.into_iter().map(|folder| (folder, has_folder(known, |file| &file.path, folder))).collect()
+    }
+
+    /// The stored files whose resolution read a changed key, or a path at which something came or went.
+    pub fn readers(
+        &self,
+        store: &Store,
+        mut changed_keys: Vec<Key>,
+        moved: &[String],
+        folders: Vec<(&str, bool)>,
+    ) -> Result<FxHashSet<FileId>> {
+        let mut moved_keys: Vec<Key> =
+            moved.iter().flat_map(|path| [Key::path(path), Key::file_named(file_name(path))]).collect();
+        let moved_folders =
+            folders.into_iter().filter(|&(folder, existed)| existed != self.has_folder(folder));
+        moved_keys.extend(moved_folders.map(|(folder, _)| Key::path(folder)));
+        moved_keys.sort_unstable();
+        changed_keys.sort_unstable();
+        changed_keys.extend(self.changed_includes(store, &changed_keys, &moved_keys)?);
+        changed_keys.extend(moved_keys);
+        changed_keys.sort_unstable();
+        changed_keys.dedup();
+        Ok(store.readers_of(&changed_keys)?.into_iter().collect())
+    }
+
+    /// The keys of the files that reach, through any chain of includes, one whose own includes may now differ.
+    fn changed_includes(&self, store: &Store, changed_keys: &[Key], moved_keys: &[Key]) -> Result<Vec<Key>> {
+        let including = || {
+            self.all
+                .iter()
+                .filter(|file| file.language.is_some_and(|language| language.dialect.includes_text))
+        };
+        if changed_keys.len() + moved_keys.len() == 0 || including().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let key_of = |path: &str| Key::includes(Name::of(path));
+        let redirected: FxHashSet<FileId> = store.readers_of(moved_keys)?.into_iter().collect();
+        let differs = |file: &&File| {
+            redirected.contains(&file.id)
+                || file.is_fresh && changed_keys.binary_search(&key_of(&file.path)).is_ok()
+        };
+        let starts: Vec<FileId> = including().filter(differs).map(|file| file.id).collect();
+        Ok(store.importers_of(&starts)?.iter().map(|path| key_of(path)).collect())
     }
 
     /// The resolver cannot fail, so a failure to read is kept for `check`.
@@ -87,16 +150,15 @@ impl World for Files {
     }
 
     fn unit(&self, path: &str) -> Option<&Unit> {
-        self.find(path).map(|index| self.unit_of(&self.all[index]))
+        self.file(path).map(|file| self.unit_of(file))
     }
 
     fn id_of(&self, path: &str) -> Option<FileId> {
-        self.find(path).map(|index| self.all[index].id)
+        self.file(path).map(|file| file.id)
     }
 
     fn unit_by_id(&self, id: FileId) -> Option<&Unit> {
-        let by_id = self.by_id.get_or_init(|| self.all.iter().map(|file| file.id).zip(0..).collect());
-        by_id.get(&id).map(|&index| self.unit_of(&self.all[index]))
+        self.file_by_id(id).map(|file| self.unit_of(file))
     }
 
     fn paths_named(&self, name: &str) -> Vec<String> {
@@ -139,7 +201,7 @@ impl World for Files {
 }
 
 /// Whether any of `sorted` lies under `folder`.
-pub fn has_folder<T>(sorted: &[T], path_of: impl Fn(&T) -> &str, folder: &str) -> bool {
+fn has_folder<T>(sorted: &[T], path_of: impl Fn(&T) -> &str, folder: &str) -> bool {
     let prefix = crate::lang::child(folder, "");
     let first = sorted.partition_point(|item| path_of(item) < prefix.as_str());
     sorted.get(first).is_some_and(|item| path_of(item).starts_with(&prefix))

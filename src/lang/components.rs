@@ -42,6 +42,14 @@ static NAME: LazyLock<Option<Regex>> =
     LazyLock::new(|| pattern(r#"'[^']*'|(\.?)([A-Za-z_$][A-Za-z0-9_$]*)(\s*\()?"#));
 
 fn read(path: &str, text: &str) -> Result<Lowered, String> {
+    let (language, script, markup) = split(text);
+    let mut lowered = (language.read)(path, &script)?;
+    mention_in_markup(&mut lowered, &markup);
+    Ok(lowered)
+}
+
+/// The script's language, the script, and the markup. Each has its lines where the component has them.
+pub(super) fn split(text: &str) -> (&'static Language, String, String) {
     let blank = |part: &str| -> String { part.chars().filter(|&c| c == '\n').collect() };
     let (mut script, mut markup, mut done, mut language) = (String::new(), String::new(), 0, &JAVASCRIPT);
     for block in BLOCK.iter().flat_map(|block| block.captures_iter(text)) {
@@ -64,9 +72,7 @@ fn read(path: &str, text: &str) -> Result<Lowered, String> {
         done = whole.end();
     }
     markup.push_str(&text[done..]);
-    let mut lowered = (language.read)(path, &script)?;
-    mention_in_markup(&mut lowered, &markup);
-    Ok(lowered)
+    (language, script, markup)
 }
 
 fn mention_in_markup(lowered: &mut Lowered, markup: &str) {

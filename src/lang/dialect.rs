@@ -64,6 +64,12 @@ pub struct Dialect {
     pub globals_stay_in_package: bool,
     /// Whether calling a name from outside (its owner, and itself) makes an instance, and of which.
     pub constructed_by: for<'n> fn(&'n str, &'n str) -> Option<&'n str>,
+    /// Whether a module offers only what its text declares, since no macro or other file adds to it.
+    pub has_closed_modules: bool,
+    /// Whether a file can use only what it declares or imports, beside the standard names.
+    pub has_closed_scopes: bool,
+    /// Whether files that import each other can fail to load or to build.
+    pub minds_cycles: bool,
     /// Finds a module from its text and the path of the file that imports it.
     pub locate: fn(&str, &str, &Layout, &mut dyn Files) -> Located,
     /// Finds the module of a name inside the module at a path, where that takes no declaration.
@@ -105,6 +111,9 @@ impl Dialect {
             packages_need_no_import: false,
             globals_stay_in_package: false,
             constructed_by: |_, _| None,
+            has_closed_modules: false,
+            has_closed_scopes: false,
+            minds_cycles: false,
             locate: |_, _, _, _| Located::Outside,
             locate_child: None,
         }

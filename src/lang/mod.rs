@@ -24,9 +24,11 @@ mod php;
 mod platform;
 mod prose;
 mod python;
+mod regions;
 mod repair;
 mod ruby;
 mod rust;
+mod shape;
 mod swift;
 mod symbols;
 mod syntax;
@@ -42,6 +44,8 @@ pub use modules::{
 };
 pub use overrides::Overrides;
 pub use platform::is_for_other_platform;
+pub use regions::Region;
+use shape::Shape;
 use syntax::{Grammar, Node, Tree};
 
 static RESOLVED: &[&Language] = &[
@@ -80,13 +84,25 @@ pub struct Language {
 struct Lowered {
     builder: Builder,
     partial: Option<String>,
+    shape: Shape,
+}
+
+impl Lowered {
+    fn of(builder: Builder, tree: &Tree) -> Self {
+        Self { builder, partial: tree.fault(), shape: Shape::of(tree) }
+    }
+
+    /// Of a file that was read line by line.
+    fn without_tree(builder: Builder) -> Self {
+        Self { builder, partial: None, shape: Shape::default() }
+    }
 }
 
 impl Grammar {
     /// Parses `text`, and walks its tree with `lower`.
     fn read(&'static self, text: &str, lower: impl FnOnce(Node) -> Builder) -> Result<Lowered, String> {
         let tree = Tree::parse(self, text, 1).ok_or("too costly to parse")?;
-        Ok(Lowered { builder: lower(tree.root()), partial: tree.fault() })
+        Ok(Lowered::of(lower(tree.root()), &tree))
     }
 }
 
@@ -95,6 +111,8 @@ pub struct Extracted {
     pub outline: Outline,
     /// Why some of the file may be missing from the facts.
     pub partial: Option<String>,
+    /// The line of each syntax error.
+    pub errors: Vec<u32>,
 }
 
 impl Language {
@@ -104,14 +122,26 @@ impl Language {
 
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<Extracted, String> {
-        let Lowered { builder, partial } =
+        let Lowered { builder, partial, shape } =
             pack::read(self, text).unwrap_or_else(|| (self.read)(path, text))?;
         let (facts, mut outline) = builder.finish();
-        symbols::hash_bodies(&mut outline, text);
+        let lines = crate::text::body::Lines::new(text);
+        symbols::hash_bodies(&mut outline, &lines, text.len());
+        shape.describe(&mut outline, &lines, self);
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }
-        Ok(Extracted { facts, outline, partial })
+        Ok(Extracted { facts, outline, partial, errors: shape.errors })
+    }
+
+    /// Whether its calls are resolved through scopes, imports and types.
+    pub fn is_resolved(&self) -> bool {
+        RESOLVED.iter().any(|language| std::ptr::eq(*language, self))
+    }
+
+    /// Whether a call with too few or too many arguments is an error.
+    pub fn counts_arguments(&self) -> bool {
+        self.is_resolved() && !matches!(self.name, "javascript" | "vue" | "svelte")
     }
 }
 

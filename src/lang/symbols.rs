@@ -1,7 +1,7 @@
 //! How a definition's syntax becomes a symbol, in every language.
 
 use super::Node;
-use crate::facts::{Builder, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Builder, Marks, Symbol, SymbolId, SymbolKind};
 use crate::text::{body, clip};
 
 const MAX_SIGNATURE_BYTES: usize = 300;
@@ -59,6 +59,8 @@ pub fn symbol(name: Named, kind: SymbolKind, end_line: u32, header: &str, doc: O
         signature: one_line(header),
         doc,
         body: 0,
+        branches: 0,
+        marks: Marks::empty(),
     }
 }
 
@@ -126,8 +128,8 @@ pub fn block_comment_lines(comment: &str) -> Option<impl Iterator<Item = &str> +
 }
 
 /// Hashes each definition's lines. A file written so that this would take long gets only lengths for the rest.
-pub fn hash_bodies(outline: &mut [Symbol], text: &str) {
-    let (lines, mut allowance) = (body::Lines::new(text), MOST_READINGS * text.len());
+pub fn hash_bodies(outline: &mut [Symbol], lines: &body::Lines, bytes: usize) {
+    let mut allowance = MOST_READINGS * bytes;
     for symbol in outline {
         let source = lines.span(symbol.line, symbol.end_line);
         allowance = allowance.saturating_sub(source.len());

@@ -10,6 +10,8 @@ use std::sync::OnceLock;
 
 use tree_sitter::{ParseOptions, Parser};
 
+use super::shape::Sense;
+
 /// Syntax nested deeper than this is left out, so that no recursion over it can overflow a stack.
 const MAX_DEPTH: usize = 1000;
 /// tree-sitter reports progress every 100 operations, and clean code takes under one a byte.
@@ -39,6 +41,8 @@ type Repair = fn(&mut [u8]) -> bool;
 struct Tables {
     language: tree_sitter::Language,
     kinds: Vec<(Box<str>, Role)>,
+    /// By kind.
+    senses: Vec<Sense>,
     fields: Vec<Box<str>>,
 }
 
@@ -92,11 +96,13 @@ impl Grammar {
                 };
                 (kind.into(), role)
             };
-            let mut kinds: Vec<_> = (0..language.node_kind_count() as u16).map(describe).collect();
+            let mut kinds: Vec<(Box<str>, _)> =
+                (0..language.node_kind_count() as u16).map(describe).collect();
             kinds.push(("ERROR".into(), Role::Named));
             let field = |id| language.field_name_for_id(id).unwrap_or_default().into();
             let fields = (0..=language.field_count() as u16).map(field).collect();
-            Tables { language, kinds, fields }
+            let senses = kinds.iter().map(|(kind, role)| Sense::of(kind, *role == Role::Named)).collect();
+            Tables { language, kinds, senses, fields }
         })
     }
 }
@@ -108,7 +114,8 @@ pub struct Tree<'s> {
     nodes: Vec<Entry>,
     newlines: Vec<u32>,
     first_line: u32,
-    first_error: Option<u32>,
+    /// Where each error starts, in order.
+    errors: Vec<u32>,
     bytes_in_error: usize,
     first_too_deep: Option<u32>,
 }
@@ -144,7 +151,10 @@ impl<'s> Tree<'s> {
             Some(second) if was_broken => {
                 let first_change =
                     text.bytes().zip(repaired).position(|(old, new)| old != new).map(|offset| offset as u32);
-                Self { first_error: first_change.into_iter().chain(second.first_error).min(), ..second }
+                let mut errors = second.errors;
+                errors.extend(first_change);
+                errors.sort_unstable();
+                Self { errors, ..second }
             }
             second => second.unwrap_or(tree),
         })
@@ -175,7 +185,7 @@ impl<'s> Tree<'s> {
             nodes,
             newlines,
             first_line,
-            first_error: None,
+            errors: Vec::new(),
             bytes_in_error: 0,
             first_too_deep: None,
         };
@@ -194,7 +204,7 @@ impl<'s> Tree<'s> {
             let kind = node.kind_id().min(error_kind);
             let role = self.tables.kinds[kind as usize].1;
             if has_errors && (node.is_error() || node.is_missing()) {
-                self.first_error.get_or_insert(node.start_byte() as u32);
+                self.errors.push(node.start_byte() as u32);
                 self.bytes_in_error += node.byte_range().len() + 1;
             }
             if role != Role::Punctuation {
@@ -225,12 +235,16 @@ impl<'s> Tree<'s> {
     }
 
     pub fn is_clean(&self) -> bool {
-        self.first_error.is_none()
+        self.errors.is_empty()
+    }
+
+    pub fn error_lines(&self) -> Vec<u32> {
+        self.errors.iter().map(|&offset| self.line_at(offset)).collect()
     }
 
     /// Why this tree may lack some of the text.
     pub fn fault(&self) -> Option<String> {
-        match (self.first_error, self.first_too_deep) {
+        match (self.errors.first().copied(), self.first_too_deep) {
             (Some(offset), _) => Some(format!("syntax error at line {}", self.line_at(offset))),
             (_, Some(offset)) => {
                 Some(format!("nested more than {MAX_DEPTH} deep at line {}", self.line_at(offset)))
@@ -275,6 +289,14 @@ impl<'t> Node<'t> {
 
     pub fn kind(self) -> &'static str {
         &self.tree.tables.kinds[self.entry().kind as usize].0
+    }
+
+    pub fn sense(self) -> Sense {
+        self.tree.tables.senses[self.entry().kind as usize]
+    }
+
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.entry().start as usize..self.entry().end as usize
     }
 
     pub fn is(self, kind: &str) -> bool {

@@ -33,8 +33,9 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    pub fn of(path: &str, symbol: facts::Symbol) -> Self {
-        let facts::Symbol { name, qualified_name, kind, line, end_line, body, .. } = symbol;
+    pub fn of(path: &str, symbol: &facts::Symbol) -> Self {
+        let facts::Symbol { ref name, ref qualified_name, kind, line, end_line, body, .. } = *symbol;
+        let (name, qualified_name) = (name.clone(), qualified_name.clone());
         Self { path: path.into(), name, qualified_name, kind: kind.as_str().into(), line, end_line, body }
     }
 
@@ -49,15 +50,14 @@ impl Symbol {
             plain: body::tokens(source, &self.name).nth(LEAST_TOKENS - 1).is_none(),
         }
     }
+}
 
-    /// A function may become a method, and a constant a variable.
-    fn could_be(&self, kind: &str) -> bool {
-        let family = |kind| match kind {
-            "method" | "property" => "function",
-            "constant" | "field" => "variable",
-            other => other,
-        };
-        family(self.kind.as_str()) == family(kind)
+/// A function may become a method, and a constant a variable.
+pub fn family(kind: &str) -> &str {
+    match kind {
+        "method" | "property" => "function",
+        "constant" | "field" => "variable",
+        other => other,
     }
 }
 
@@ -74,7 +74,7 @@ pub fn innermost<'s>(symbols: &'s [Symbol], spans: &[(u32, u32)]) -> Vec<&'s Sym
 }
 
 /// A row of the `anchor` table.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Tie {
     memory_seq: i64,
     position: u32,
@@ -88,7 +88,7 @@ struct Tie {
     sketch: String,
 }
 
-enum Found {
+pub enum Found {
     Symbol(Symbol),
     /// With the hash of its content, if it is a file that is read.
     Path(String, Option<i64>),
@@ -107,6 +107,25 @@ impl Ledger<'_> {
 
     pub fn symbols_in(&self, path: &str) -> Result<Vec<Symbol>> {
         self.store.typed(query!("memory/symbols_in"), json!({ "path": path }))
+    }
+
+    /// Where the code of each anchor is now, for anchors that no memory keeps up.
+    pub fn locate(&self, anchors: &[&Anchor]) -> Result<Vec<Option<Found>>> {
+        let mut finder = Finder::new(*self, anchors.iter().filter_map(|anchor| anchor.body).collect());
+        let find = |anchor: &&Anchor| {
+            let (path, name, sketch) = (anchor.path.clone(), anchor.name.clone(), anchor.sketch.clone());
+            let tie = Tie {
+                state: "new".into(),
+                path,
+                name,
+                body: anchor.body,
+                seen_body: anchor.body,
+                sketch,
+                ..Tie::default()
+            };
+            finder.find(&tie, anchor)
+        };
+        anchors.iter().map(find).collect()
     }
 
     /// A memory's anchors as they were last written or confirmed.
@@ -408,7 +427,7 @@ impl<'f> Finder<'f> {
 
 /// An imported name has no kind.
 fn fits(symbol: &Symbol, kind: &str) -> bool {
-    kind.is_empty() || symbol.could_be(kind)
+    kind.is_empty() || family(&symbol.kind) == family(kind)
 }
 
 fn last_part(name: &str) -> &str {

@@ -72,7 +72,7 @@ impl<'t> Tables<'t> {
                 params![seq, event.session, event.status, event.agent, event.parent, event.at],
             ),
             Record::Checkpoint(checkpoint) => self.checkpoint(seq, checkpoint),
-            Record::Evidence(_) => Ok(()),
+            Record::Evidence(_) | Record::Run(_) | Record::Closure(_) => Ok(()),
         }
     }
 

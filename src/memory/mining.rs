@@ -3,33 +3,14 @@
 use super::anchors::{Symbol, innermost};
 use super::record::{Anchor, Memory, Source, derived_id, time};
 use super::{Draft, Ledger};
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 use crate::lang::{FileClass, classify, is_test};
 use crate::repo::{Blobs, diff};
-use crate::text::words::Phrases;
+use crate::text::words::{COSMETIC, FIXING, Phrases};
 use crate::text::{clip, squeezed};
 
 const CUES: [(&str, f64, &[&str]); 3] = [
-    (
-        "bug",
-        0.7,
-        &[
-            "fix",
-            "fixes",
-            "fixed",
-            "fixing",
-            "bugfix",
-            "hotfix",
-            "bug",
-            "resolve",
-            "resolves",
-            "resolved",
-            "crash*",
-            "panic*",
-            "segfault*",
-            "regression*",
-        ],
-    ),
+    ("bug", 0.7, &FIXING),
     (
         "api",
         0.6,
@@ -53,18 +34,6 @@ const CUES: [(&str, f64, &[&str]); 3] = [
     ),
 ];
 const GRAVE: [&str; 2] = ["regression*", "critical"];
-const COSMETIC: [&str; 10] = [
-    "typo",
-    "typos",
-    "spelling",
-    "docs",
-    "docstring*",
-    "comment",
-    "comments",
-    "whitespace",
-    "formatting",
-    "lint*",
-];
 /// A commit that changes more is about none of them in particular.
 const MOST_FILES: usize = 20;
 const MOST_ANCHORS: usize = 8;
@@ -73,11 +42,7 @@ const LONGEST_BODY: usize = 1000;
 impl Ledger<'_> {
     /// What the last `commits` commits, or all, have to remember that is not known yet, oldest first.
     pub fn mine(&self, commits: Option<u64>, least_confidence: f64) -> Result<Draft> {
-        self.repo.git(&["rev-parse"])?;
-        if self.repo.commit("HEAD").is_none() {
-            return Err(Error::new(Kind::NotFound, "the repository has no commit yet")
-                .with_hint("commit something first"));
-        }
+        self.repo.head()?;
         let count = format!("--max-count={}", commits.map_or(-1, |count| count.min(i32::MAX as u64) as i64));
         let log = self.repo.git(&[
             "log",
@@ -153,7 +118,7 @@ impl Ledger<'_> {
             let outline = crate::index::with_deep_stack(|| language.extract(path, &text))?
                 .map(|extracted| extracted.outline)
                 .unwrap_or_default();
-            let then: Vec<Symbol> = outline.into_iter().map(|symbol| Symbol::of(path, symbol)).collect();
+            let then: Vec<Symbol> = outline.iter().map(|symbol| Symbol::of(path, symbol)).collect();
             let now = self.symbols_in(path)?;
             for symbol in innermost(&then, &file.touched()).into_iter().take(MOST_ANCHORS - anchors.len()) {
                 anchors.push(

@@ -13,6 +13,7 @@ pub mod formats;
 mod journal;
 mod ledger;
 pub mod mining;
+pub mod notes;
 pub mod patching;
 mod purge;
 pub mod record;

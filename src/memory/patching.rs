@@ -271,13 +271,14 @@ impl Ledger<'_> {
                         .into_iter()
                         .map(|copy| copy.id),
                 ),
-                record @ (Record::Evidence(_) | Record::Checkpoint(_) | Record::Purged(_)) => {
-                    ids.push(record.id().to_owned())
-                }
+                record @ (Record::Evidence(_)
+                | Record::Checkpoint(_)
+                | Record::Run(_)
+                | Record::Purged(_)) => ids.push(record.id().to_owned()),
                 other => {
                     return Err(refused(
                         format!("a {} cannot be purged", other.kind()),
-                        "purge a memory, evidence or a checkpoint",
+                        "purge a memory, evidence, a checkpoint or a run of findings",
                     ));
                 }
             }

@@ -28,6 +28,8 @@ pub enum Record {
     Session(SessionEvent),
     Checkpoint(Box<Checkpoint>),
     Evidence(Evidence),
+    Run(Box<Run>),
+    Closure(Closure),
 }
 
 fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
@@ -147,6 +149,40 @@ sparse!(Checkpoint {
 
 sparse!(Evidence { id: String, at: String, label: String, text: String; session: String, });
 
+sparse!(
+    /// A saved report. Its findings are known as `ID:1`, `ID:2` and so on.
+    Run {
+        id: String, at: String, branch: String, r#type: String, source: String;
+        commit: Option<String>,
+        task: Option<String>,
+        summary: String,
+        findings: Vec<Finding>,
+    }
+);
+
+sparse!(Finding {
+    path: String, line: u32, severity: String, title: String;
+    confidence: String,
+    evidence: String,
+    impact: String,
+    explanation: String,
+    verification: String,
+    fix: String,
+    /// The function around it, or its file. `None` if there was no such file.
+    anchor: Option<Anchor>,
+    /// How far below the function's name it stands.
+    offset: u32,
+    /// The hash of its line and the two beside it.
+    context: Option<i64>,
+    /// The earlier finding that this one takes over.
+    repeats: Option<String>,
+});
+
+sparse!(
+    /// Says that findings are `fixed` or `dismissed`, and which run showed it.
+    Closure { id: String, at: String, state: String, findings: Vec<String>; run: Option<String>, }
+);
+
 impl Record {
     pub fn id(&self) -> &str {
         match self {
@@ -154,7 +190,9 @@ impl Record {
             Self::Patch(patch) => &patch.id,
             Self::Purged(Tombstone { id, .. })
             | Self::Session(SessionEvent { id, .. })
+            | Self::Closure(Closure { id, .. })
             | Self::Evidence(Evidence { id, .. }) => id,
+            Self::Run(run) => &run.id,
             Self::Checkpoint(checkpoint) => &checkpoint.id,
         }
     }
@@ -167,6 +205,8 @@ impl Record {
             Self::Session(_) => "session",
             Self::Checkpoint(_) => "checkpoint",
             Self::Evidence(_) => "evidence",
+            Self::Run(_) => "run",
+            Self::Closure(_) => "closure",
         }
     }
 
@@ -197,7 +237,9 @@ impl Record {
         let (prefixes, at): (&[&str], _) = match &mut self {
             Self::Memory(memory) => (&["mem_"], Some(memory.check()?)),
             Self::Patch(patch) => (&["patch_"], Some(patch.check()?)),
-            Self::Purged(_) => (&["mem_", "evidence_", "checkpoint_"], None),
+            Self::Purged(_) => (&["mem_", "evidence_", "checkpoint_", "run_"], None),
+            Self::Run(run) => (&["run_"], Some(&mut run.at)),
+            Self::Closure(closure) => (&["closure_"], Some(&mut closure.at)),
             Self::Session(event) => (&["event_"], Some(&mut event.at)),
             Self::Checkpoint(checkpoint) => (&["checkpoint_"], Some(&mut checkpoint.at)),
             Self::Evidence(evidence) if evidence.text.len() > MAX_EVIDENCE_BYTES => {

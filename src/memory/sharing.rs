@@ -15,7 +15,7 @@ const FOLDER: &str = "memory";
 const FORGOTTEN: &str = "[forgotten]";
 
 /// What leaves only when it is named.
-pub const PRIVATE: [&str; 5] = ["sessions", "checkpoints", "evidence", "user", "forgotten"];
+pub const PRIVATE: [&str; 6] = ["sessions", "checkpoints", "evidence", "findings", "user", "forgotten"];
 
 pub struct Synced {
     pub taken: Written,
@@ -37,6 +37,7 @@ impl Ledger<'_> {
             Record::Session(_) => has("sessions"),
             Record::Checkpoint(_) => has("checkpoints"),
             Record::Evidence(_) => has("evidence"),
+            Record::Run(_) | Record::Closure(_) => has("findings"),
         });
         let forgotten = if has("forgotten") { FxHashSet::default() } else { self.forgotten()? };
         let leaving: FxHashSet<String> = records.iter().map(|record| record.id().to_owned()).collect();

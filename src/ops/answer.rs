@@ -12,6 +12,8 @@ pub struct Answer {
     pub has_failed: bool,
     /// Said apart from the text, which is meant to be saved or piped.
     pub aside: Option<String>,
+    /// The text is for a program, so the notices are said apart too.
+    pub are_notices_aside: bool,
 }
 
 #[derive(Debug)]
@@ -26,6 +28,8 @@ pub enum View {
     Line(&'static str),
     /// The data's `text`, which was written for a budget or is a file's.
     Verbatim,
+    /// Other answers, and a last line.
+    Parts(Vec<Answer>, String),
 }
 
 pub fn object(value: Value) -> Object {
@@ -34,7 +38,7 @@ pub fn object(value: Value) -> Object {
 
 impl Answer {
     pub fn new(data: Value, view: View) -> Self {
-        Self { data: object(data), view, has_failed: false, aside: None }
+        Self { data: object(data), view, has_failed: false, aside: None, are_notices_aside: false }
     }
 
     pub fn list(rows: Vec<Object>, layout: Layout) -> Self {
@@ -44,6 +48,28 @@ impl Answer {
 
     pub fn page(rows: Vec<Object>, total: usize, layout: Layout) -> Self {
         Self::new(json!({ "total": total, "rows": rows }), View::Rows(layout))
+    }
+
+    /// The page of `rows` that the arguments ask for.
+    pub fn paged(rows: Vec<Object>, arguments: &Object, layout: Layout) -> Self {
+        let ((offset, limit), total) = (super::query::page(arguments), rows.len());
+        Self::page(rows.into_iter().skip(offset).take(limit).collect(), total, Layout { offset, ..layout })
+    }
+
+    /// With the fields of another object too.
+    pub fn and(mut self, fields: Value) -> Self {
+        self.data.extend(object(fields));
+        self
+    }
+
+    /// For rows of which so many are possible, and the rest certain.
+    pub fn tallied(self, possible: usize) -> Self {
+        let total = self.data["total"].as_u64().unwrap_or_default() as usize;
+        self.and(json!({ "certain": total - possible, "possible": possible }))
+    }
+
+    pub fn notices(&self) -> impl Iterator<Item = &str> {
+        self.data.get("notices").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
     }
 
     pub fn verbatim(mut data: Value, text: String) -> Self {

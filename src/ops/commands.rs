@@ -120,7 +120,8 @@ fn list_queries(workspace: &mut Workspace, _: &Object) -> Result<Answer> {
         )
     };
     let mut rows: Vec<Value> = built_in()?.into_iter().filter_map(describe).collect();
-    for (_, name) in workspace.local_files()? {
+    rows.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+    for (_, name) in workspace.repo.own_queries("queries")? {
         // One broken file must not hide the others.
         rows.extend(match workspace.local_query(&name) {
             Ok(operation) => describe(operation),

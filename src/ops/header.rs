@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
+use super::given::{self, Given};
+
 use super::parameters::DEFAULT_LIMIT;
 use super::query::Query;
-use super::{Body, LOCAL, Operation, Parameter, Presence, QUERY, Type};
+use super::{Body, Operation, Parameter, Presence, Type};
 use crate::error::{Error, Kind, Result};
 use crate::store::Trust;
 
@@ -25,12 +27,16 @@ const RESERVED: [&str; 4] = ["json", "help", "version", "directory"];
 /// How rows read as text. Without `row`, they are a table.
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
+    /// A first line, filled in from the whole answer.
+    pub heading: Option<String>,
     /// A heading, repeated whenever it changes.
     pub group: Option<String>,
     pub row: Option<String>,
     pub empty: Option<String>,
     /// A last line, filled in from the whole answer.
     pub footer: Option<String>,
+    /// Lines after that, as they are.
+    pub ending: Vec<String>,
     pub columns: Vec<String>,
     pub offset: usize,
 }
@@ -42,14 +48,22 @@ impl Layout {
 }
 
 pub fn parse(name: &str, text: &str) -> Result<Operation> {
-    let local = name.strip_prefix(QUERY).and_then(|query| query.strip_prefix(LOCAL));
-    let mut cautions = None;
+    parse_as(name, None, text)
+}
+
+/// The same for a repository's own `file` under `.loom/`.
+pub fn parse_own(name: &str, file: &str, text: &str) -> Result<Operation> {
+    parse_as(name, Some(file), text)
+}
+
+fn parse_as(name: &str, local: Option<&str>, text: &str) -> Result<Operation> {
+    let (mut cautions, mut given) = (None, Vec::new());
     let (mut layout, mut examples, mut prose) = (Layout::default(), Vec::new(), Vec::new());
     let (mut parameters, mut limit) = (Vec::<Parameter>::new(), DEFAULT_LIMIT);
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     for (number, line) in lines.map_while(|(number, line)| Some((number, line.strip_prefix("--")?.trim()))) {
         let wrong = |problem: String| {
-            Error::new(Kind::Config, format!(".loom/queries/{}.sql:{number}: {problem}", local.unwrap_or(name)))
+            Error::new(Kind::Config, format!(".loom/{}:{number}: {problem}", local.unwrap_or(name)))
                 .with_hint("declare a parameter as `-- :name  type  What it is.`, with `= default` after the type to make it a flag")
         };
         let (key, value) = line
@@ -61,6 +75,12 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
             "empty" => layout.empty = Some(value.into()),
             "example" => examples.push(value.into()),
             "cautions" => cautions = Some(value.into()),
+            "given"
+                if let Some(&(_, wanted)) =
+                    given::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)) =>
+            {
+                given.push(wanted)
+            }
             _ if !line.starts_with(':') => prose.push(line),
             _ => match parameter(value).map_err(wrong)? {
                 Parameter { name, presence: Presence::Named(default), .. } if name == "limit" => {
@@ -81,6 +101,12 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
             },
         }
     }
+    if given.contains(&Given::Change) {
+        for own in [Parameter::range()].into_iter().chain(Parameter::ends()) {
+            parameters.retain(|other| other.name != own.name);
+            parameters.push(own);
+        }
+    }
     parameters.extend(Parameter::paging(limit));
 
     let prose = prose.join("\n");
@@ -99,7 +125,7 @@ pub fn parse(name: &str, text: &str) -> Result<Operation> {
         parameters,
         examples,
         body: Body::Query(query),
-        uses_history: false,
+        given,
     })
 }
 

@@ -4,8 +4,11 @@
 //! function. Every front end is generated from that. Nothing here prints.
 
 mod answer;
+mod changes;
 mod commands;
 mod doctor;
+mod findings;
+mod given;
 mod header;
 mod interchange;
 mod memory;
@@ -15,6 +18,7 @@ mod parsers;
 mod query;
 mod reading;
 mod sessions;
+mod studies;
 mod subjects;
 
 use std::path::Path;
@@ -27,6 +31,7 @@ use crate::repo::{Environment, Repo};
 use crate::store::{Store, text};
 use answer::object;
 pub use answer::{Answer, View};
+use given::Given;
 pub use header::Layout;
 pub use parameters::{Parameter, Presence, Type};
 use parameters::{count, flag, given, texts};
@@ -50,8 +55,7 @@ pub struct Operation {
     pub parameters: Vec<Parameter>,
     pub examples: Vec<String>,
     body: Body,
-    /// Whether it needs git's history in the database.
-    uses_history: bool,
+    given: Vec<Given>,
 }
 
 enum Body {
@@ -77,7 +81,7 @@ impl Operation {
             parameters: Vec::new(),
             examples: Vec::new(),
             body,
-            uses_history: false,
+            given: Vec::new(),
         }
     }
 
@@ -95,8 +99,9 @@ impl Operation {
         self
     }
 
-    fn using_history(self) -> Self {
-        Self { uses_history: true, ..self }
+    fn given(mut self, given: Given) -> Self {
+        self.given.push(given);
+        self
     }
 
     /// Runs it in `folder`, if it needs no repository.
@@ -122,6 +127,24 @@ struct Context<'c> {
     store: &'c Store,
 }
 
+impl Context<'_> {
+    /// Runs an operation that starts from a fresh index, with arguments that were checked.
+    fn run(&self, operation: &Operation, mut arguments: Object) -> Result<Answer> {
+        let notices = self.provide(operation, &mut arguments)?;
+        let answer = match &operation.body {
+            Body::Writes(run) => run(self, &arguments),
+            Body::Reads(run) => self.store.snapshot().and_then(|_one_state| run(self, &arguments)),
+            Body::Query(query) => self
+                .store
+                .snapshot()
+                .and_then(|_one_state| query.run(self, &operation.parameters, &arguments)),
+            _ => Err(Error::new(Kind::Usage, format!("`{}` needs one word more", operation.name))
+                .with_hint(format!("see `loom {} --help`", operation.name))),
+        };
+        Ok(answer?.noting(notices))
+    }
+}
+
 /// Every operation that loom itself has.
 pub fn built_in() -> Result<Vec<Operation>> {
     let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));
@@ -130,12 +153,22 @@ pub fn built_in() -> Result<Vec<Operation>> {
         #[cfg(feature = "language-pack")]
         parsers::operation(),
     ];
-    [commands::all(), reading::all(), single, memory::all(), interchange::all(), sessions::all()]
-        .into_iter()
-        .flatten()
-        .map(Ok)
-        .chain(queries)
-        .collect()
+    [
+        commands::all(),
+        reading::all(),
+        changes::all(),
+        findings::all(),
+        studies::all(),
+        single,
+        memory::all(),
+        interchange::all(),
+        sessions::all(),
+    ]
+    .into_iter()
+    .flatten()
+    .map(Ok)
+    .chain(queries)
+    .collect()
 }
 
 impl Workspace {
@@ -161,58 +194,33 @@ impl Workspace {
         }
     }
 
-    /// The names of the files in `.loom/queries/`, each with its query's.
-    fn local_files(&self) -> Result<Vec<(String, String)>> {
-        let named = self.repo.own_listing("queries")?.into_iter().filter_map(|file| {
-            let name = file
-                .rsplit_once('.')
-                .filter(|(_, extension)| extension.eq_ignore_ascii_case("sql"))?
-                .0
-                .to_owned();
-            Some((file, name))
-        });
-        Ok(named.collect())
-    }
-
     fn local_query(&self, name: &str) -> Result<Operation> {
-        let file = self.local_files()?.into_iter().find(|(_, own)| own == name);
-        let text =
-            file.map(|(file, _)| self.repo.own_file(&format!("queries/{file}"))).transpose()?.flatten();
-        let text = text.ok_or_else(|| {
-            Error::new(Kind::NotFound, format!("there is no .loom/queries/{name}.sql"))
-                .with_hint("`loom query` lists the queries")
-        })?;
-        header::parse(&format!("{QUERY}{LOCAL}{name}"), &text)
+        let file = self
+            .repo
+            .own_queries("queries")?
+            .into_iter()
+            .find(|(_, own)| own == name)
+            .ok_or_else(|| {
+                Error::new(Kind::NotFound, format!("there is no .loom/queries/{name}.sql"))
+                    .with_hint("`loom query` lists the queries")
+            })?
+            .0;
+        header::parse_own(
+            &format!("{QUERY}{LOCAL}{name}"),
+            &file,
+            &self.repo.own_file(&file)?.unwrap_or_default(),
+        )
     }
 
     pub fn run(&mut self, operation: &Operation, arguments: Object) -> Result<Answer> {
         let arguments = parameters::check(operation, arguments)?;
         self.repo.reload_settings()?;
         match &operation.body {
-            Body::Group => Err(Error::new(Kind::Usage, format!("`{}` needs one word more", operation.name))
-                .with_hint(format!("see `loom {} --help`", operation.name))),
-            Body::Writes(run) => self.refresh(Scope::Changed).and_then(|_| run(&self.context()?, &arguments)),
             Body::Other(run) => run(self, &arguments),
             Body::Alone(run) => run(&self.repo.typed_path(""), &arguments),
-            Body::Reads(run) => self.read(operation, |context| run(context, &arguments)),
-            Body::Query(query) => {
-                self.read(operation, |context| query.run(context, &operation.parameters, &arguments))
-            }
+            Body::Group => self.context()?.run(operation, arguments),
+            _ => self.refresh(Scope::Changed).and_then(|_| self.context()?.run(operation, arguments)),
         }
-    }
-
-    fn read(
-        &mut self,
-        operation: &Operation,
-        run: impl FnOnce(&Context) -> Result<Answer>,
-    ) -> Result<Answer> {
-        self.refresh(Scope::Changed)?;
-        let context = self.context()?;
-        if operation.uses_history {
-            index::refresh_churn(context.repo, context.store)?;
-        }
-        let _one_state = context.store.snapshot()?;
-        run(&context)
     }
 
     fn refresh(&mut self, scope: Scope) -> Result<index::Summary> {

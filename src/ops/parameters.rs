@@ -72,6 +72,15 @@ impl Parameter {
         Self::new(name, Type::Count, Presence::Named(default.into()), help)
     }
 
+    pub fn optional_count(name: &str, help: &str) -> Self {
+        Self::new(name, Type::Count, Presence::Named(Value::Null), help)
+    }
+
+    /// The first is the default.
+    pub fn choice(name: &str, choices: &[&str], help: &str) -> Self {
+        Self::new(name, Type::Text, Presence::Named(choices[0].into()), help).one_of(choices)
+    }
+
     pub fn session(help: &str) -> Self {
         Self::new("session", Type::Session, Presence::Named(Value::Null), help)
     }

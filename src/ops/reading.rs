@@ -8,6 +8,7 @@ use serde_json::json;
 use super::parameters::DEFAULT_LIMIT;
 use super::query::page;
 use super::*;
+use crate::change::packet;
 use crate::context::compress::{self, MODES, TYPES};
 use crate::context::grep::Grep;
 use crate::context::pack::{Request, TARGETS};
@@ -28,9 +29,6 @@ pub fn all() -> Vec<Operation> {
         [path("path", "Only in this file or folder."), Parameter::text("language", "Only in this language.")]
     };
     let budget = |default| Parameter::count("budget", default, "The most tokens to use.");
-    let choice = |name, choices: &[&str], help| {
-        Parameter::new(name, Type::Text, Presence::Named(choices[0].into()), help).one_of(choices)
-    };
     let kinds: Vec<&str> = SymbolKind::ALL.iter().map(|kind| kind.as_str()).chain(["file"]).collect();
     vec![
         Operation::new("map", "Show the repository on one page, fit to paste into AGENTS.md.", Body::Reads(map))
@@ -44,7 +42,7 @@ pub fn all() -> Vec<Operation> {
             .with(within())
             .with([Parameter::flag("explain", "Give the signals behind each score.")])
             .with(Parameter::paging(10))
-            .using_history()
+            .given(Given::RecentHistory)
             .example("loom search 'what does a cart cost'")
             .example("loom search total --kind method --path shop"),
         Operation::new("grep", "Find a regular expression, or code of some shape, under its enclosing symbol.", Body::Reads(grep))
@@ -70,30 +68,40 @@ pub fn all() -> Vec<Operation> {
             .example("loom show Cart.total open_cart")
             .example("loom show Cart --source")
             .example("loom show shop/cart.py app.py:6-10"),
-        Operation::new("pack", "Get one brief for a task: constraints, memories, source, impact and tests.", Body::Reads(pack))
+        Operation::new("pack", "Get one brief for a task: constraints, memories, source, impact and tests.", Body::Writes(pack))
+            .details("With --diff it is a brief of a change: its hunks by symbol, open findings and rule files, without what this agent was sent before.")
             .with([
                 Parameter::new("task", Type::Text, Presence::Optional, "What is to be done or found out."),
-                budget(2000),
-                choice("target", &TARGETS, "The agent to shape the text for."),
-                Parameter::session("Add this session's overlay."),
+                Parameter::optional_count("budget", "The most tokens to use: 2000, or 6000 with --diff."),
+                Parameter::choice("target", &TARGETS, "The agent to shape the text for."),
+                Parameter::session("Add this session's overlay. With --diff, it also names the agent."),
             ])
             .with(within())
-            .using_history()
-            .example("loom pack 'give gift carts a discount' --budget 800 --target claude"),
+            .with([Parameter::flag("diff", "Pack a change. Each flag below implies it.")])
+            .with(Parameter::ends())
+            .with([
+                Parameter::texts("files", "Only these files or folders, separated by commas."),
+                Parameter::optional_count("max_files", "The most files to give hunks of: 12."),
+                Parameter::text("mode", "How much to drop of the rule files.").one_of(&MODES),
+                Parameter::flag("resend", "Give what was sent before too."),
+            ])
+            .given(Given::RecentHistory)
+            .example("loom pack 'give gift carts a discount' --budget 800 --target claude")
+            .example("loom pack --diff"),
         Operation::new("compress", "Shorten a log, some notes or a rule file, and keep what must be acted on.", Body::Alone(compress))
             .details("Errors, stack frames, obligations, negations, numbers, paths and code are never reworded. What was dropped is said on standard error.")
             .with([
                 Parameter::new("file", Type::File, Presence::Optional, "A file. Without one, standard input is read."),
-                choice("mode", &MODES, "How much to drop."),
+                Parameter::choice("mode", &MODES, "How much to drop."),
                 Parameter::text("type", "What the text is, if its name and look do not tell.").one_of(&TYPES),
-                Parameter::new("max_tokens", Type::Count, Presence::Named(Value::Null), "Drop more, the least important first, to fit in so many tokens."),
+                Parameter::optional_count("max_tokens",  "Drop more, the least important first, to fit in so many tokens."),
             ])
             .example("seq -f 'fetched %g of 99' 99 | loom compress --mode aggressive"),
     ]
 }
 
 impl Context<'_> {
-    fn code(&self) -> Code<'_> {
+    pub(super) fn code(&self) -> Code<'_> {
         Code { repo: self.repo, store: self.store }
     }
 
@@ -229,19 +237,58 @@ fn show(context: &Context, arguments: &Object) -> Result<Answer> {
 }
 
 fn pack(context: &Context, arguments: &Object) -> Result<Answer> {
-    let task = text(arguments, "task");
+    let (task, budget) =
+        (text(arguments, "task"), arguments["budget"].as_u64().map(|budget| budget as usize));
+    let is_set = |name: &&str| {
+        !matches!(&arguments[*name], Value::Null | Value::Bool(false)) && arguments[*name] != json!([])
+    };
+    if ["diff", "base", "head", "staged", "files", "max_files", "mode", "resend"].iter().any(is_set) {
+        return pack_change(context, arguments, budget.unwrap_or(6000));
+    }
+    let _one_state = context.store.snapshot()?;
     if task.trim().is_empty() {
         return Err(Error::new(Kind::Usage, "there is no task to pack for")
-            .with_hint("for example: loom pack 'how is a total worked out'"));
+            .with_hint("for example: loom pack 'how is a total worked out', or loom pack --diff"));
     }
     let Shown { data, text } = context.code().pack(Request {
         task,
-        budget: count(arguments, "budget"),
+        budget: budget.unwrap_or(2000),
         target: text(arguments, "target"),
         session: text(arguments, "session"),
         within: context.within(arguments)?,
     })?;
     Ok(Answer::verbatim(data, text))
+}
+
+fn pack_change(context: &Context, arguments: &Object, budget: usize) -> Result<Answer> {
+    let (change, listed) = (context.change(arguments)?, texts(arguments, "files"));
+    let typed = listed
+        .iter()
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
+        .filter(|path| !path.is_empty())
+        .chain(given(arguments, "path"));
+    // A file that the change removes is no longer in the index.
+    let path = |typed| {
+        context
+            .repo
+            .spellings(typed)
+            .into_iter()
+            .find(|path| change.touches(path))
+            .map_or_else(|| context.path(typed), Ok)
+    };
+    let request = packet::Request {
+        task: text(arguments, "task").trim(),
+        budget,
+        target: text(arguments, "target"),
+        session: text(arguments, "session"),
+        paths: typed.map(path).collect::<Result<_>>()?,
+        most_files: arguments["max_files"].as_u64().unwrap_or(12) as usize,
+        mode: text(arguments, "mode"),
+        resends: flag(arguments, "resend"),
+    };
+    let Shown { data, text } = context.code().pack_change(&change, &request)?;
+    Ok(Answer::verbatim(data, text).noting(change.notices))
 }
 
 fn compress(folder: &Path, arguments: &Object) -> Result<Answer> {
@@ -254,7 +301,7 @@ fn compress(folder: &Path, arguments: &Object) -> Result<Answer> {
     let compress::Compressed { text, kind, dropped } =
         compress::compress(name, &original, given(arguments, "type"), mode, max_tokens)?;
     let (before, after) = (tokens::estimate(&original), tokens::estimate(&text));
-    let reduction = (1000.0 * (before as f64 - after as f64) / before.max(1) as f64).round() / 10.0;
+    let reduction = tokens::reduction_percent(before, after);
     let listed: Vec<Value> =
         dropped.0.iter().map(|(what, count)| json!({ "what": what, "count": count })).collect();
     let data = json!({ "type": kind, "mode": mode, "tokens_before": before, "tokens": after, "reduction_percent": reduction, "dropped": listed });

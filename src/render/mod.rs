@@ -28,15 +28,25 @@ pub fn text(answer: &Answer) -> String {
         View::Memory => memory::text(data),
         View::Line(line) => template::fill(line, data) + "\n",
         View::Verbatim => crate::store::text(data, "text").to_owned(),
+        View::Parts(parts, last) => parts.iter().map(self::text).chain([format!("{last}\n")]).collect(),
     };
-    text.extend(
-        data.get("notices")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .map(|notice| format!("note: {}\n", plain(notice))),
-    );
+    text.extend(answer.notices().filter(|_| !answer.are_notices_aside).map(note));
     text
+}
+
+/// What is said apart from the text.
+pub fn aside(answer: &Answer) -> String {
+    answer
+        .aside
+        .as_deref()
+        .into_iter()
+        .chain(answer.notices().filter(|_| answer.are_notices_aside))
+        .map(note)
+        .collect()
+}
+
+fn note(notice: &str) -> String {
+    format!("note: {}\n", printable(notice))
 }
 
 pub fn error_text(error: &Error) -> String {

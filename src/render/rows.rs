@@ -10,7 +10,7 @@ use crate::ops::{Layout, Object};
 const MOST_BARE_DEFINITIONS: usize = 10;
 
 pub fn text(data: &Object, layout: &Layout) -> String {
-    let mut text = String::new();
+    let mut text: String = layout.heading.iter().map(|heading| fill(heading, data) + "\n").collect();
     let rows = objects(data, "rows");
     let (mut bare, mut unnamed) = (0, 0);
     for definition in objects(data, "definitions") {
@@ -45,6 +45,7 @@ pub fn text(data: &Object, layout: &Layout) -> String {
             .map(|memory| fill("{handle}[ ({marks})] on {code}: {title}", memory) + "\n"),
     );
     text.extend(layout.footer.iter().map(|footer| fill(footer, data) + "\n"));
+    text.extend(layout.ending.iter().map(|line| super::printable(line) + "\n"));
     text
 }
 

@@ -16,6 +16,11 @@ impl Repo {
 
     /// What git prints. An argument that comes from a user must follow `--end-of-options` or `--`.
     pub fn git(&self, arguments: &[&str]) -> Result<String> {
+        self.git_given(arguments, "")
+    }
+
+    /// The same, for a command that reads all of its input before it prints.
+    pub(super) fn git_given(&self, arguments: &[&str], input: &str) -> Result<String> {
         if !self.is_in_git() {
             return Err(Error::new(
                 Kind::NotFound,
@@ -23,7 +28,12 @@ impl Repo {
             )
             .with_hint("run `git init` and commit, or name a repository with -C"));
         }
-        let output = git::command(&self.root).args(arguments).output().map_err(cannot_run)?;
+        let mut command = git::command(&self.root);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(cannot_run)?;
+        // If git has stopped reading, its own message says why.
+        let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+        let output = child.wait_with_output().map_err(cannot_run)?;
         // `diff --no-index` says with 1 that it found a difference.
         if output.status.success() || output.status.code() == Some(1) && output.stderr.is_empty() {
             return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
@@ -98,13 +108,14 @@ pub struct Blobs {
 impl Blobs {
     /// `None` if the commit lacks the file, this clone lacks its content, or it is too large.
     pub fn read(&mut self, commit: &str, path: &str) -> Option<Content> {
+        self.object(&format!("{commit}:./{path}"))
+    }
+
+    pub fn object(&mut self, name: &str) -> Option<Content> {
         let (input, output) =
-            (self.child.stdin.as_mut().filter(|_| !path.contains('\n'))?, self.output.as_mut()?);
+            (self.child.stdin.as_mut().filter(|_| !name.contains('\n'))?, self.output.as_mut()?);
         let mut header = String::new();
-        input
-            .write_all(format!("{commit}:./{path}\n").as_bytes())
-            .and_then(|()| output.read_line(&mut header))
-            .ok()?;
+        input.write_all(format!("{name}\n").as_bytes()).and_then(|()| output.read_line(&mut header)).ok()?;
         let size: u64 = header.trim_end().rsplit(' ').next()?.parse().ok()?;
         let (mut bytes, mut blob) = (Vec::new(), output.take(size + 1));
         if size > self.most {

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FOLDER, Repo, git};
 use crate::error::{Error, Kind, Result};
-use crate::lang::is_within;
+use crate::lang::{file_name, folders_above, is_within};
 
 /// Never listed: other tools' bookkeeping, and loom's own.
 const HIDDEN: [&str; 6] = [".git", ".hg", ".svn", ".jj", "__pycache__", FOLDER];
@@ -98,6 +98,13 @@ impl Filter {
             || !is_folder && crate::text::secrets::is_secret_file(name)
             || self.database.as_ref().is_some_and(is_database)
             || self.exclude.matched(path, is_folder).is_ignore()
+    }
+
+    /// The same for a file that no listing has led to.
+    pub fn leaves_out(&self, path: &str) -> bool {
+        self.excludes(path, file_name(path), false)
+            || folders_above(path)
+                .any(|folder| !folder.is_empty() && self.excludes(folder, file_name(folder), true))
     }
 
     pub(super) fn includes(&self, path: &str, is_folder: bool) -> bool {

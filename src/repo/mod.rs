@@ -9,6 +9,7 @@ mod history;
 mod ignores;
 mod journals;
 mod listing;
+mod revisions;
 mod settings;
 mod stamp;
 mod text;
@@ -20,6 +21,7 @@ use crate::error::{Error, Kind, Result};
 pub use history::Blobs;
 pub use ignores::Filter;
 pub use listing::{Entry, Listed, relist};
+pub use revisions::{Difference, Ends, Range, Revision, Stored};
 pub use settings::{Environment, Settings};
 pub use stamp::{Clock, UNTRUSTED};
 pub use text::{Content, replace_file};
@@ -115,6 +117,15 @@ impl Repo {
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort_unstable();
         Ok(names)
+    }
+
+    /// The SQL files in a folder under `.loom/`: each one's path from there, and its name without the extension.
+    pub fn own_queries(&self, folder: &str) -> Result<Vec<(String, String)>> {
+        let named = |file: String| {
+            let (name, extension) = file.rsplit_once('.')?;
+            extension.eq_ignore_ascii_case("sql").then(|| (format!("{folder}/{file}"), name.to_owned()))
+        };
+        Ok(self.own_listing(folder)?.into_iter().filter_map(named).collect())
     }
 
     /// A path under `.loom/`, refused if any part of it is a link.

@@ -32,7 +32,7 @@ enum Shape {
     Path,
 }
 
-const SETTINGS: [Setting; 7] = [
+const SETTINGS: [Setting; 8] = [
     Setting {
         name: "include",
         shape: Shape::Patterns,
@@ -56,6 +56,12 @@ const SETTINGS: [Setting; 7] = [
         shape: Shape::Number { default: 4 << 20, most: 64 << 20 },
         shared: true,
         help: "A larger file is skipped.",
+    },
+    Setting {
+        name: "history_commits",
+        shape: Shape::Number { default: 5000, most: 1_000_000 },
+        shared: true,
+        help: "How many of the newest commits are read.",
     },
     Setting {
         name: "query_seconds",
@@ -213,6 +219,10 @@ impl Settings {
 
     pub fn max_file_bytes(&self) -> u64 {
         self.number("max_file_bytes")
+    }
+
+    pub fn history_commits(&self) -> usize {
+        self.number("history_commits") as usize
     }
 
     pub fn query_time(&self) -> Duration {

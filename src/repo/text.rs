@@ -43,7 +43,7 @@ impl Repo {
             .map_err(|cause| format!("unreadable: {}", cause.kind()))
     }
 
-    fn content_of(&self, path: &str) -> Option<Content> {
+    pub fn content_of(&self, path: &str) -> Option<Content> {
         let full = self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))?;
         self.read(path, &full.symlink_metadata().ok()?).ok()
     }

@@ -28,6 +28,7 @@ pub enum EdgeKind {
     Overrides = 4,
     OverridesFurther = 5,
     ConfiguredOut = 6,
+    AnswersOutside = 7,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +51,7 @@ pub enum Form {
 
 /// Everything that one call may reach.
 #[derive(Default)]
-struct Reach {
+pub(super) struct Reach {
     /// The first is the call's own target.
     symbols: SmallVec<[i64; 2]>,
     outside: bool,
@@ -72,7 +73,7 @@ impl Reach {
         self.unknown |= other.unknown;
     }
 
-    fn outcome(&self) -> Outcome {
+    pub(super) fn outcome(&self) -> Outcome {
         match self.symbols.first() {
             _ if self.is_indirect => Outcome::External,
             Some(&symbol) => Outcome::Resolved(symbol),
@@ -156,7 +157,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn first_symbol(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
+    pub(super) fn first_symbol(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
         meanings.iter().find_map(|&meaning| match meaning {
             Meaning::Value(Ty::Function(overloads)) if self.dialect.is_static => {
                 self.sole_function(overloads).and_then(|function| self.symbol_of(function.def))
@@ -172,7 +173,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    fn call_site(&mut self, call: ExprId, caller: Option<i64>) -> (Reach, Form) {
+    pub(super) fn call_site(&mut self, call: ExprId, caller: Option<i64>) -> (Reach, Form) {
         let (unit, mut reach) = (self.home, Reach::default());
         let Expr::Call { mut callee, ref arguments, constructs } = *unit.facts.expr(call) else {
             return (reach, Form::Bare);

@@ -32,7 +32,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The file of the last module on a path. For a package, those of its files that this one uses.
-    fn files_on(&mut self, mut path: ExprId) -> SmallVec<[FileId; 2]> {
+    pub(super) fn files_on(&mut self, mut path: ExprId) -> SmallVec<[FileId; 2]> {
         loop {
             let meanings = self.meanings(self.home, path, Spaces::all());
             for meaning in meanings.iter().flat_map(|&meaning| match meaning {

@@ -25,6 +25,41 @@ impl<'a> Engine<'a> {
                 edges.push(Edge { kind, line: site.line, name, source, outcome, form: Form::Bare });
             }
         }
+        for source in self.answering_outside(Def { unit, id }) {
+            let (kind, outcome) = (EdgeKind::AnswersOutside, Outcome::External);
+            edges.push(Edge {
+                kind,
+                line: site.line,
+                name: "",
+                source: Some(source),
+                outcome,
+                form: Form::Bare,
+            });
+        }
+    }
+
+    /// What outside code may call: a class with a base from there, or each method that implements an interface from there.
+    fn answering_outside(&mut self, def: Def<'a>) -> Vec<i64> {
+        self.steps = STEPS_PER_SITE;
+        let mut is_outside = |base| {
+            let base = self.type_of(def.unit, base);
+            class_of(&base).is_none_or(|class| {
+                self.is_stub(class) && Some(class.query(Spaces::TYPE).text) != self.dialect.root_class
+            })
+        };
+        let defs = match &def.decl().kind {
+            DeclKind::Class(class) if class.bases.iter().any(|&base| is_outside(base)) => vec![def],
+            DeclKind::Extension(extension) if extension.interface.is_some_and(is_outside) => def
+                .unit
+                .facts
+                .scope(extension.members)
+                .members
+                .iter()
+                .map(|&(_, id)| def.beside(id))
+                .collect(),
+            _ => Vec::new(),
+        };
+        defs.into_iter().filter_map(|def| self.symbol_of(def)).collect()
     }
 
     /// What the class or extension `def` inherits, and what its methods override.

@@ -15,6 +15,7 @@ mod imports;
 mod includes;
 mod inheritance;
 mod members;
+mod mentions;
 mod modules;
 mod names;
 mod overloads;
@@ -35,6 +36,7 @@ use crate::lang::{Dialect, Layout};
 pub use edges::{Edge, EdgeKind, Outcome};
 use extensions::Candidate;
 pub use imports::ImportEdge;
+pub use mentions::{Lead, Mention, Place, Role, mentions};
 use types::{Def, Meaning, Ty};
 pub use unit::{FileId, Unit};
 
@@ -68,23 +70,8 @@ pub struct Resolved<'u> {
 }
 
 pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
-    let Some(dialect) = unit.dialect else { return Resolved::default() };
     let arena = Bump::new();
-    let mut engine = Engine {
-        world,
-        dialect,
-        home: unit,
-        stub: Unit::stub(dialect),
-        arena: &arena,
-        reads: FxHashSet::default(),
-        memo: Memo::default(),
-        following: Vec::new(),
-        assumed: Vec::new(),
-        used: BTreeSet::new(),
-        steps: STEPS_PER_SITE,
-        depth: 0,
-        cuts: 0,
-    };
+    let Some(mut engine) = Engine::new(world, unit, &arena) else { return Resolved::default() };
     let (edges, imports) = (engine.edges(unit), engine.imports(unit));
     let mut reads: Vec<Key> = engine.reads.into_iter().collect();
     reads.sort_unstable();
@@ -129,6 +116,26 @@ struct Memo<'a> {
 }
 
 impl<'a> Engine<'a> {
+    /// `None` for a file that was not parsed.
+    fn new(world: &'a dyn World, home: &'a Unit, arena: &'a Bump) -> Option<Self> {
+        let dialect = home.dialect?;
+        Some(Self {
+            world,
+            dialect,
+            home,
+            stub: Unit::stub(dialect),
+            arena,
+            reads: FxHashSet::default(),
+            memo: Memo::default(),
+            following: Vec::new(),
+            assumed: Vec::new(),
+            used: BTreeSet::new(),
+            steps: STEPS_PER_SITE,
+            depth: 0,
+            cuts: 0,
+        })
+    }
+
     /// Runs one level of a recursive question, or gives `otherwise` if the budget is spent.
     fn step<T>(&mut self, otherwise: T, work: impl FnOnce(&mut Self) -> T) -> T {
         if self.steps == 0 || self.depth == MAX_DEPTH {

@@ -34,7 +34,24 @@ pub fn register(connection: &Connection) -> Result<()> {
             [0, 1].map(|index| call.get_raw(index).as_str().unwrap_or_default().to_lowercase());
         Ok(text.contains(&part))
     })?;
+    // parameter_count(signature, name): by the commas between the first brackets after the name.
+    connection.create_scalar_function("parameter_count", 2, pure, |call| {
+        let [signature, name] = [0, 1].map(|index| call.get_raw(index).as_str().unwrap_or_default());
+        Ok(parameter_count(signature.split_once(name).map_or(signature, |(_, rest)| rest)))
+    })?;
     connection.create_aggregate_function("cycles", 2, pure, Cycles)
+}
+
+fn parameter_count(signature: &str) -> i64 {
+    let (mut depth, inside) =
+        (0, signature.split_once('(').unwrap_or_default().1.replace("->", "").replace("=>", ""));
+    let outermost = inside.chars().map_while(|c| {
+        depth += i32::from("([{<".contains(c)) - i32::from(")]}>".contains(c));
+        (depth >= 0).then_some(if depth == 0 { c } else { '_' })
+    });
+    let is_parameter =
+        |part: &&str| !matches!(part.trim(), "" | "*" | "/" | "self" | "cls" | "&self" | "&mut self");
+    outermost.collect::<String>().split(',').filter(is_parameter).count() as i64
 }
 
 /// cycles(from, to): a JSON array with, for each group of nodes that all reach each other,

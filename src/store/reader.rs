@@ -13,6 +13,7 @@ use crate::facts::{Facts, Key};
 use crate::lang::{Language, Manifest};
 use crate::resolve::FileId;
 
+#[derive(Clone)]
 pub struct KnownFile {
     pub id: FileId,
     pub path: String,

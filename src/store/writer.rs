@@ -11,8 +11,11 @@ use crate::resolve::{FileId, Outcome, Resolved, Unit};
 
 const DERIVED: &str = include_str!("../../schema/derived.sql");
 const INDEXES: &str = include_str!("../../schema/indexes.sql");
-const VIEWS: &str =
-    concat!(include_str!("../../schema/views.sql"), include_str!("../../schema/memory_views.sql"));
+const VIEWS: &str = concat!(
+    include_str!("../../schema/views.sql"),
+    include_str!("../../schema/memory_views.sql"),
+    include_str!("../../schema/change_views.sql")
+);
 /// An update happens on every edit, so only this many stay in the audit.
 const AUDITED_UPDATES: i64 = 10_000;
 const PENDING_TERM_BYTES: i64 = 16 << 20;
@@ -145,8 +148,9 @@ impl<'s> Writer<'s> {
         for (key, _) in &unit.facts.provided {
             self.run("INSERT OR IGNORE INTO provider VALUES (?, ?)", [id.0, key.0])?;
         }
-        let mut insert =
-            self.transaction.prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let mut insert = self
+            .transaction
+            .prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (symbol, slot) in outline.iter().zip(&unit.facts.slots) {
             let (row, parent) = (id.row(slot.number), symbol.parent.map(|parent| unit.symbol_row(parent)));
             let (name, qualified_name, kind) = (&symbol.name, &symbol.qualified_name, symbol.kind.as_str());
@@ -161,7 +165,9 @@ impl<'s> Writer<'s> {
                 symbol.end_line,
                 symbol.signature,
                 symbol.doc,
-                symbol.body
+                symbol.body,
+                symbol.branches,
+                symbol.marks.bits()
             ])?;
         }
         Ok(())

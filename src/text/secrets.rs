@@ -19,16 +19,45 @@ const PATTERNS: [&str; 6] = [
 /// The patterns whose match may as well be a word or some code.
 const DOUBTFUL: [usize; 3] = [1, 4, 5];
 
+/// The pattern that knows a credential only by the name before it.
+const NAMED: usize = 5;
+
+static COMPILED: LazyLock<Vec<Regex>> =
+    LazyLock::new(|| PATTERNS.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect());
+
+fn is_secret(pattern: usize, value: &str) -> bool {
+    !is_placeholder(value) && (!DOUBTFUL.contains(&pattern) || is_random(value))
+}
+
+/// Whether a line has something that only a credential looks like.
+pub fn has_credential(line: &str) -> bool {
+    // Code that reads keys has the first line of one, but goes on after it.
+    let counts = |pattern, value: &str| {
+        is_secret(pattern, value)
+            && (pattern != 0 || value.trim_end().ends_with("-----") || value.len() > 100)
+    };
+    COMPILED
+        .iter()
+        .enumerate()
+        .take(NAMED)
+        .any(|(index, pattern)| pattern.captures_iter(line).any(|found| counts(index, &found[1])))
+}
+
+/// Each value that a line gives to a name such as `password`, with the character at which that name starts.
+pub fn named_credentials(line: &str) -> impl Iterator<Item = (usize, &str)> {
+    let found = COMPILED.get(NAMED).into_iter().flat_map(|pattern| pattern.captures_iter(line));
+    found
+        .filter_map(|found| Some((line[..found.get_match().start()].chars().count(), found.get(1)?.as_str())))
+        .filter(|(_, value)| is_secret(NAMED, value))
+}
+
 /// The text with each credential replaced. It is borrowed if there was none.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    static COMPILED: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| PATTERNS.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect());
     let mut result = Cow::Borrowed(text);
     for (index, pattern) in COMPILED.iter().enumerate() {
         let replaced = pattern.replace_all(&result, |found: &Captures| {
             let (whole, secret) = (&found[0], &found[1]);
-            let is_secret = !is_placeholder(secret) && (!DOUBTFUL.contains(&index) || is_random(secret));
-            match whole.rsplit_once(secret).filter(|_| is_secret) {
+            match whole.rsplit_once(secret).filter(|_| is_secret(index, secret)) {
                 Some((before, after)) => [before, REDACTED, after].concat(),
                 None => whole.to_owned(),
             }

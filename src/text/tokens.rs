@@ -73,6 +73,11 @@ fn spaces(run: &str, before: Option<Class>, next: Option<Class>) -> f64 {
     (pieces.into_iter().filter(|is_there| *is_there).count() + run.len() / 80) as f64
 }
 
+/// To one decimal. It is negative for a text that grew.
+pub fn reduction_percent(before: usize, after: usize) -> f64 {
+    (1000.0 * (before as f64 - after as f64) / before.max(1) as f64).round() / 10.0
+}
+
 /// Refuses a budget of less than `least`, which was given with `--flag`.
 pub fn require(budget: usize, least: usize, flag: &str) -> Result<()> {
     if budget < least {

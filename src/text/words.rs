@@ -145,6 +145,36 @@ pub fn keywords(text: &str) -> Vec<String> {
     if telling.is_empty() { common } else { telling }
 }
 
+/// What a commit's subject says if it mends a fault, and if it changes no behaviour.
+pub const FIXING: [&str; 14] = [
+    "fix",
+    "fixes",
+    "fixed",
+    "fixing",
+    "bugfix",
+    "hotfix",
+    "bug",
+    "resolve",
+    "resolves",
+    "resolved",
+    "crash*",
+    "panic*",
+    "segfault*",
+    "regression*",
+];
+pub const COSMETIC: [&str; 10] = [
+    "typo",
+    "typos",
+    "spelling",
+    "docs",
+    "docstring*",
+    "comment",
+    "comments",
+    "whitespace",
+    "formatting",
+    "lint*",
+];
+
 /// A text's words in lower case with a space around each, for finding phrases as whole words.
 pub struct Phrases(String);
 

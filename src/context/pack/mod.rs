@@ -1,5 +1,6 @@
 //! One brief for a task, within a budget. The same ledger and tree give the same bytes.
 
+mod draft;
 mod source;
 mod targets;
 
@@ -7,17 +8,17 @@ use serde_json::{Map, Value, json};
 
 use super::card::{Related, Shown};
 use super::search::{Found, Hit, Search};
-use super::{Code, Symbol, Within, allowance};
+use super::{Code, Symbol, Within};
 use crate::error::Result;
-use crate::memory::resume::{RULES, line_of};
+use crate::memory::resume::RULES;
 use crate::memory::search::any_of;
 use crate::store::text;
-use crate::text::secrets::redact;
-use crate::text::{clip, printable, squeezed, terms, tokens, words};
+
+use crate::text::{clip, terms, words};
+pub use draft::{Draft, Item, Section};
 use source::Room;
 pub use targets::TARGETS;
 
-const LEAST_BUDGET: usize = 150;
 /// A hit that scores less than this share of the best is only noise in a brief.
 const LEAST_SHARE: f64 = 0.55;
 const MOST_PLACES: usize = 24;
@@ -26,8 +27,7 @@ const TOKENS_PER_PLACE: usize = 250;
 const LEAST_EXCERPT: usize = 120;
 /// Impact, tests and neighbours are given for so many of the first symbols.
 const MOST_STUDIED: usize = 3;
-const LONGEST_TASK: usize = 200;
-const LONGEST_LINE: usize = 400;
+
 const LONGEST_SIGNATURE: usize = 140;
 
 pub struct Request<'r> {
@@ -38,118 +38,15 @@ pub struct Request<'r> {
     pub within: Within,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Section {
-    Constraints,
-    Memories,
-    Retired,
-    ReadingOrder,
-    Source,
-    Neighbours,
-    Impact,
-    Tests,
-}
-
-/// A line of the brief, which starts with `path` if it is about a place.
-struct Item {
-    section: Section,
-    path: String,
-    line: String,
-    source: Option<String>,
-    data: Value,
-}
-
-impl Item {
-    fn of_memory(section: Section, memory: &Map<String, Value>) -> Self {
-        let line = clip(&squeezed(&line_of(memory)), LONGEST_LINE);
-        let data = json!({ "id": memory["id"], "handle": memory["handle"], "title": memory["title"], "marks": memory["marks"] });
-        Self { section, path: String::new(), line, source: None, data }
-    }
-
-    fn of_symbol(section: Section, symbol: &Symbol, words: &str) -> Self {
-        let words = redact(words);
-        let place = if matches!(section, Section::ReadingOrder | Section::Source) {
-            symbol.span()
-        } else {
-            symbol.place()
-        };
-        let data = json!({
-            "path": symbol.path, "line": symbol.line, "end_line": symbol.end_line, "qualified_name": symbol.qualified_name, "text": words,
-        });
-        let line = format!("{} {words}", &place[symbol.path.len()..]).trim_end().to_owned();
-        Self { section, path: symbol.path.clone(), line, source: None, data }
-    }
-}
-
-/// The brief so far. Items come in the order of their worth, and each stays only if it fits.
-struct Draft<'d> {
-    target: &'d str,
-    task: String,
-    items: Vec<Item>,
-    most: usize,
-    spent: usize,
-    is_cut: bool,
-}
-
-impl Draft<'_> {
-    /// Adds those of `items` that fit in `percent` of the budget.
-    fn add(&mut self, percent: usize, items: impl IntoIterator<Item = Item>) {
-        let limit = self.most.min(self.spent + self.most / 100 * percent + percent);
-        for item in items {
-            if self.items.iter().any(|other| other.section == item.section && other.data == item.data) {
-                continue;
-            }
-            // What an item adds does not depend on the other sections, or on more than one of its own.
-            let mut own: Vec<Item> =
-                Vec::from_iter(self.items.iter().position(|other| other.section == item.section).map(|_| {
-                    Item { path: String::new(), line: "-".into(), source: None, data: Value::Null, ..item }
-                }));
-            let size = |items: &[Item]| tokens::estimate(&targets::render(self.target, "", items, false));
-            let before = size(&own);
-            own.push(item);
-            let cost = size(&own) - before + 1;
-            if self.spent + cost <= limit {
-                self.spent += cost;
-                self.items.extend(own.pop());
-            } else {
-                self.is_cut = true;
-            }
-        }
-    }
-
-    fn left(&self) -> usize {
-        self.most.saturating_sub(self.spent)
-    }
-
-    fn finish(self) -> Shown {
-        let text = targets::render(self.target, &self.task, &self.items, self.is_cut);
-        let mut data = json!({ "task": self.task, "target": self.target, "tokens": tokens::estimate(&text), "is_cut": self.is_cut });
-        for (section, field, _) in targets::SECTIONS {
-            data[field] = self
-                .items
-                .iter()
-                .filter(|item| item.section == section)
-                .map(|item| item.data.clone())
-                .collect();
-        }
-        Shown { data, text }
-    }
-}
-
 impl Code<'_> {
     pub fn pack(&self, request: Request) -> Result<Shown> {
         let Request { task, budget, target, session, within } = request;
-        let most = allowance(budget.min(1 << 24), LEAST_BUDGET, "budget")?;
+        let mut draft = Draft::new(target, task, budget)?;
+        let most = draft.most;
         let found = self.search(&Search { text: task, kinds: Vec::new(), within })?;
         let hits = leading(&found, (most / TOKENS_PER_PLACE).clamp(2, MOST_PLACES));
         let symbols: Vec<Symbol> = hits.iter().map(|hit| self.describe(hit)).collect::<Result<_>>()?;
 
-        let mut title = printable(&clip(&squeezed(&redact(task)), LONGEST_TASK));
-        while tokens::estimate(&title) > most / 4 {
-            title = clip(&title, title.len() / 2);
-        }
-        let spent = tokens::estimate(&targets::render(target, &title, &[], true));
-        let mut draft = Draft { target, task: title, items: Vec::new(), most, spent, is_cut: false };
         self.add_memories(&mut draft, task, &symbols, session)?;
         draft.add(
             25,
@@ -158,16 +55,9 @@ impl Code<'_> {
                 .map(|symbol| Item::of_symbol(Section::ReadingOrder, symbol, &symbol.qualified_name)),
         );
         if symbols.is_empty() {
-            let line = "no code matches the task".into();
             draft.add(
                 100,
-                [Item {
-                    section: Section::ReadingOrder,
-                    path: String::new(),
-                    line,
-                    source: None,
-                    data: Value::Null,
-                }],
+                [Item::plain(Section::ReadingOrder, "no code matches the task".into(), Value::Null)],
             );
             let mut shown = draft.finish();
             shown.data["reading_order"] = json!([]);

@@ -11,10 +11,14 @@ const LEFT_OUT: &str = "… there is more: raise --budget, or ask `loom show` an
 const OTHER_TAGS: [&str; 3] = ["task", "context", "excerpt"];
 
 /// Each section's field in JSON, which is also its tag, and its heading.
-pub const SECTIONS: [(Section, &str, &str); 8] = [
+pub const SECTIONS: [(Section, &str, &str); 12] = [
     (Section::Constraints, "constraints", "Constraints"),
     (Section::Memories, "memories", "Memories"),
     (Section::Retired, "retired_memories", "Retired memories, no longer to be followed"),
+    (Section::Rules, "project_rules", "Rules"),
+    (Section::Findings, "open_findings", "Open findings"),
+    (Section::Files, "changed_files", "Changed files"),
+    (Section::Hunks, "changed_hunks", "Changes"),
     (Section::ReadingOrder, "reading_order", "Reading order"),
     (Section::Source, "source_code", "Source"),
     (Section::Neighbours, "neighbours", "Neighbours"),
@@ -22,7 +26,7 @@ pub const SECTIONS: [(Section, &str, &str); 8] = [
     (Section::Tests, "tests", "Tests"),
 ];
 
-pub fn render(target: &str, task: &str, items: &[Item], is_cut: bool) -> String {
+pub fn render(target: &str, task: &str, items: &[&Item], is_cut: bool) -> String {
     let has_tags = matches!(target, "claude" | "codex");
     let safe = |text: &str| if has_tags { without_own_tags(text) } else { text.to_owned() };
     let mut text = if has_tags {

@@ -213,7 +213,10 @@ impl Code<'_> {
         wanted.extend(pointed.iter().map(|(id, ..)| id));
 
         let ids: Vec<i64> = ranks.keys().chain(&wanted).copied().collect();
-        let mut files: Vec<File> = self.store.typed(query!("search/about_files"), json!({ "ids": ids }))?;
+        let mut files: Vec<File> = self.store.typed(
+            query!("search/about_files"),
+            json!({ "ids": ids, "recent": crate::index::RECENT_COMMITS }),
+        )?;
         files.iter_mut().for_each(|file| file.rank = rank_of(file.id));
         let promise = |file: &File| file.rank * standing(question, file, "");
         files.sort_by_cached_key(|file| std::cmp::Reverse(promise(file).to_bits()));

@@ -51,6 +51,7 @@ static DIALECT: Dialect = Dialect {
     // The standard libraries write their functions and macros in one case.
     is_predeclared: |name, is_type| is_type || !looks_like_type(name),
     locate: headers::locate,
+    minds_cycles: true,
     ..Dialect::plain("c")
 };
 
@@ -70,10 +71,7 @@ fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
     let is_source =
         path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu");
     let setting = Setting { is_stub: path.is_empty(), is_header: !is_source, inactive };
-    Ok(Lowered {
-        builder: syntax.lower_in(setting, Form::Sequence(forms).then(Form::Children(tree.root()))),
-        partial: tree.fault(),
-    })
+    Ok(Lowered::of(syntax.lower_in(setting, Form::Sequence(forms).then(Form::Children(tree.root()))), &tree))
 }
 
 /// Whether a header has something that only C++ allows, outside what it keeps for C++ alone.

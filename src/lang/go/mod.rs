@@ -32,6 +32,7 @@ static DIALECT: Dialect = Dialect {
     is_static: true,
     unwrapping_members: &[ELEMENT],
     locate: modules::locate,
+    minds_cycles: true,
     ..Dialect::plain("go")
 };
 

@@ -63,7 +63,7 @@ impl Family {
             }
             comments.clear();
         }
-        Ok(Lowered { builder: outline.builder, partial: None })
+        Ok(Lowered::without_tree(outline.builder))
     }
 
     /// The comment that opens `line`, which `rest` of the file starts with.

@@ -68,5 +68,5 @@ fn sections(text: &str, headings: Vec<Heading>) -> Lowered {
         let section = symbol(Named { text: &title, line }, SymbolKind::Section, last_line, &title, doc);
         open.push((level, builder.symbol(section)));
     }
-    Lowered { builder, partial: None }
+    Lowered::without_tree(builder)
 }

@@ -37,6 +37,9 @@ static DIALECT: Dialect = Dialect {
     constructed_by: |_, name| looks_like_type(name).then_some(name),
     locate: modules::locate,
     locate_child: Some(modules::locate_child),
+    has_closed_modules: true,
+    has_closed_scopes: true,
+    minds_cycles: true,
     ..Dialect::plain("python")
 };
 

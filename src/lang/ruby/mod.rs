@@ -30,6 +30,7 @@ static DIALECT: Dialect = Dialect {
     array_class: CORE,
     is_predeclared: |name, _| is_capitalised(name),
     locate,
+    minds_cycles: true,
     ..Dialect::plain("ruby")
 };
 

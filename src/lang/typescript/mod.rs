@@ -61,6 +61,8 @@ static DIALECT: Dialect = Dialect {
     tuple_class: "Array",
     root_class: Some("__Object"),
     locate: modules::locate,
+    has_closed_modules: true,
+    minds_cycles: true,
     ..Dialect::plain("javascript")
 };
 

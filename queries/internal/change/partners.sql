@@ -1,0 +1,20 @@
+-- The files that the :change leaves alone, although most commits to one of its files change them too.
+WITH changed AS MATERIALIZED (
+    SELECT value ->> 'path' AS path, value ->> 'old_path' AS old_path FROM json_each(:change, '$.files')
+),
+usual AS (
+    SELECT changed.path, other.path AS partner, count(*) AS together,
+           (SELECT count(*) FROM telling_change WHERE path = changed.old_path) AS commits
+    FROM changed
+    CROSS JOIN telling_change AS own ON own.path = changed.old_path
+    CROSS JOIN ancestor_file AS other ON other.ancestor_id = own.id
+    GROUP BY changed.path, other.path
+    HAVING together >= 3 AND together >= 0.6 * commits
+)
+SELECT 'CHECK' AS level, 'partner' AS kind, partner AS path, NULL AS line,
+       format('is untouched, but changed in %d of the %d commits to %s', max(together), commits, usual.path) AS message
+FROM usual
+WHERE partner NOT IN (SELECT path FROM changed) AND partner IN (SELECT path FROM file)
+GROUP BY partner
+ORDER BY together DESC, partner
+LIMIT 5;

@@ -1,0 +1,41 @@
+-- The places that may depend on a name or on parameters that the :change took away: a few for each symbol.
+WITH broken AS MATERIALIZED (
+    SELECT key, value ->> 'path' AS path, value ->> 'broken_name' AS bare, value ->> 'kind' AS kind, value ->> 'name' AS name,
+           coalesce(value ->> 'old_name', value ->> 'name') AS old_name,
+           CASE value ->> 'change' WHEN 'removed' THEN 'is gone' WHEN 'renamed' THEN 'is now ' || (value ->> 'name') ELSE 'takes other arguments' END AS fate
+    FROM json_each(:change, '$.symbols')
+    WHERE value ->> 'broken_name' IS NOT NULL AND value ->> 'kind' IN ('function', 'method', 'class') AND value ->> 'broken_name' NOT GLOB '__*__'
+),
+edited AS MATERIALIZED (SELECT value ->> 'path' AS path, value ->> 'name' AS name FROM json_each(:change, '$.symbols')),
+heir (key, id) AS (
+    SELECT b.key, owner.id
+    FROM broken AS b CROSS JOIN file AS f ON f.path = b.path CROSS JOIN symbol AS owner ON owner.file_id = f.id
+    WHERE b.kind = 'method' AND owner.qualified_name || '.' || b.bare = b.old_name
+    UNION
+    SELECT heir.key, e.source_id FROM heir CROSS JOIN edge AS e ON e.target_id = heir.id WHERE e.kind = 3
+),
+place (key, file_id, line, relation) AS (
+    SELECT b.key, e.file_id, e.line, 'may call'
+    FROM broken AS b CROSS JOIN edge AS e ON e.name = b.bare AND e.unknown = 1 CROSS JOIN file AS f ON f.id = e.file_id
+    WHERE (e.form != 0 OR b.kind != 'method') AND f.dialect = coalesce((SELECT dialect FROM file WHERE path = b.path), f.dialect)
+    UNION
+    SELECT b.key, u.file_id, u.line, 'may call'
+    FROM broken AS b CROSS JOIN symbol AS s ON s.name = b.bare CROSS JOIN dispatched_use AS u ON u.symbol_id = s.id
+    WHERE s.qualified_name = b.name AND s.file_id = (SELECT id FROM file WHERE path = b.path)
+      AND NOT EXISTS (SELECT 1 FROM symbols AS via JOIN edited ON edited.path = via.path AND edited.name = via.qualified_name WHERE via.id = u.via_id)
+    UNION
+    SELECT b.key, s.file_id, s.line, 'overrides'
+    FROM heir CROSS JOIN broken AS b ON b.key = heir.key CROSS JOIN symbol AS s ON s.parent_id = heir.id CROSS JOIN file AS f ON f.id = s.file_id
+    WHERE s.name = b.bare AND s.qualified_name != b.old_name AND (f.path, s.qualified_name) NOT IN edited
+),
+ranked AS (
+    SELECT place.*, f.path, count(*) OVER own AS places, row_number() OVER (own ORDER BY relation DESC, f.path, line) AS rank
+    FROM place CROSS JOIN file AS f ON f.id = place.file_id
+    WINDOW own AS (PARTITION BY key)
+)
+SELECT 'CHECK' AS level, 'possible' AS kind, r.path, r.line,
+       format('%s %s, which %s', r.relation, b.old_name, b.fate) || iif(rank = 5 AND places > 5, format('; so may %d more places', places - 5), '') AS message
+FROM ranked AS r
+JOIN broken AS b USING (key)
+WHERE rank <= 5
+ORDER BY r.path, r.line, b.key;

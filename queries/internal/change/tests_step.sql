@@ -1,0 +1,38 @@
+-- What may run the code of some :nodes. A node is a symbol's id, or a file's id negated for that file's top level.
+WITH own AS MATERIALIZED (
+    SELECT s.*, f.path, f.is_test FROM json_each(:nodes) AS n CROSS JOIN symbol AS s ON s.id = n.value CROSS JOIN file AS f ON f.id = s.file_id
+),
+user (node, kind, is_doubtful) AS (
+    SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 0 FROM own CROSS JOIN resolved_use AS u ON u.symbol_id = own.id
+    UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN dispatched_use AS u ON u.symbol_id = own.id
+    UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN twin_use AS u ON u.symbol_id = own.id
+    UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN namesake_use AS u ON u.symbol_id = own.id
+)
+-- An override does not run what it overrides, and an import runs nothing.
+SELECT node, is_doubtful FROM user WHERE kind != 'overrides' AND (node > 0 OR kind = 'call')
+
+-- What is defined inside a function runs through that function.
+UNION SELECT parent.id, 0
+FROM own CROSS JOIN symbol AS parent ON parent.id = own.parent_id
+WHERE parent.kind IN ('function', 'method')
+
+-- A member that runs without being named in a call may run wherever its type is used.
+UNION SELECT own.parent_id, 1
+FROM own
+WHERE own.parent_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM test_case WHERE id = own.id)
+  AND (SELECT kind FROM symbol WHERE id = own.parent_id) != 'module'
+  AND (own.kind != 'method' OR own.name GLOB '__*__' AND own.name != '__init__'
+       OR NOT EXISTS (SELECT 1 FROM resolved_use WHERE symbol_id = own.id AND kind != 'overrides'))
+UNION SELECT owner.id, 1
+FROM own CROSS JOIN symbol AS owner ON owner.file_id = own.file_id AND owner.qualified_name || '.' || own.name = own.qualified_name
+WHERE own.parent_id IS NULL AND own.kind = 'method' AND NOT EXISTS (SELECT 1 FROM resolved_use WHERE symbol_id = own.id)
+
+-- A test class runs its set-up for each of its tests.
+UNION SELECT t.id, 0 FROM own CROSS JOIN test_case AS t ON t.parent_id = own.id WHERE own.kind != 'module'
+
+-- pytest hands a fixture to each function that has a parameter of its name.
+UNION SELECT s.id, 0
+FROM own
+CROSS JOIN file AS f ON f.id = own.file_id OR own.path GLOB '*conftest.py' AND f.is_test AND instr(f.path, replace(own.path, 'conftest.py', '')) <= 1
+CROSS JOIN symbol AS s ON s.file_id = f.id
+WHERE own.is_test AND own.marks & 2 AND own.path GLOB '*.py' AND s.signature GLOB '*[(, ]' || own.name || '[,:)]*';

@@ -1,0 +1,164 @@
+//! All that a reviewer wants to know of a change. No line of its text is repeated, so no secret is.
+
+pub mod formats;
+pub mod github;
+mod rules;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::Change;
+use super::risk::Risk;
+use super::tests::{Reach, Test};
+use super::verify::{Level, Problem, verdict};
+use crate::context::Code;
+use crate::error::Result;
+use crate::index::with_deep_stack;
+use crate::lang::{folder_of, folders_above, is_within};
+use crate::store::{query, text};
+use crate::text::counted;
+
+type Rows = Vec<Map<String, Value>>;
+
+const LEAST_HEALTH: f64 = 7.0;
+
+#[derive(Serialize)]
+pub struct Finding {
+    rule: &'static str,
+    priority: String,
+    path: String,
+    line: u32,
+    message: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Review {
+    range: String,
+    #[serde(flatten)]
+    risk: Risk,
+    verdict: Level,
+    files: Value,
+    findings: Vec<Finding>,
+    problems: Vec<Problem>,
+    symbols: Rows,
+    impact: Rows,
+    health: Rows,
+    tests: Vec<Test>,
+    commands: Vec<String>,
+    memories: Rows,
+    checklist: Vec<String>,
+}
+
+impl Code<'_> {
+    pub fn review(&self, change: &Change) -> Result<Review> {
+        let (mut problems, tests) =
+            (self.verify(change, None)?, self.tests_of_change(change, Reach::Nearest)?);
+        let (verdict, mut values) = (verdict(&problems), json!({ "change": change.to_json() }));
+        problems.retain(|problem| problem.kind != "memory");
+        let mut memories = self.store.rows(
+            query!("context/memories"),
+            json!({ "places": change.places(), "pattern": "", "viewer": "" }),
+        )?;
+        memories.retain(|memory| memory["is_retired"] == 0);
+        memories.iter_mut().for_each(|memory| {
+            memory.retain(|column, _| {
+                ["id", "handle", "type", "title", "stale", "code"].contains(&column.as_str())
+            })
+        });
+        let mut review = Review {
+            range: change.range.label.clone(),
+            risk: self.risk(change)?,
+            verdict,
+            findings: self.findings_in(change)?,
+            problems,
+            symbols: self.store.rows(query!("../changed"), values.clone())?,
+            impact: self.store.rows(query!("change/impact"), values.clone())?,
+            files: values["change"]["files"].take(),
+            health: self.health_of(change)?,
+            commands: tests.commands(),
+            tests: tests.all,
+            memories,
+            checklist: Vec::new(),
+        };
+        review.checklist = review.checklist();
+        Ok(review)
+    }
+
+    fn findings_in(&self, change: &Change) -> Result<Vec<Finding>> {
+        let mut findings: Vec<Finding> =
+            with_deep_stack(|| change.files.par_iter().flat_map_iter(rules::find).collect())?;
+        let added = change.symbols.iter().filter(|symbol| symbol.change == "added");
+        let added: rustc_hash::FxHashMap<_, _> =
+            added.map(|symbol| ((symbol.path.as_str(), symbol.name.as_str()), symbol.line)).collect();
+        if !added.is_empty() {
+            for row in
+                self.unused(Some(change.folder()), false, |path, name| added.contains_key(&(path, name)))?
+            {
+                let line = added[&(text(&row, "path"), text(&row, "qualified_name"))];
+                findings.extend(
+                    (row["certainty"] == "certain").then(|| rules::UNUSED.at(text(&row, "path"), line)),
+                );
+            }
+        }
+        findings.sort_by(|a, b| (&a.priority, &a.path, a.line).cmp(&(&b.priority, &b.path, b.line)));
+        Ok(findings)
+    }
+
+    fn health_of(&self, change: &Change) -> Result<Rows> {
+        let mut rows =
+            self.store.rows(query!("../health"), json!({ "path": change.folder(), "tests": false }))?;
+        rows.retain(|row| change.file(text(row, "path")).is_some());
+        rows.iter_mut().for_each(|row| _ = row.shift_remove("causes_json"));
+        Ok(rows)
+    }
+}
+
+impl Change {
+    /// The innermost folder that holds all of it.
+    fn folder(&self) -> &str {
+        let holds_all =
+            |folder: &&str| self.files.iter().all(|file| is_within(folder_of(file.path()), folder));
+        self.files.first().and_then(|first| folders_above(first.path()).find(holds_all)).unwrap_or_default()
+    }
+}
+
+impl Review {
+    /// Whether someone should be called to look.
+    fn is_grave(&self) -> bool {
+        self.verdict == Level::Stop
+            || matches!(self.risk.level, "high" | "critical")
+            || self.findings.iter().any(|finding| finding.priority == "P1")
+    }
+
+    fn checklist(&self) -> Vec<String> {
+        let found = |rule| self.findings.iter().filter(|finding| finding.rule == rule).count();
+        let problems = |level| self.problems.iter().filter(|problem| problem.level == level).count();
+        let signatures = self
+            .symbols
+            .iter()
+            .filter(|row| matches!(text(row, "change"), "signature" | "renamed" | "removed"))
+            .count();
+        let unhealthy = self.health.iter().filter(|row| row["score"].as_f64() < Some(LEAST_HEALTH)).count();
+        let untested = self.risk.drivers.iter().filter(|driver| driver.name == "no tests").count();
+        let items = [
+            (problems(Level::Stop), "Mend {}", "broken place"),
+            (found("secret"), "Revoke {}, which git's history keeps", "credential"),
+            (found("eval") + found("shell"), "Check that no outside input reaches {}", "risky call"),
+            (problems(Level::Check), "Look at {}", "doubtful place"),
+            (
+                signatures,
+                "Check for users outside the repository of {} with a new name or signature, or gone",
+                "symbol",
+            ),
+            (self.memories.len(), "Keep or correct {}", "memory"),
+            (untested, "Add a test, or say why none is needed", ""),
+            (unhealthy, "Leave {} no worse", "unhealthy file"),
+        ];
+        items
+            .iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|&(count, item, noun)| item.replace("{}", &counted(count, noun)))
+            .collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! Another revision, in memory: the index, with the facts of the files that differ. Nothing of it is stored.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::world::{File, Files};
+use super::{attributes, reading};
+use crate::error::Result;
+use crate::facts::Facts;
+use crate::lang::{
+    Extracted, FileClass, Language, Layout, Manifest, Overrides, folder_of, language_of_script,
+};
+use crate::repo::{Content, Filter, Repo};
+use crate::resolve::{FileId, Mention, Unit, World, mentions};
+use crate::store::{KnownFile, Store};
+
+/// One version of a file.
+#[derive(Default)]
+pub struct Version {
+    pub path: String,
+    /// `None` if it is binary, or could not be had.
+    pub text: Option<String>,
+    /// This clone lacks it, or it is too large to read.
+    pub is_missing: bool,
+    /// The index leaves it out, as it does files of credentials.
+    pub is_excluded: bool,
+    pub parsed: Option<(&'static Language, Extracted)>,
+}
+
+/// Reads versions of files as the index would read them.
+pub struct Reader {
+    filter: Filter,
+    overrides: Overrides,
+    /// The working tree's, sorted by path.
+    pub files: Vec<KnownFile>,
+}
+
+impl Reader {
+    pub fn new(repo: &Repo, store: &Store) -> Result<Self> {
+        let files = store.files()?;
+        Ok(Self { filter: Filter::new(repo)?, overrides: attributes::stored_overrides(repo, &files)?, files })
+    }
+
+    /// It needs a deep stack.
+    pub fn version(&self, path: &str, content: Option<&Content>) -> Version {
+        let text = content.and_then(|content| Some(content.text().ok()?.into_owned()));
+        let is_excluded = self.filter.leaves_out(path);
+        let parse = || {
+            let (language, is_chosen) = match self.overrides.classify(path) {
+                (FileClass::Source(language), is_chosen) => (language, is_chosen),
+                (FileClass::Script, _) => (language_of_script(text.as_ref()?)?, false),
+                _ => return None,
+            };
+            let (language, source) = reading::source(language, is_chosen, path, content?).ok()?;
+            Some((language, language.extract(path, &source).ok()?))
+        };
+        let parsed = if is_excluded { None } else { parse() };
+        Version { path: path.into(), text, is_missing: content.is_none(), is_excluded, parsed }
+    }
+}
+
+impl Version {
+    /// What it says as a manifest, or why it cannot be read as one.
+    pub fn manifest(&self) -> Option<Result<Manifest, String>> {
+        Some(Manifest::reader(&self.path)?(folder_of(&self.path), self.text.as_ref()?))
+    }
+}
+
+pub struct Overlay<'v> {
+    files: Files,
+    /// The files that may resolve otherwise than in the index.
+    pub stale: Vec<String>,
+    /// For each symbol of a replaced file, the file and its place in the outline.
+    symbols: FxHashMap<i64, (&'v Version, usize)>,
+}
+
+impl<'v> Overlay<'v> {
+    /// `replaced` has each path once, with `None` where the revision has no such file.
+    pub fn new(store: &Store, reader: &Reader, replaced: &[(&str, Option<&'v Version>)]) -> Result<Self> {
+        let (known, stored, mut manifests) = (&reader.files, store.facts_reader(), store.manifests()?);
+        let mut next_id = known.iter().map(|file| file.id.0).max().unwrap_or(0);
+        let (mut fresh, mut moved, mut changed_keys) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut symbols, mut relaid) = (FxHashMap::default(), FxHashSet::default());
+        for &(path, version) in
+            replaced.iter().filter(|(_, version)| !version.is_some_and(|own| own.is_excluded))
+        {
+            let own =
+                known.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &known[index]);
+            moved.extend((own.is_some() != version.is_some()).then(|| path.to_owned()));
+            let (old, new) = (manifests.remove(path), version.and_then(|version| version.manifest()?.ok()));
+            if old != new {
+                relaid.extend(old.iter().chain(&new).map(|manifest| manifest.dialect().name));
+            }
+            manifests.extend(new.map(|manifest| (path.to_owned(), manifest)));
+
+            let old = own.map(|file| stored.facts(file.id)).transpose()?.flatten();
+            let parsed = version.and_then(|version| version.parsed.as_ref());
+            let mut facts = parsed.map(|(_, extracted)| extracted.facts.clone());
+            if let (Some(facts), Some(old)) = (&mut facts, &old) {
+                facts.keep_slots_of(old);
+            }
+            changed_keys.extend(Facts::changed_keys(path, old.as_ref(), facts.as_ref()));
+            let Some(version) = version else { continue };
+            next_id += 1;
+            let (id, language) =
+                (own.map_or(FileId(next_id), |file| file.id), parsed.map(|(language, _)| *language));
+            let facts = facts.unwrap_or_else(Facts::empty);
+            symbols.extend(
+                facts.slots.iter().enumerate().map(|(index, slot)| (id.row(slot.number), (version, index))),
+            );
+            let unit =
+                Box::new(Unit::new(id, path.to_owned(), language.map(|language| language.dialect), facts));
+            fresh.push(File { id, path: path.to_owned(), language, is_fresh: true, unit: unit.into() });
+        }
+        let paths: FxHashSet<&str> = replaced.iter().map(|&(path, _)| path).collect();
+        let kept = known.iter().filter(|file| !paths.contains(file.path.as_str())).cloned().map(File::stored);
+        let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), Some(stored));
+        let readers = files.readers(store, changed_keys, &moved, Files::folders_around(&moved, known))?;
+        let is_stale = |file: &&File| {
+            file.language.is_some_and(|language| {
+                file.is_fresh || readers.contains(&file.id) || relaid.contains(language.dialect.name)
+            })
+        };
+        let stale = files.all.iter().filter(is_stale).map(|file| file.path.clone()).collect();
+        Ok(Self { files, stale, symbols })
+    }
+
+    /// It needs a deep stack.
+    pub fn mentions(&self, path: &str) -> Vec<Mention<'_>> {
+        self.files.unit(path).map_or_else(Vec::new, |unit| mentions(&self.files, unit))
+    }
+
+    pub fn language(&self, path: &str) -> Option<&'static Language> {
+        self.files.file(path)?.language
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.has_file(path)
+    }
+
+    pub fn path_of(&self, id: FileId) -> &str {
+        self.files.file_by_id(id).map_or("", |file| &file.path)
+    }
+
+    /// The version that holds a symbol, and its place in the outline, if its file was replaced.
+    pub fn symbol(&self, row: i64) -> Option<(&'v Version, usize)> {
+        self.symbols.get(&row).copied()
+    }
+
+    /// Fails if any stored facts could not be read.
+    pub fn check(&self) -> Result<()> {
+        self.files.check()
+    }
+}

@@ -1,0 +1,56 @@
+//! What a session has read and been sent. It belongs to this worktree, and is in no journal.
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+use super::Ledger;
+use crate::error::Result;
+use crate::store::text;
+
+const KEPT_SECONDS: u32 = 30 * 24 * 3600;
+
+#[derive(Clone, Copy)]
+pub enum Note {
+    /// The subject is a path.
+    Read,
+    /// The subject names something that is in the agent's context.
+    Sent,
+}
+
+impl Note {
+    fn kind(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Sent => "sent",
+        }
+    }
+}
+
+impl Ledger<'_> {
+    pub fn noted(&self, session: &str, note: Note) -> Result<FxHashSet<String>> {
+        let sql = "SELECT subject FROM session_note WHERE session = :session AND kind = :kind";
+        let rows = self.store.rows(sql, json!({ "session": session, "kind": note.kind() }))?;
+        Ok(rows.iter().map(|row| text(row, "subject").to_owned()).collect())
+    }
+
+    pub fn note(&self, session: &str, note: Note, subjects: &[String]) -> Result<()> {
+        if subjects.is_empty() {
+            return Ok(());
+        }
+        let writer = self.store.writer()?;
+        writer.run("DELETE FROM session_note WHERE at < unixepoch() - ?", [KEPT_SECONDS])?;
+        for subject in subjects {
+            writer.run(
+                "INSERT OR REPLACE INTO session_note (session, kind, subject) VALUES (?, ?, ?)",
+                [session, note.kind(), subject],
+            )?;
+        }
+        writer.commit()
+    }
+
+    /// By the hooks' notes, and by the session's last checkpoint.
+    pub fn files_read(&self, session: &str) -> Result<Vec<String>> {
+        let saved = self.last_checkpoint(session)?.unwrap_or_default().read;
+        Ok(self.noted(session, Note::Read)?.into_iter().chain(saved).collect())
+    }
+}

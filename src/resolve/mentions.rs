@@ -1,0 +1,203 @@
+//! Where each name in a file leads, with what no stored edge says: why it leads nowhere, and
+//! whether a call's arguments fit. Two revisions are compared by this.
+
+use bumpalo::Bump;
+
+use super::calls::{Arguments, pass};
+use super::types::*;
+use super::{Engine, FileId, Outcome, STEPS_PER_SITE, Unit, World};
+use crate::facts::{Expr, ExprId, Name, SiteKind, Spaces};
+
+pub struct Mention<'u> {
+    pub role: Role,
+    pub line: u32,
+    pub name: &'u str,
+    pub lead: Lead<'u>,
+    /// The row of a function that the call runs, and that does not take its arguments.
+    pub misfit: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Call,
+    Reference,
+    Import { is_eager: bool },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lead<'u> {
+    Symbol(i64),
+    File(FileId),
+    /// A local, a module, or something that lies outside.
+    Other,
+    /// It is a member of a value whose type is not known, or is from outside.
+    Unknown,
+    /// It was sought in the repository and not found, but what lies outside may have it.
+    Unfound,
+    /// `name` is the first part of the path that nothing declares.
+    Missing {
+        name: &'u str,
+        place: Place,
+    },
+}
+
+/// Where a name was sought.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// A scope or module that has nothing but what loom sees of it.
+    Closed,
+    Open,
+    /// Among the members of a type.
+    Type,
+}
+
+pub fn mentions<'u>(world: &'u dyn World, unit: &'u Unit) -> Vec<Mention<'u>> {
+    let arena = Bump::new();
+    let Some(mut engine) = Engine::new(world, unit, &arena) else { return Vec::new() };
+    let mut all = Vec::new();
+    for site in &unit.facts.sites {
+        engine.steps = STEPS_PER_SITE;
+        let (role, target, path, misfit) = match (site.kind, unit.facts.expr(site.expr)) {
+            (SiteKind::Call, &Expr::Call { callee, ref arguments, constructs }) => {
+                let outcome = engine.call_site(site.expr, None).0.outcome();
+                let target = if let Outcome::Resolved(row) = outcome { Some(row) } else { None };
+                (
+                    Role::Call,
+                    target,
+                    callee,
+                    engine.misfit(callee, Arguments { unit, list: arguments, constructs }),
+                )
+            }
+            (SiteKind::Reference, _) => {
+                let meanings = engine.meanings(unit, site.expr, Spaces::all());
+                (Role::Reference, engine.first_symbol(&meanings), site.expr, None)
+            }
+            _ => continue,
+        };
+        let lead = target.map_or_else(|| engine.lead(unit, path), Lead::Symbol);
+        all.push(Mention { role, line: site.line, name: unit.facts.names.text(site.name), lead, misfit });
+    }
+    for import in &unit.facts.imports {
+        engine.steps = STEPS_PER_SITE;
+        let (name, role) = (unit.facts.names.text(import.module), Role::Import { is_eager: import.eager });
+        let mut leads: Vec<Lead> = engine.files_on(import.expr).into_iter().map(Lead::File).collect();
+        if leads.is_empty() {
+            leads.push(if engine.is_module_missing(import.expr) {
+                let place = if engine.dialect.has_closed_modules { Place::Closed } else { Place::Open };
+                Lead::Missing { name, place }
+            } else {
+                Lead::Other
+            });
+        }
+        all.extend(leads.into_iter().map(|lead| Mention {
+            role,
+            line: import.line,
+            name,
+            lead,
+            misfit: None,
+        }));
+    }
+    all
+}
+
+impl<'a> Engine<'a> {
+    fn misfit(&mut self, callee: ExprId, arguments: Arguments<'a>) -> Option<i64> {
+        let callee = self.type_of(self.home, callee);
+        let takes = |member: &Member| {
+            member.def.function().is_none_or(|function| pass(*member, function, arguments).1)
+        };
+        let callables = self.callables(callee, arguments.constructs);
+        let refusing = callables.iter().filter(|callable| !callable.overloads.iter().any(takes));
+        refusing
+            .flat_map(|callable| callable.overloads.iter().rev())
+            .find_map(|member| self.symbol_of(member.def))
+    }
+
+    fn is_module_missing(&mut self, mut path: ExprId) -> bool {
+        loop {
+            match *self.home.facts.expr(path) {
+                Expr::Member { base, .. } => path = base,
+                Expr::Module(_) | Expr::File(_) => return self.type_of(self.home, path) == Ty::Unknown,
+                _ => return false,
+            }
+        }
+    }
+
+    /// Where a path leads that names no symbol.
+    fn lead<'u: 'a>(&mut self, unit: &'u Unit, path: ExprId) -> Lead<'u> {
+        let (facts, cuts) = (&unit.facts, self.cuts);
+        let (name, place) = match *facts.expr(path) {
+            Expr::Specialized { base: inner, .. } | Expr::Extended { member: inner, .. } => {
+                return self.step(Lead::Unknown, |this| this.lead(unit, inner));
+            }
+            Expr::Otherwise(..) => return self.lead_of_either(unit, path),
+            Expr::Free { name, scope, .. } => {
+                let has_globs = facts.scopes_around(scope).any(|scope| !facts.scope(scope).globs.is_empty());
+                (name, if self.dialect.has_closed_scopes && !has_globs { Place::Closed } else { Place::Open })
+            }
+            Expr::Local { decl, .. } => (facts.decl(decl).name, Place::Open),
+            Expr::Locals { ref decls, .. } if let Some(&decl) = decls.first() => {
+                (facts.decl(decl).name, Place::Open)
+            }
+            Expr::Member { base, name, .. } => match self.type_of(unit, base) {
+                Ty::Module(module, _) if module != self.stub => (name, self.place_of(module)),
+                Ty::Folder(_) | Ty::Package(..) => (name, Place::Open),
+                ty if ty.options().iter().any(|&option| self.is_own_type(option)) => (name, Place::Type),
+                Ty::Unknown => {
+                    let before = self.step(Lead::Unknown, |this| this.lead(unit, base));
+                    return if matches!(before, Lead::Missing { .. }) { before } else { Lead::Unknown };
+                }
+                Ty::Outside(_) | Ty::Module(..) => return Lead::Other,
+                _ => return Lead::Unknown,
+            },
+            _ => return Lead::Unknown,
+        };
+        let meanings = self.meanings(unit, path, Spaces::all());
+        let is_standard = self.stub.is_global(facts.names.name(name)) && place != Place::Type;
+        let is_vague = |meaning: &Meaning| {
+            matches!(meaning, Meaning::Value(Ty::Unknown | Ty::Outside(_) | Ty::Foreign(..)))
+        };
+        // Whatever a file imports under a name is what the name means.
+        let is_sought = place == Place::Type
+            || self.dialect.has_packages && !matches!(facts.expr(path), Expr::Local { .. });
+        match meanings[..] {
+            _ if self.cuts != cuts => Lead::Unknown,
+            [] => Lead::Missing { name: facts.names.text(name), place },
+            _ if is_sought && !is_standard && meanings.iter().all(is_vague) => Lead::Unfound,
+            _ => Lead::Other,
+        }
+    }
+
+    fn lead_of_either<'u: 'a>(&mut self, unit: &'u Unit, path: ExprId) -> Lead<'u> {
+        let Expr::Otherwise(first, second) = *unit.facts.expr(path) else { return Lead::Unknown };
+        match [first, second].map(|path| self.step(Lead::Unknown, |this| this.lead(unit, path))) {
+            [_, Lead::Other] => Lead::Other,
+            [lead, _] => lead,
+        }
+    }
+
+    fn is_own_type(&mut self, ty: Ty<'a>) -> bool {
+        match ty {
+            Ty::Class(&instance) => self.is_own_type(instance),
+            Ty::Super(..) | Ty::Intersection(_) | Ty::Alias(_) => true,
+            // A pointer from outside may lead to one.
+            Ty::Instance(_, [(_, held), ..]) | Ty::Foreign(_, [held, ..])
+                if self.dialect.pointee_member.is_some() && self.is_own_type(*held) =>
+            {
+                true
+            }
+            _ => matches!(self.upper_bound(ty), Ty::Instance(class, _) if !self.is_stub(class)),
+        }
+    }
+
+    fn place_of(&self, module: &Unit) -> Place {
+        let facts = &module.facts;
+        // These make names that no text declares.
+        let mut hooks = ["__getattr__", "globals"].into_iter().chain(self.dialect.module_value);
+        let is_closed = self.dialect.has_closed_modules
+            && module.dialect.is_some_and(|dialect| dialect.is(self.dialect))
+            && facts.scopes_with_globs().next().is_none()
+            && !hooks.any(|hook| facts.names.contains(Name::of(hook)));
+        if is_closed { Place::Closed } else { Place::Open }
+    }
+}
