@@ -11,7 +11,8 @@
 WITH
 own AS MATERIALIZED (
     SELECT * FROM file AS f
-    WHERE within(f.path, :path) AND (:tests OR NOT f.is_test OR f.path = :path) AND EXISTS (SELECT 1 FROM outer_function WHERE file_id = f.id)
+    WHERE within(f.path, :path) AND ((:tests OR NOT f.is_test) AND is_own(f.path) OR f.path = :path)
+      AND EXISTS (SELECT 1 FROM outer_function WHERE file_id = f.id)
 ),
 -- A cause takes nothing up to `free`, and `most` from `worst` on.
 weight (cause, free, worst, most, words) AS (VALUES

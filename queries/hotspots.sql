@@ -21,7 +21,7 @@ measured AS (
     SELECT c.*, f.lines, (SELECT coalesce(sum(branches), 0) FROM outer_function WHERE file_id = f.id) AS branches
     FROM changed AS c
     JOIN file AS f USING (path)
-    WHERE NOT f.is_test AND EXISTS (SELECT 1 FROM outer_function WHERE file_id = f.id)
+    WHERE NOT f.is_test AND is_own(f.path) AND EXISTS (SELECT 1 FROM outer_function WHERE file_id = f.id)
 )
 SELECT CAST(round(100.0 * (commits + fixes) * (1 + branches) / max((commits + fixes) * (1 + branches)) OVER ()) AS INTEGER) AS score, *
 FROM measured

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
 
 mod project;
+mod server;
 
 mod anchors;
 mod bad_input;
@@ -9,7 +10,9 @@ mod carets;
 mod compress;
 mod detection;
 mod docs;
+mod findings;
 mod grep;
+mod history;
 mod interchange;
 mod journal;
 #[cfg(feature = "language-pack")]
@@ -23,10 +26,14 @@ mod patterns;
 mod queries;
 mod random_edits;
 mod resume;
+mod review;
+mod risk;
 mod search;
 mod settings;
 mod sharing;
 mod show;
 mod store;
+mod studies;
 mod updates;
 mod user_sql;
+mod verify;

@@ -51,6 +51,11 @@ impl Project {
         Self::with(&sections(&fs::read_to_string(source_path("fixtures/shop.txt")).unwrap()))
     }
 
+    pub fn committed(self) -> Self {
+        self.commit("Start");
+        self
+    }
+
     /// A path beside the repository.
     pub fn outside(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)

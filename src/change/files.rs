@@ -206,7 +206,8 @@ impl FileChange {
         let statements =
             |lines: Vec<(u32, &str)>| lines.iter().filter(|(_, line)| says_something(line)).count();
         json!({
-            "path": self.path(), "folder": folder_of(self.path()), "old_path": self.old_path(), "status": self.status(), "role": self.role(),
+            "path": self.path(), "folder": folder_of(self.path()), "extension": std::path::Path::new(self.path()).extension().and_then(|extension| extension.to_str()),
+            "old_path": self.old_path(), "status": self.status(), "role": self.role(),
             "added": known(self.hunks.added().count()), "removed": known(self.hunks.removed().count()),
             "added_statements": known(statements(self.added_lines())), "removed_statements": known(statements(self.removed_lines())),
         })

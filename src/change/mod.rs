@@ -76,15 +76,10 @@ impl Change {
 
     /// The changed code, as the queries about memories take it.
     fn places(&self) -> Value {
-        let symbols = self.symbols.iter().flat_map(|symbol| {
-            [
-                json!([symbol.path, symbol.name]),
-                json!([
-                    symbol.old_path.as_ref().unwrap_or(&symbol.path),
-                    symbol.old_name.as_ref().unwrap_or(&symbol.name)
-                ]),
-            ]
-        });
+        let symbols = self
+            .symbols
+            .iter()
+            .flat_map(|symbol| [json!([symbol.path, symbol.name]), json!(symbol.former())]);
         symbols.chain(self.files.iter().map(|file| json!([file.path(), ""]))).collect()
     }
 }

@@ -10,7 +10,7 @@ use crate::repo::Revision;
 use crate::store::query;
 
 /// Each level, and the least score that has it.
-const LEVELS: [(&str, u32); 4] = [("critical", 75), ("high", 50), ("medium", 25), ("low", 0)];
+const LEVELS: [(&str, u32); 4] = [("critical", 70), ("high", 50), ("medium", 30), ("low", 0)];
 
 #[derive(Serialize)]
 pub struct Risk {

@@ -8,6 +8,7 @@ use crate::context::excerpt::first_line;
 use crate::facts::{DeclKind, ParameterKind, Symbol, SymbolKind};
 use crate::index::Version;
 use crate::memory::anchors::family;
+use crate::text::body;
 
 #[derive(Serialize)]
 pub struct SymbolChange {
@@ -28,6 +29,11 @@ pub struct SymbolChange {
 }
 
 impl SymbolChange {
+    /// Its path and qualified name before the change.
+    pub fn former(&self) -> (&str, &str) {
+        (self.old_path.as_ref().unwrap_or(&self.path), self.old_name.as_ref().unwrap_or(&self.name))
+    }
+
     fn new(path: &str, symbol: &Symbol, change: &'static str) -> Self {
         let (path, name, kind) = (path.to_owned(), symbol.qualified_name.clone(), symbol.kind.as_str());
         Self {
@@ -92,7 +98,7 @@ pub fn compare(files: &[FileChange]) -> Vec<SymbolChange> {
         });
         removed.extend(gone.map(|(_, symbol)| (file.old_path().unwrap_or_default(), symbol)));
     }
-    changes.extend(follow(added, removed));
+    changes.extend(follow(files, added, removed));
     changes.sort_by(|a, b| (&a.path, a.line, &a.name).cmp(&(&b.path, b.line, &b.name)));
     changes
 }
@@ -130,18 +136,33 @@ fn pair(old: &[Symbol], new: &[Symbol]) -> Vec<Option<usize>> {
     pairs
 }
 
+/// Whether the line of one symbol's name took the place of the other's, and says the same but for that name.
+fn is_respelled(files: &[FileChange], (old_path, old): Placed, (path, new): Placed) -> bool {
+    let file = files.binary_search_by(|file| file.path().cmp(path)).ok().map(|index| &files[index]);
+    file.is_some_and(|file| {
+        file.old_path() == Some(old_path)
+            && file.hunks.old_line(new.line).is_err_and(|hunk| hunk.old.contains(&old.line))
+    }) && old.end_line - old.line == new.end_line - new.line
+        && body::hash(&old.signature, &old.name) == body::hash(&new.signature, &new.name)
+        && file
+            .is_some_and(|file| (new.line + 1..=new.end_line).all(|line| file.hunks.old_line(line).is_ok()))
+}
+
 /// A symbol that comes with the body of one that goes is that one, under another name or in another file.
-fn follow(added: Vec<Placed>, removed: Vec<Placed>) -> Vec<SymbolChange> {
+fn follow(files: &[FileChange], added: Vec<Placed>, removed: Vec<Placed>) -> Vec<SymbolChange> {
     let mut gone: FxHashMap<i64, Vec<Placed>> = FxHashMap::default();
-    removed.into_iter().for_each(|placed| gone.entry(placed.1.body).or_default().push(placed));
+    removed.iter().for_each(|&placed| gone.entry(placed.1.body).or_default().push(placed));
     let mut changes = Vec::new();
     for (path, symbol) in added {
-        let same = gone.entry(symbol.body).or_default();
-        let named = same.iter().position(|(_, old)| old.name == symbol.name);
-        // One line could be anyone's.
-        let is_telling = |&(old_path, old): &Placed| {
-            old_path == path && old.line == symbol.line || old.end_line > old.line + 1
-        };
+        // A body that has its own name in it hashes otherwise under another.
+        let respelled =
+            removed.iter().find(|&&old| old.0 == path && is_respelled(files, old, (path, symbol)));
+        let same = gone.entry(respelled.map_or(symbol.body, |(_, old)| old.body)).or_default();
+        let named = same.iter().position(|(_, old)| {
+            respelled.map_or(old.name == symbol.name, |(_, own)| std::ptr::eq(*own, *old))
+        });
+        // A line or two could be anyone's.
+        let is_telling = |(_, old): &Placed| old.end_line > old.line + 1;
         changes.push(
             match named.or_else(|| same.iter().position(is_telling)).map(|position| same.remove(position)) {
                 Some((old_path, old)) => SymbolChange {

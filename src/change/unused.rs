@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::context::{Code, source_of};
 use crate::error::Result;
 use crate::index::with_deep_stack;
-use crate::lang::{Origin, origin};
+
 use crate::store::{query, text};
 
 const MOST_MENTIONS: usize = 10_000;
@@ -59,10 +59,7 @@ impl Code<'_> {
     ) -> Result<Vec<Map<String, Value>>> {
         let mut rows =
             self.store.rows(query!("change/unused"), json!({ "path": path, "exported": lists_exported }))?;
-        rows.retain(|row| {
-            is_wanted(text(row, "path"), text(row, "qualified_name"))
-                && origin(text(row, "path"), "") == Origin::Own
-        });
+        rows.retain(|row| is_wanted(text(row, "path"), text(row, "qualified_name")));
         if rows.is_empty() {
             return Ok(rows);
         }

@@ -41,7 +41,8 @@ impl Language {
 
 fn region_of(node: Node) -> Option<Region> {
     let kind = node.kind();
-    let is_docstring = kind == "expression_statement" && node.children().all(|child| child.is("string"));
+    let is_docstring = kind == "expression_statement"
+        && node.children().all(|child| child.is("string") && child.child("interpolation").is_none());
     match kind {
         _ if node.is_comment() || is_docstring => Some(Region::Comment),
         _ if !node.is_named() => None,

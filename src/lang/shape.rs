@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Language, Node, Tree};
-use crate::facts::{Marks, Symbol};
+use crate::facts::{Marks, Symbol, SymbolKind};
 use crate::text::body::Lines;
 
 const BRANCHING_TOKENS: &str =
@@ -72,6 +72,11 @@ impl Shape {
             let before = |line| self.branches.partition_point(|&branch| branch < line);
             symbol.branches = before(symbol.end_line + 1).saturating_sub(before(symbol.line)) as u32;
             symbol.marks.set(Marks::EXPORTED, is_exported(symbol, lines, language));
+            let last = lines.span(symbol.end_line, symbol.end_line).trim_end();
+            symbol.marks.set(
+                Marks::BODILESS,
+                symbol.kind == SymbolKind::Method && last.ends_with(';') && !last.contains(['}', '=']),
+            );
             if !self.annotations.is_empty() {
                 by_line.entry(symbol.line).or_insert(index);
             }

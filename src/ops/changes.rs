@@ -106,7 +106,7 @@ fn risk(context: &Context, arguments: &Object) -> Result<Answer> {
         "no code has changed"
     };
     let heading = Some("risk {score} of 100 ({level}) for {range}".into());
-    let layout = Layout { heading, ..Layout::rows("  {points} {name}: {value} {meaning}", empty) };
+    let layout = Layout { heading, ..Layout::rows("  {points} for {name} ({meaning}: {value})", empty) };
     let answer = Answer::list(risk.drivers.iter().map(|driver| object(json!(driver))).collect(), layout);
     Ok(Answer {
         has_failed,

@@ -6,15 +6,24 @@ use bumpalo::Bump;
 use super::calls::{Arguments, pass};
 use super::types::*;
 use super::{Engine, FileId, Outcome, STEPS_PER_SITE, Unit, World};
-use crate::facts::{Expr, ExprId, Name, SiteKind, Spaces};
+use crate::facts::{Expr, ExprId, Flags, Label, Name, SiteKind, Spaces};
 
 pub struct Mention<'u> {
     pub role: Role,
     pub line: u32,
     pub name: &'u str,
     pub lead: Lead<'u>,
-    /// The row of a function that the call runs, and that does not take its arguments.
-    pub misfit: Option<i64>,
+    pub passing: Option<Passing>,
+}
+
+/// How a call's arguments meet a function that it runs.
+#[derive(Clone, Copy)]
+pub struct Passing {
+    /// The function's row.
+    pub callee: i64,
+    pub fits: bool,
+    /// How many parameters are filled by position.
+    pub positional: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,16 +66,17 @@ pub fn mentions<'u>(world: &'u dyn World, unit: &'u Unit) -> Vec<Mention<'u>> {
     let mut all = Vec::new();
     for site in &unit.facts.sites {
         engine.steps = STEPS_PER_SITE;
-        let (role, target, path, misfit) = match (site.kind, unit.facts.expr(site.expr)) {
+        let (role, target, path, passing) = match (site.kind, unit.facts.expr(site.expr)) {
             (SiteKind::Call, &Expr::Call { callee, ref arguments, constructs }) => {
                 let outcome = engine.call_site(site.expr, None).0.outcome();
                 let target = if let Outcome::Resolved(row) = outcome { Some(row) } else { None };
-                (
-                    Role::Call,
-                    target,
-                    callee,
-                    engine.misfit(callee, Arguments { unit, list: arguments, constructs }),
-                )
+                // A JSX element passes its props whether or not the component takes any.
+                let is_element = engine.dialect.module_value.is_some()
+                    && !constructs
+                    && matches!(arguments[..], [only] if only.value == ExprId::UNKNOWN)
+                    && unit.facts.names.text(site.name).starts_with(char::is_uppercase);
+                let passing = engine.passing(callee, Arguments { unit, list: arguments, constructs });
+                (Role::Call, target, callee, passing.filter(|_| !is_element))
             }
             (SiteKind::Reference, _) => {
                 let meanings = engine.meanings(unit, site.expr, Spaces::all());
@@ -75,7 +85,7 @@ pub fn mentions<'u>(world: &'u dyn World, unit: &'u Unit) -> Vec<Mention<'u>> {
             _ => continue,
         };
         let lead = target.map_or_else(|| engine.lead(unit, path), Lead::Symbol);
-        all.push(Mention { role, line: site.line, name: unit.facts.names.text(site.name), lead, misfit });
+        all.push(Mention { role, line: site.line, name: unit.facts.names.text(site.name), lead, passing });
     }
     for import in &unit.facts.imports {
         engine.steps = STEPS_PER_SITE;
@@ -94,23 +104,30 @@ pub fn mentions<'u>(world: &'u dyn World, unit: &'u Unit) -> Vec<Mention<'u>> {
             line: import.line,
             name,
             lead,
-            misfit: None,
+            passing: None,
         }));
     }
     all
 }
 
 impl<'a> Engine<'a> {
-    fn misfit(&mut self, callee: ExprId, arguments: Arguments<'a>) -> Option<i64> {
+    /// Of several functions that a call may run, one that does not take its arguments comes first.
+    fn passing(&mut self, callee: ExprId, arguments: Arguments<'a>) -> Option<Passing> {
         let callee = self.type_of(self.home, callee);
         let takes = |member: &Member| {
             member.def.function().is_none_or(|function| pass(*member, function, arguments).1)
         };
+        let positional =
+            arguments.list.iter().take_while(|argument| argument.label == Label::Positional).count();
         let callables = self.callables(callee, arguments.constructs);
-        let refusing = callables.iter().filter(|callable| !callable.overloads.iter().any(takes));
-        refusing
-            .flat_map(|callable| callable.overloads.iter().rev())
-            .find_map(|member| self.symbol_of(member.def))
+        let all = callables.iter().filter_map(|callable| {
+            let taking = callable.overloads.iter().find(|member| takes(member));
+            let member = taking.or(callable.overloads.last())?;
+            let is_given_receiver = member.access == Access::OnClass && member.def.has(Flags::TAKES_RECEIVER);
+            let positional = positional.saturating_sub(usize::from(is_given_receiver));
+            Some(Passing { callee: self.symbol_of(member.def)?, fits: taking.is_some(), positional })
+        });
+        all.min_by_key(|passing| passing.fits)
     }
 
     fn is_module_missing(&mut self, mut path: ExprId) -> bool {
@@ -186,14 +203,18 @@ impl<'a> Engine<'a> {
             {
                 true
             }
-            _ => matches!(self.upper_bound(ty), Ty::Instance(class, _) if !self.is_stub(class)),
+            _ => self
+                .upper_bound(ty)
+                .parts()
+                .iter()
+                .any(|part| matches!(part, Ty::Instance(class, _) if !self.is_stub(*class))),
         }
     }
 
     fn place_of(&self, module: &Unit) -> Place {
         let facts = &module.facts;
         // These make names that no text declares.
-        let mut hooks = ["__getattr__", "globals"].into_iter().chain(self.dialect.module_value);
+        let mut hooks = ["__getattr__", "globals", "exports"].into_iter().chain(self.dialect.module_value);
         let is_closed = self.dialect.has_closed_modules
             && module.dialect.is_some_and(|dialect| dialect.is(self.dialect))
             && facts.scopes_with_globs().next().is_none()

@@ -21,6 +21,7 @@ mod names;
 mod overloads;
 mod packages;
 mod parts;
+mod sameness;
 mod types;
 mod unit;
 mod values;
@@ -36,7 +37,7 @@ use crate::lang::{Dialect, Layout};
 pub use edges::{Edge, EdgeKind, Outcome};
 use extensions::Candidate;
 pub use imports::ImportEdge;
-pub use mentions::{Lead, Mention, Place, Role, mentions};
+pub use mentions::{Lead, Mention, Passing, Place, Role, mentions};
 use types::{Def, Meaning, Ty};
 pub use unit::{FileId, Unit};
 

@@ -104,6 +104,7 @@ impl<'a> Engine<'a> {
         match query.text {
             "default" if whole.is_empty() => Meanings::from_slice(&[Meaning::Value(Ty::Module(unit, scope))]),
             "default" => whole,
+            _ if whole.is_empty() => whole,
             _ => self.member(value, query),
         }
     }

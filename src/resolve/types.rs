@@ -12,7 +12,7 @@ use crate::facts::{
 /// A union with more options than this keeps only the first.
 const MAX_OPTIONS: usize = 24;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Ty<'a> {
     Unknown,
     Null,

@@ -7,7 +7,7 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::{Connection, Result};
 use serde_json::json;
 
-use crate::lang::is_within;
+use crate::lang::{Origin, is_within, origin};
 
 pub fn register(connection: &Connection) -> Result<()> {
     let pure =
@@ -16,6 +16,10 @@ pub fn register(connection: &Connection) -> Result<()> {
     connection.create_scalar_function("within", 2, pure, |call| {
         let folder = call.get_raw(1).as_str().unwrap_or_default();
         Ok(call.get_raw(0).as_str().is_ok_and(|path| is_within(path, folder)))
+    })?;
+    // is_own(path): it is neither vendored nor generated, by its path.
+    connection.create_scalar_function("is_own", 1, pure, |call| {
+        Ok(matches!(origin(call.get_raw(0).as_str().unwrap_or_default(), ""), Origin::Own | Origin::Example))
     })?;
     // similarity(a, b): 0 to 1, by the edits between two names, in any letter case.
     connection.create_scalar_function("similarity", 2, pure, |call| {

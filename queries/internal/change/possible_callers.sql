@@ -3,8 +3,13 @@ WITH broken AS MATERIALIZED (
     SELECT key, value ->> 'path' AS path, value ->> 'broken_name' AS bare, value ->> 'kind' AS kind, value ->> 'name' AS name,
            coalesce(value ->> 'old_name', value ->> 'name') AS old_name,
            CASE value ->> 'change' WHEN 'removed' THEN 'is gone' WHEN 'renamed' THEN 'is now ' || (value ->> 'name') ELSE 'takes other arguments' END AS fate
-    FROM json_each(:change, '$.symbols')
+    FROM json_each(:change, '$.symbols') AS c
     WHERE value ->> 'broken_name' IS NOT NULL AND value ->> 'kind' IN ('function', 'method', 'class') AND value ->> 'broken_name' NOT GLOB '__*__'
+      -- Nothing is left of a class that is gone to call a method on.
+      AND value ->> 'name' NOT IN (
+          SELECT (own.value ->> 'name') || '.' || (c.value ->> 'broken_name') FROM json_each(:change, '$.symbols') AS own
+          WHERE own.value ->> 'change' = 'removed' AND own.value ->> 'kind' = 'class'
+      )
 ),
 edited AS MATERIALIZED (SELECT value ->> 'path' AS path, value ->> 'name' AS name FROM json_each(:change, '$.symbols')),
 heir (key, id) AS (
@@ -17,7 +22,10 @@ heir (key, id) AS (
 place (key, file_id, line, relation) AS (
     SELECT b.key, e.file_id, e.line, 'may call'
     FROM broken AS b CROSS JOIN edge AS e ON e.name = b.bare AND e.unknown = 1 CROSS JOIN file AS f ON f.id = e.file_id
-    WHERE (e.form != 0 OR b.kind != 'method') AND f.dialect = coalesce((SELECT dialect FROM file WHERE path = b.path), f.dialect)
+    -- Where a compiler knows every type, loom does too, nearly: an unresolved call far away is something else's.
+    WHERE (e.form != 0 OR b.kind != 'method') AND (f.dialect NOT IN ('c', 'jvm', 'csharp', 'go', 'swift', 'rust') OR f.path = b.path OR EXISTS (
+          SELECT 1 FROM imports WHERE path = f.path AND target_path = b.path))
+      AND f.dialect = coalesce((SELECT dialect FROM file WHERE path = b.path), f.dialect)
     UNION
     SELECT b.key, u.file_id, u.line, 'may call'
     FROM broken AS b CROSS JOIN symbol AS s ON s.name = b.bare CROSS JOIN dispatched_use AS u ON u.symbol_id = s.id

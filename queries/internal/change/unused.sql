@@ -14,13 +14,13 @@ SELECT f.path, s.line, s.end_line, s.kind, s.name, s.qualified_name
 FROM file AS f
 CROSS JOIN symbol AS s ON s.file_id = f.id
 LEFT JOIN symbol AS owner ON owner.id = s.parent_id
-WHERE within(f.path, :path) AND NOT f.is_test AND f.grammar IN (SELECT key FROM grammar WHERE level = 'full')
+WHERE within(f.path, :path) AND NOT f.is_test AND is_own(f.path) AND f.grammar IN (SELECT key FROM grammar WHERE level = 'full')
   AND s.kind IN ('function', 'method', 'property', 'class', 'struct', 'enum', 'interface', 'trait', 'type')
   AND s.marks & 6 = 0 AND s.qualified_name NOT GLOB 'tests.*'
   -- The language itself calls these.
   AND s.name NOT GLOB '__*' AND s.name GLOB '[A-Za-z_$]*' AND s.name NOT GLOB 'operator*' AND s.name IS NOT owner.name
   AND s.name NOT IN ('main', 'Main', 'init', 'deinit', 'constructor', 'initialize', 'default', 'exports', 'toString', 'equals', 'hashCode')
-  AND NOT (s.kind IN ('method', 'property', 'type') AND (s.id IN answering OR s.name NOT GLOB '_*' AND coalesce(s.parent_id, 0) IN answering))
+  AND NOT (s.kind IN ('method', 'property', 'type') AND (s.id IN answering OR coalesce(s.parent_id, 0) IN answering))
   AND (:exported OR NOT (s.marks & 1 OR owner.id IS NOT NULL AND (owner.marks & 1 OR owner.id IN offered)
        AND (owner.kind IN ('trait', 'interface') OR f.dialect IN ('python', 'javascript'))
        AND s.name NOT GLOB '_*' AND s.signature NOT GLOB 'private *'))

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::context::compress::without_colour;
 use crate::error::{Error, Kind, Result};
 use crate::memory::record::{Finding, Run, derived_id, time};
 use crate::text::{clip, squeezed};
@@ -25,7 +26,11 @@ fn refused(message: impl Into<String>) -> Error {
 
 /// A run with an id and a time only if it was stored before.
 pub fn read(name: &str, text: &str) -> Result<Run> {
-    let is_json = name.to_lowercase().ends_with(".json") || text.trim_start().starts_with(['{', '[']);
+    let plain = without_colour(text);
+// A model often puts its JSON in a fence.
+let fenced = plain.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+let text = fenced.map_or(&*plain, |(_, inside)| inside);
+let is_json = name.to_lowercase().ends_with(".json") || text.trim_start().starts_with(['{', '[']);
     let run = match is_json {
         true => from_json(
             &serde_json::from_str(text)

@@ -83,7 +83,7 @@ impl Review {
             .risk
             .drivers
             .iter()
-            .map(|own| format!("{} for {}: {} {}", own.points, own.name, own.value, own.meaning));
+            .map(|own| format!("{:.1} for {} ({}: {})", own.points, own.name, own.meaning, own.value));
         section(&mut page, "Risk", MOST_LISTED, drivers);
         let symbols = self.symbols.iter().map(|row| {
             let callers = row["callers"]

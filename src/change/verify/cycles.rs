@@ -5,7 +5,7 @@ use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::{Compared, Comparison, Level, Problem};
+use super::{Compared, Comparison, Problem, stop_if};
 use crate::error::Result;
 use crate::index::Overlay;
 use crate::resolve::{Lead, Mention, Role};
@@ -71,13 +71,7 @@ pub fn find(comparison: &Comparison) -> Result<Vec<Problem>> {
             reported.extend(way.iter().copied());
             let minds = after.language(path).is_some_and(|language| language.dialect.minds_cycles);
             let message = format!("a new import cycle: {path} -> {}", way.join(" -> "));
-            problems.push(Problem::at(
-                if minds { Level::Stop } else { Level::Check },
-                "cycle",
-                path,
-                line,
-                message,
-            ));
+            problems.push(Problem::at(stop_if(minds), "cycle", path, line, message));
         }
     }
     Ok(problems)

@@ -3,6 +3,7 @@
 mod cycles;
 mod doubts;
 mod names;
+mod signatures;
 mod syntax;
 
 use std::collections::BTreeMap;
@@ -36,8 +37,18 @@ pub struct Problem {
 
 impl Problem {
     fn at(level: Level, kind: &str, path: &str, line: u32, message: String) -> Self {
-        Self { level, kind: kind.into(), path: path.into(), line: Some(line), message }
+        Self {
+            level,
+            kind: kind.into(),
+            path: path.into(),
+            line: Some(line),
+            message: crate::text::secrets::redact(&message).into_owned(),
+        }
     }
+}
+
+fn stop_if(is_sure: bool) -> Level {
+    if is_sure { Level::Stop } else { Level::Check }
 }
 
 pub fn verdict(problems: &[Problem]) -> Level {
@@ -67,7 +78,14 @@ impl Code<'_> {
             return Ok(Vec::new());
         }
         let mut problems = self.breaks(change)?;
-        problems.extend(doubts::find(self, change, session)?);
+        // What a syntax error hides only seems to be gone.
+        let is_hidden =
+            problems.iter().any(|problem| problem.kind == "syntax" && problem.level == Level::Stop);
+        problems.extend(
+            doubts::find(self, change, session)?
+                .into_iter()
+                .filter(|problem| !is_hidden || problem.kind != "possible"),
+        );
         problems.sort_by_key(|problem| problem.level);
         let mut seen = rustc_hash::FxHashSet::default();
         problems.retain(|problem| {

@@ -1,29 +1,28 @@
-//! Calls, references and imports that no longer lead anywhere, and calls that no longer fit.
+//! Calls, references and imports that no longer lead where they did.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
 use serde_json::json;
 
-use super::{Compared, Comparison, Level, Problem};
+use super::{Compared, Comparison, Level, Problem, signatures, stop_if};
 use crate::change::files::{FileChange, outline_of};
-use crate::change::symbols::{SymbolChange, parameters};
+use crate::change::symbols::SymbolChange;
 use crate::error::Result;
-use crate::facts::{Marks, Symbol};
-use crate::index::Version;
-use crate::lang::Language;
+use crate::facts::{DeclKind, Marks, Symbol};
 use crate::resolve::{Lead, Mention, Place, Role};
 use crate::store::query;
 
 /// What is wrong at a place, and how surely.
 type Judgement = Option<(Level, String)>;
 
-#[derive(Deserialize)]
-struct Callee {
-    path: String,
-    line: u32,
-    signature: String,
-    grammar: String,
-    marks: u8,
+/// What became of a symbol that is no longer where it was.
+struct Fate<'f> {
+    path: &'f str,
+    words: String,
+    renamed: Option<&'f SymbolChange>,
+    /// A compiler would insist on a body for what it overrode.
+    implements: bool,
+    /// Something from outside may answer to its name in its place.
+    may_override: bool,
 }
 
 struct Judge<'j> {
@@ -32,20 +31,22 @@ struct Judge<'j> {
     /// The files with a new syntax error, whose symbols only seem to be gone.
     broken: FxHashSet<&'j str>,
     /// By its old bare name, what became of each symbol that is no longer where it was.
-    fates: FxHashMap<&'j str, &'j SymbolChange>,
+    fates: FxHashMap<&'j str, Vec<&'j SymbolChange>>,
 }
 
 pub fn find(comparison: &Comparison, syntax_errors: &[Problem]) -> Result<Vec<Problem>> {
     let change = comparison.change;
-    let departed =
-        change.symbols.iter().filter(|symbol| matches!(symbol.change, "removed" | "renamed" | "moved"));
+    let mut fates: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for symbol in
+        change.symbols.iter().filter(|symbol| matches!(symbol.change, "removed" | "renamed" | "moved"))
+    {
+        fates.entry(bare(symbol.former().1)).or_default().push(symbol);
+    }
     let judge = Judge {
         comparison,
         by_old_path: change.files.iter().filter_map(|file| Some((file.old_path()?, file))).collect(),
         broken: syntax_errors.iter().map(|problem| problem.path.as_str()).collect(),
-        fates: departed
-            .map(|symbol| (bare(symbol.old_name.as_ref().unwrap_or(&symbol.name)), symbol))
-            .collect(),
+        fates,
     };
     let mut problems = Vec::new();
     for file in comparison.files.iter().filter(|file| !judge.broken.contains(file.path)) {
@@ -57,8 +58,15 @@ pub fn find(comparison: &Comparison, syntax_errors: &[Problem]) -> Result<Vec<Pr
         for now in &file.after {
             let line = hunks.map_or(Some(now.line), |hunks| hunks.old_line(now.line).ok());
             let then = line.and_then(|line| earlier.get_mut(&(line, now.role, now.name))?.pop());
-            let (kind, judgement) = match (now.misfit, then) {
-                (Some(callee), _) => ("signature", judge.misfit(file, then, now, callee)?),
+            let (kind, judgement) = match (
+                now.passing
+                    .map(|passing| signatures::judge(comparison, file, then, now, passing))
+                    .transpose()?
+                    .flatten(),
+                then,
+            ) {
+                (Some((callee, _)), _) if judge.broken.contains(callee.as_str()) => continue,
+                (Some((_, judgement)), _) => ("signature", Some(judgement)),
                 (None, Some(then)) => ("dangling", judge.kept_line(file, then, now)?),
                 (None, None) => ("dangling", judge.new_line(file, now)?),
             };
@@ -71,36 +79,55 @@ pub fn find(comparison: &Comparison, syntax_errors: &[Problem]) -> Result<Vec<Pr
     Ok(problems)
 }
 
+fn in_words(symbol: &SymbolChange) -> String {
+    let ((old_path, old_name), SymbolChange { name, path, line, .. }) = (symbol.former(), symbol);
+    match symbol.change {
+        "renamed" => format!("{old_name} was renamed to {name} ({path}:{line})"),
+        "moved" => format!("{old_name} moved to {name} ({path}:{line})"),
+        _ => format!("{old_name} was removed from {old_path}"),
+    }
+}
+
 fn bare(qualified_name: &str) -> &str {
     qualified_name.rsplit('.').next().unwrap_or_default()
 }
 
-fn stop_if(is_sure: bool) -> Level {
-    if is_sure { Level::Stop } else { Level::Check }
-}
-
 impl<'j> Judge<'j> {
-    /// The symbol that a mention led to, if its file no longer has one of that name.
-    fn gone(&self, lead: Lead) -> Option<(&'j Version, &'j Symbol)> {
+    /// What became of the symbol that a mention led to, if its file no longer has one of that name.
+    fn fate(&self, lead: Lead) -> Option<Fate<'j>> {
         let Lead::Symbol(row) = lead else { return None };
         let (version, index) = self.comparison.before.symbol(row)?;
         let (symbol, file) =
             (&outline_of(Some(version))[index], self.by_old_path.get(version.path.as_str())?);
-        let is_same = |own: &Symbol| own.qualified_name == symbol.qualified_name && own.kind == symbol.kind;
-        (!outline_of(file.new.as_ref()).iter().any(is_same)).then_some((version, symbol))
-    }
-
-    fn fate(&self, path: &str, name: &str) -> String {
-        let was = |own: &&&SymbolChange| own.old_name.as_ref().unwrap_or(&own.name) == name;
-        match self.fates.get(bare(name)).filter(was) {
-            Some(own) if own.change == "renamed" => {
-                format!("{name} was renamed to {} ({}:{})", own.name, own.path, own.line)
-            }
-            Some(own) if own.change == "moved" => {
-                format!("{name} moved to {} ({}:{})", own.name, own.path, own.line)
-            }
-            _ => format!("{name} was removed from {path}"),
+        let former = (version.path.as_str(), symbol.qualified_name.as_str());
+        let own = self
+            .fates
+            .get(symbol.name.as_str())
+            .and_then(|all| all.iter().copied().find(|own| own.former() == former));
+        let is_same =
+            |other: &Symbol| other.qualified_name == symbol.qualified_name && other.kind == symbol.kind;
+        // Of several namesakes, as a Rust type's methods for two traits, one may be gone.
+        let is_one_of_several = own.is_some_and(|own| {
+            own.change == "renamed" && file.hunks.removed().any(|line| line == symbol.line)
+        });
+        if outline_of(file.new.as_ref()).iter().any(is_same) && !is_one_of_several {
+            return None;
         }
+        let (language, extracted) = version.parsed.as_ref()?;
+        let (facts, has_traits) = (&extracted.facts, language.dialect.has_traits);
+        let scope = facts
+            .decls
+            .iter()
+            .find(|decl| decl.symbol.is_some_and(|own| own.index() == index))
+            .map(|decl| decl.scope);
+        let implements = facts.decls.iter().any(|decl| matches!(&decl.kind, DeclKind::Extension(own) if own.interface.is_some() && Some(own.members) == scope));
+        Some(Fate {
+            path: former.0,
+            words: own.map_or_else(|| format!("{} was removed from {}", former.1, former.0), in_words),
+            renamed: own.filter(|own| own.change == "renamed"),
+            implements: implements || language.dialect.is_static,
+            may_override: implements || !has_traits,
+        })
     }
 
     /// A line that the change left as it was.
@@ -120,19 +147,23 @@ impl<'j> Judge<'j> {
                 _ => None,
             });
         }
-        let gone = self.gone(then.lead);
-        if gone.is_some_and(|(version, _)| self.broken.contains(version.path.as_str())) {
-            return Ok(None);
-        }
-        let fate = gone.map(|(version, symbol)| self.fate(&version.path, &symbol.qualified_name));
-        Ok(match (now.lead, fate, then.lead) {
+        Ok(match (now.lead, self.fate(then.lead), then.lead) {
+            (_, Some(fate), _) if self.broken.contains(fate.path) => None,
             (Lead::Missing { .. }, Some(fate), _) => {
-                Some((stop_if(!self.may_be_generated(gone, now.name)), fate))
+                Some((stop_if(!self.may_be_generated(&fate, now.name)), fate.words))
             }
             (Lead::Unfound, Some(fate), _)
-                if !self.is_written_anew(file.path, now.name) || self.is_renamed(now.name) =>
+                if fate.renamed.is_some() || !self.is_written_anew(file.path, now.name) =>
             {
-                Some((stop_if(self.is_renamed(now.name) || !self.is_known_outside(now.name)?), fate))
+                let is_sure =
+                    fate.renamed.is_some() || !fate.may_override || !self.is_known_outside(now.name)?;
+                Some((stop_if(is_sure && !self.may_be_generated(&fate, now.name)), fate.words))
+            }
+            (Lead::Symbol(row), Some(fate), _) if now.role == Role::Call => self.rerouted(&fate, row)?,
+            (Lead::Other, Some(fate @ Fate { renamed: Some(_), .. }), _)
+                if !self.is_written_anew(file.path, now.name) =>
+            {
+                Some((stop_if(fate.implements), fate.words))
             }
             (Lead::Missing { name, place }, None, Lead::Symbol(_) | Lead::Other)
                 if self.broken.is_empty() =>
@@ -163,15 +194,26 @@ impl<'j> Judge<'j> {
         let known =
             self.comparison.code.store.rows(query!("change/elsewhere"), values)?.pop().unwrap_or_default();
         let (is_defined, is_used) = (known["is_defined"] == 1, known["is_used"] == 1);
-        Ok(match self.fates.get(name) {
+        Ok(match self.fates.get(name).and_then(|all| all.first()) {
             Some(own) if !is_defined || place == Place::Closed => {
-                let (path, name) =
-                    (own.old_path.as_ref().unwrap_or(&own.path), own.old_name.as_ref().unwrap_or(&own.name));
-                Some((stop_if(now.lead != Lead::Unfound), self.fate(path, name)))
+                Some((stop_if(now.lead != Lead::Unfound), in_words(own)))
             }
             // What other files use without loom finding it is a global, or is made by a build.
             _ if is_used && !is_defined => None,
-            _ if place == Place::Closed => Some((Level::Stop, format!("{name} cannot be found from here"))),
+            // What is imported only for its types is often made by a build.
+            _ if place == Place::Closed => Some((
+                stop_if(now.role != Role::Import { is_eager: false }),
+                format!("{name} cannot be found from here"),
+            )),
+            // C's headers from outside declare names that loom never sees.
+            _ if self
+                .comparison
+                .after
+                .language(file.path)
+                .is_some_and(|language| language.dialect.includes_text) =>
+            {
+                None
+            }
             _ if !is_defined && now.role == Role::Call => {
                 Some((Level::Check, format!("nothing in the repository defines {name}")))
             }
@@ -179,64 +221,38 @@ impl<'j> Judge<'j> {
         })
     }
 
-    fn misfit(&self, file: &Compared, then: Option<&Mention>, now: &Mention, row: i64) -> Result<Judgement> {
-        let after = self.comparison.after;
-        let was_sound = match then {
-            Some(then) => then.misfit.is_none() && matches!(then.lead, Lead::Symbol(_)),
-            None => !file.before.iter().any(|then| then.misfit.is_some() && then.name == now.name),
+    /// A kept call whose callee is gone, and that now reaches a namesake, such as the method that it overrode.
+    fn rerouted(&self, fate: &Fate, row: i64) -> Result<Judgement> {
+        let Some(callee) = self.comparison.callee(row)? else { return Ok(None) };
+        let is_its_new_place = |own: &SymbolChange| {
+            matches!(own.change, "added" | "moved" | "renamed")
+                && (&own.path, own.line) == (&callee.path, callee.line)
         };
-        let Some(callee) = was_sound.then(|| self.callee(row)).transpose()?.flatten() else {
+        let change = self.comparison.change;
+        if change.symbols.iter().any(is_its_new_place)
+            || change.file(&callee.path).is_some_and(|file| file.hunks.old_line(callee.line).is_err())
+        {
             return Ok(None);
-        };
-        let is_changed = then.is_some()
-            || after.symbol(row).is_some_and(|(version, index)| self.has_new_parameters(version, index));
-        let counts = |language: Option<&Language>| language.is_some_and(Language::counts_arguments);
-        // A decorator may supply arguments.
-        let is_strict = counts(after.language(file.path))
-            && counts(Language::by_key(&callee.grammar))
-            && !Marks::from_bits_truncate(callee.marks).contains(Marks::DECORATED);
-        let message = format!("the call does not fit {} ({}:{})", callee.signature, callee.path, callee.line);
-        Ok(((is_changed || is_strict) && !self.broken.contains(callee.path.as_str()))
-            .then(|| (stop_if(is_changed && is_strict), message)))
-    }
-
-    fn callee(&self, row: i64) -> Result<Option<Callee>> {
-        let Some((version, index)) = self.comparison.after.symbol(row) else {
-            return Ok(self
+        }
+        // A new name that something calls or declares is part of a design, and one that nothing does is an oversight.
+        let is_orphan = match fate.renamed {
+            Some(own) => self
                 .comparison
                 .code
                 .store
-                .typed(query!("change/callee"), json!({ "id": row }))?
-                .pop());
+                .rows(query!("change/in_use"), json!({ "path": own.path, "name": own.name }))?
+                .is_empty(),
+            None => false,
         };
-        Ok(version.parsed.as_ref().map(|(language, extracted)| {
-            let Symbol { line, ref signature, marks, .. } = extracted.outline[index];
-            Callee {
-                path: version.path.clone(),
-                line,
-                signature: signature.clone(),
-                grammar: language.key().into(),
-                marks: marks.bits(),
-            }
-        }))
-    }
-
-    fn has_new_parameters(&self, new: &Version, index: usize) -> bool {
-        let Some(old) = self.comparison.change.file(&new.path).and_then(|file| file.old.as_ref()) else {
-            return false;
-        };
-        let name = &outline_of(Some(new))[index].qualified_name;
-        let mut namesakes = outline_of(Some(old))
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| own.qualified_name == *name)
-            .peekable();
-        namesakes.peek().is_some()
-            && namesakes.all(|(before, _)| parameters(old, before) != parameters(new, index))
+        let is_sure = is_orphan || callee.has(Marks::BODILESS) && fate.implements;
+        Ok(Some((
+            stop_if(is_sure),
+            format!("{}, so this now reaches {}:{}", fate.words, callee.path, callee.line),
+        )))
     }
 
     fn is_renamed(&self, name: &str) -> bool {
-        self.fates.get(name).is_some_and(|own| own.change == "renamed")
+        self.fates.get(name).is_some_and(|all| all.iter().any(|own| own.change == "renamed"))
     }
 
     /// Whether an added line of a file has a name as a word, as an import or a macro's argument would.
@@ -250,15 +266,15 @@ impl<'j> Judge<'j> {
     }
 
     /// Whether a definition may have given way to a macro or to reflection that makes the same name.
-    fn may_be_generated(&self, gone: Option<(&Version, &Symbol)>, name: &str) -> bool {
-        gone.is_some_and(|(version, _)| self.is_written_anew(&version.path, name))
-            && self.fates.get(name).is_none_or(|own| own.change == "removed")
+    fn may_be_generated(&self, fate: &Fate, name: &str) -> bool {
+        fate.renamed.is_none()
+            && self.is_written_anew(fate.path, name)
             && !self
                 .comparison
                 .change
                 .symbols
                 .iter()
-                .any(|own| own.change == "added" && bare(&own.name) == name)
+                .any(|own| own.change != "removed" && bare(&own.name) == name)
     }
 
     /// Whether files that this change has no bearing on call something of this name from outside.

@@ -1,6 +1,6 @@
 //! Syntax errors that a file did not have before.
 
-use super::{Level, Problem};
+use super::{Problem, stop_if};
 use crate::change::files::FileChange;
 
 /// Folders whose files may be broken on purpose.
@@ -12,7 +12,7 @@ pub fn new_error(file: &FileChange) -> Option<Problem> {
         .path()
         .split('/')
         .any(|folder| SAMPLES.contains(&folder) && (folder != "ui" || file.role() == "test"));
-    let level = |is_sure: bool| if is_sure && !is_sample { Level::Stop } else { Level::Check };
+    let level = |is_sure: bool| stop_if(is_sure && !is_sample);
     if let Some(Err(reason)) = new.manifest() {
         let was_broken = file.old.as_ref().is_some_and(|old| matches!(old.manifest(), Some(Err(_))));
         return (!was_broken).then(|| {

@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 use crate::error::Result;
 use crate::text::{counted, tokens};
 
+pub use logs::without_colour;
+
 pub const MODES: [&str; 3] = ["balanced", "aggressive", "terse"];
 pub const TYPES: [&str; 3] = ["logs", "notes", "rules"];
 const LEAST_BUDGET: usize = 20;
@@ -97,7 +99,7 @@ pub fn compress(
     let mut dropped = Dropped::default();
     dropped.add("colour code", text.matches('\x1b').count());
     // Text from a web page has no-break spaces.
-    let text = &logs::without_colour(text).replace('\u{a0}', " ");
+    let text = &without_colour(text).replace('\u{a0}', " ");
     let kind = TYPES.into_iter().find(|own| Some(*own) == kind).unwrap_or_else(|| kind_of(name, text));
     let least = match mode {
         "terse" => Worth::Much,
