@@ -37,9 +37,17 @@ mod context;
 
 mod change;
 
+mod hosts;
+
 mod ops;
 
 mod render;
+
+mod tools;
+
+mod mcp;
+
+mod hooks;
 
 mod cli;
 

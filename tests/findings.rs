@@ -47,8 +47,8 @@ fn aliases_and_markdown_give_the_same_findings() {
     );
     assert_eq!(shown(), expected);
     save(&shop, format!("```json\n{}\n```\n", report(&[("app.py", 1, "low", "Fenced")])));
-assert_eq!(shown(), ["low app.py 1 Fenced"]);
-for (text, cause) in [
+    assert_eq!(shown(), ["low app.py 1 Fenced"]);
+    for (text, cause) in [
         ("", "is empty"),
         ("{", "no JSON"),
         ("{}", "neither"),

@@ -13,12 +13,15 @@ mod docs;
 mod findings;
 mod grep;
 mod history;
+mod hooks;
+mod install;
 mod interchange;
 mod journal;
 #[cfg(feature = "language-pack")]
 mod language_pack;
 mod listing;
 mod map;
+mod mcp;
 mod memory;
 mod outlines;
 mod packs;

@@ -6,7 +6,7 @@
 mod files;
 pub mod findings;
 mod history;
-mod lines;
+pub mod lines;
 pub mod packet;
 pub mod review;
 mod risk;

@@ -78,8 +78,9 @@ impl Code<'_> {
         };
         files.sort_by_cached_key(rank);
         let hunks: Vec<Vec<Item>> = files.iter().map(|file| hunks_of(file)).collect();
-        let diff_tokens: usize =
-            hunks.iter().flatten().filter_map(|item| item.source.as_deref()).map(tokens::estimate).sum();
+        let diffs = || hunks.iter().flatten().filter_map(|item| item.source.as_deref());
+        let (diff_tokens, diff_bytes): (usize, usize) =
+            (diffs().map(tokens::estimate).sum(), diffs().map(str::len).sum());
 
         let task = if request.task.is_empty() {
             format!("Review {}", change.range.label)
@@ -141,6 +142,7 @@ impl Code<'_> {
                     ("range", json!(change.range.label)),
                     ("sent_before", json!(repeated)),
                     ("diff_tokens", json!(diff_tokens)),
+                    ("diff_bytes", json!(diff_bytes)),
                     ("reduction_percent", json!(reduction)),
                 ]
                 .map(|(field, value)| (field.into(), value)),

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use crate::error::{Error, Result};
 use crate::ops::{self, Answer, LOCAL, QUERY, Workspace};
-use crate::render;
+use crate::{hooks, mcp, render};
 use grammar::Request;
 
 const GATE_FAILED: u8 = 1;
@@ -20,11 +20,15 @@ pub fn main() -> ExitCode {
     // Known before parsing, so that a mistake in the rest is still reported as JSON.
     let output =
         Output { is_json: words.iter().take_while(|word| *word != "--").any(|word| word == "--json") };
+    // To a host, the status of a usage error means "block the prompt".
+    let is_hook = plain_words(&words).next() == Some("hook");
     let (written, status) = match run(&words, output) {
         Ok(done) => done,
+        Err(error) if is_hook => (Output { is_json: false }.error(&error), ExitCode::SUCCESS),
         Err(error) => (output.error(&error), ExitCode::from(FAILED)),
     };
     match written {
+        _ if is_hook => ExitCode::SUCCESS,
         // Whoever closed the pipe has what they wanted.
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             let _ = Output { is_json: false }.error(&Error::io("write the answer", cause));
@@ -36,6 +40,7 @@ pub fn main() -> ExitCode {
 
 /// The outer result is the command's, and the inner one that of printing it.
 fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)> {
+    let started = std::time::Instant::now();
     let open = || Workspace::open(&directory(words), io::stderr().is_terminal());
     let mut operations = ops::built_in()?;
     // A repository's own query brings its own parameters, so it is read before the rest is parsed.
@@ -47,20 +52,35 @@ fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)>
         Request::Run { operation, arguments, watch } => (operation, arguments, watch),
     };
 
+    let given = |name| arguments.get(name).and_then(|value| Some(value.as_str()?.to_owned()));
+    match operation.name.as_str() {
+        "mcp" => return mcp::serve(directory(words)).map(|()| (Ok(()), ExitCode::SUCCESS)),
+        "hook" => {
+            return Ok((
+                print(&hooks::answer(directory(words), given("event").unwrap_or_default(), given("host"))?),
+                ExitCode::SUCCESS,
+            ));
+        }
+        _ => {}
+    }
     if let Some(answer) = operation.run_alone(&directory(words), &arguments) {
-        return Ok((output.answer(&answer?), ExitCode::SUCCESS));
+        return Ok((output.answer(&answer?).map(drop), ExitCode::SUCCESS));
     }
     let mut workspace = open()?;
     for notice in workspace.notices() {
         let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
     }
     let answer = workspace.run(operation, arguments)?;
-    let written = output.answer(&answer);
+    let written = output
+        .answer(&answer)
+        .map(|bytes| workspace.count_use("cli", &operation.name, started.elapsed(), bytes, Some(&answer)));
     if !watch || written.is_err() {
         return Ok((written, if answer.has_failed { GATE_FAILED.into() } else { ExitCode::SUCCESS }));
     }
     workspace
-        .watch(|update| update.map_or_else(|error| output.error(&error), |answer| output.answer(&answer)))
+        .watch(|update| {
+            update.map_or_else(|error| output.error(&error), |answer| output.answer(&answer).map(drop))
+        })
         .map(|stop| (Err(stop), ExitCode::SUCCESS))
 }
 
@@ -77,9 +97,17 @@ fn directory(words: &[OsString]) -> PathBuf {
     values.last().unwrap_or_else(|| ".".into())
 }
 
+/// The words that are neither options nor a folder.
+fn plain_words(words: &[OsString]) -> impl Iterator<Item = &str> {
+    words
+        .windows(2)
+        .filter(|pair| pair[0] != "-C")
+        .filter_map(|pair| pair[1].to_str())
+        .filter(|word| !word.starts_with('-'))
+}
+
 fn local_query(words: &[OsString]) -> Option<&str> {
-    let plain = words.windows(2).filter(|pair| pair[0] != "-C").filter_map(|pair| pair[1].to_str());
-    let mut plain = plain.filter(|word| !word.starts_with('-'));
+    let mut plain = plain_words(words);
     (plain.next()? == QUERY.trim_end()).then(|| plain.next())?.filter(|name| name.starts_with(LOCAL))
 }
 
@@ -89,12 +117,15 @@ struct Output {
 }
 
 impl Output {
-    fn answer(self, answer: &Answer) -> io::Result<()> {
-        if self.is_json {
-            return print(&(serde_json::to_string(&answer.data)? + "\n"));
+    /// Says how many bytes it printed.
+    fn answer(self, answer: &Answer) -> io::Result<usize> {
+        let text =
+            if self.is_json { serde_json::to_string(&answer.data)? + "\n" } else { render::text(answer) };
+        print(&text)?;
+        if !self.is_json {
+            io::stderr().write_all(render::aside(answer).as_bytes())?;
         }
-        print(&render::text(answer))?;
-        io::stderr().write_all(render::aside(answer).as_bytes())
+        Ok(text.len())
     }
 
     fn error(self, error: &Error) -> io::Result<()> {

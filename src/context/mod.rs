@@ -6,6 +6,7 @@ pub mod excerpt;
 pub mod grep;
 mod map;
 pub mod pack;
+mod prompts;
 pub mod search;
 
 use serde::{Deserialize, Serialize};

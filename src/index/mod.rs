@@ -19,7 +19,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::lang::{Overrides, pack};
 use crate::repo::{Filter, Repo};
 use crate::resolve::STACK_BYTES;
@@ -33,6 +33,8 @@ pub use watch::Watcher;
 /// A hash of the code that derives the index. An index from other code is built again.
 const VERSION: &str = env!("LOOM_INDEX_VERSION");
 
+const FEW_FILES: usize = 100;
+
 /// What to bring up to date.
 #[derive(Clone, Copy)]
 pub enum Scope<'p> {
@@ -40,6 +42,8 @@ pub enum Scope<'p> {
     /// Only these files and folders.
     Paths(&'p [String]),
     Everything,
+    /// As `Changed`, unless that would take long. The index is then left as it is.
+    Few,
 }
 
 /// What an update did.
@@ -99,6 +103,11 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     let (generation, (mut known, mut changes, mut overrides)) = (store.generation()?, look()?);
     drop(snapshot);
     let mut summary = Summary { files: known.files.len(), ..Summary::default() };
+    if matches!(scope, Scope::Few)
+        && changes.suspect.len() + changes.added.len() + changes.removed.len() > FEW_FILES
+    {
+        return Err(Error::new(Kind::Busy, "the index is far behind").with_hint("run `loom index`"));
+    }
     if !changes.is_empty() {
         let writer = store.writer()?;
         if store.generation()? != generation {
@@ -113,6 +122,11 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     }
     summary.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
     Ok(summary)
+}
+
+/// Whether this loom has built the index, so that its tables can be read.
+pub fn is_built(store: &Store) -> Result<bool> {
+    Ok(store.state("index")?.is_some_and(|stored| stored.starts_with(VERSION)))
 }
 
 /// Runs `work` where there is stack enough to parse any file.

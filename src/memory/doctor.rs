@@ -24,6 +24,10 @@ impl Finding {
     pub fn fault(check: &str, problem: impl ToString, mend: &str) -> Self {
         Self { level: "fault".into(), check: check.into(), problem: problem.to_string(), mend: mend.into() }
     }
+
+    pub fn warning(check: &str, problem: impl ToString, mend: &str) -> Self {
+        Self { level: "warning".into(), ..Self::fault(check, problem, mend) }
+    }
 }
 
 impl Ledger<'_> {

@@ -86,6 +86,13 @@ impl Ledger<'_> {
         purge::finish(*self)
     }
 
+    /// Takes in the journals, and leaves every anchor untried: for a store that has no index.
+    pub fn load(&self) -> Result<()> {
+        let writer = self.store.writer()?;
+        self.replay(&writer, None)?;
+        writer.commit()
+    }
+
     /// Applies each journal's tail. Where one has lost records, the database gives them back.
     fn replay(&self, writer: &Writer, held: Option<&Lock>) -> Result<Cursors> {
         let (mut old, mut new, journals) = (self.cursors()?, Cursors::new(), self.journals());

@@ -15,6 +15,10 @@ pub enum Note {
     Read,
     /// The subject names something that is in the agent's context.
     Sent,
+    /// The subject names a break that the agent was told of.
+    Told,
+    /// The host may have compacted, and has no event after that. The subject says how surely.
+    Owed,
 }
 
 impl Note {
@@ -22,6 +26,8 @@ impl Note {
         match self {
             Self::Read => "read",
             Self::Sent => "sent",
+            Self::Told => "told",
+            Self::Owed => "owed",
         }
     }
 }
@@ -48,9 +54,23 @@ impl Ledger<'_> {
         writer.commit()
     }
 
-    /// By the hooks' notes, and by the session's last checkpoint.
+    pub fn drop_notes(&self, session: &str, note: Note) -> Result<()> {
+        if self.noted(session, note)?.is_empty() {
+            return Ok(());
+        }
+        let writer = self.store.writer()?;
+        writer.run("DELETE FROM session_note WHERE session = ? AND kind = ?", [session, note.kind()])?;
+        writer.commit()
+    }
+
+    /// By the hooks' notes, the latest first, and by the session's last checkpoint.
     pub fn files_read(&self, session: &str) -> Result<Vec<String>> {
-        let saved = self.last_checkpoint(session)?.unwrap_or_default().read;
-        Ok(self.noted(session, Note::Read)?.into_iter().chain(saved).collect())
+        let sql = "SELECT subject FROM session_note WHERE session = :session AND kind = 'read' ORDER BY at DESC, subject";
+        let noted = self.store.rows(sql, json!({ "session": session }))?;
+        Ok(noted
+            .iter()
+            .map(|row| text(row, "subject").to_owned())
+            .chain(self.last_checkpoint(session)?.unwrap_or_default().read)
+            .collect())
     }
 }

@@ -43,11 +43,13 @@ pub fn all() -> Vec<Operation> {
             Parameter::optional_count(
                 "post",
                 "Put it on this pull request, with GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN.",
-            ),
+            )
+            .for_people(),
             Parameter::text(
                 "mention",
                 "With --post, a last line for a review that needs attention, such as a team's name.",
-            ),
+            )
+            .for_people(),
         ])
         .example("loom review 'HEAD^!'")
         .example("loom review --format sarif"),
@@ -59,7 +61,8 @@ pub fn all() -> Vec<Operation> {
         .details("A rule is a query file with no required parameter. Any violation exits with 1.")
         .with([Parameter::new("rule", Type::Texts, Presence::Optional, "Run only these rules.")])
         .with([Parameter::count("limit", DEFAULT_LIMIT, "The most rows to show for each rule.")])
-        .example("loom check"),
+        .example("loom check")
+        .harmless(),
     ]
 }
 

@@ -33,14 +33,16 @@ pub fn all() -> Vec<Operation> {
         .with(Parameter::paging(DEFAULT_LIMIT))
         .example("loom status"),
         Operation::new("config", "Show each setting and where it came from.", Body::Other(config))
-            .example("loom config"),
+            .example("loom config")
+            .harmless(),
         Operation::new(
             "query",
             "Ask the graph a question, or list the questions.",
             Body::Other(list_queries),
         )
         .details("Each .loom/queries/NAME.sql is a question too, named local/NAME.")
-        .example("loom query"),
+        .example("loom query")
+        .harmless(),
         Operation::new("sql", "Run one SQL statement that only reads.", Body::Reads(sql))
             .details("`loom query views` lists what there is to read.")
             .with([Parameter::required("statement", "A SELECT, in SQLite's dialect.")])

@@ -3,12 +3,13 @@
 use serde_json::json;
 
 use super::*;
+use crate::hosts;
 use crate::memory::doctor::Finding;
 
 pub fn operation() -> Operation {
     Operation::new(
         "doctor",
-        "Check the database and the ledger, and say how to mend each fault.",
+        "Check the database, the ledger and the agents' wiring, test loom itself, and say how to mend each fault.",
         Body::Other(doctor),
     )
     .with([Parameter::flag(
@@ -19,12 +20,16 @@ pub fn operation() -> Operation {
 }
 
 fn doctor(workspace: &mut Workspace, arguments: &Object) -> Result<Answer> {
-    let findings = match examine(workspace, flag(arguments, "repair")) {
+    let mut findings = match examine(workspace, flag(arguments, "repair")) {
         Err(error) if matches!(error.kind(), "database" | "invalid" | "refused") => {
             vec![Finding::fault("database", &error, error.hint().unwrap_or_default())]
         }
         findings => findings?,
     };
+    for scope in [hosts::Scope::Project, hosts::Scope::User] {
+        findings.extend(hosts::examine(&hosts::Places { repo: Some(&workspace.repo), scope })?);
+    }
+    findings.extend(self_test::run()?);
     let has_failed = findings.iter().any(|finding| finding.level == "fault");
     let layout = Layout {
         group: Some("{level} ({check}): {problem}".into()),

@@ -24,7 +24,8 @@ pub fn all() -> Vec<Operation> {
             .details("A report is JSON or Markdown. A run that workmem stored keeps its id and time, so importing twice adds nothing.")
             .with([
                 report("file", Presence::Optional, "A report, or a folder of workmem's runs. Without one, standard input is read."),
-                Parameter::flag("workmem", "Import the runs that workmem has stored for this repository."),
+                Parameter::text("text", "The report itself, instead of a file."),
+Parameter::flag("workmem", "Import the runs that workmem has stored for this repository.").for_people(),
                 Parameter::text("task", "What was reviewed."),
                 Parameter::text("kind", "What sort of report it is, such as review or debug."),
                 Parameter::text("source", "Who wrote it."),
@@ -94,7 +95,9 @@ fn stored_runs(folder: &Path, root: Option<&Path>) -> Result<Vec<Run>> {
 
 fn reports_named(repo: &Repo, arguments: &Object) -> Result<Vec<Run>> {
     let name = given(arguments, "file").unwrap_or("-");
-    let (runs, place) = if flag(arguments, "workmem") {
+    let (runs, place) = if let Some(content) = own_text(arguments) {
+        return Ok(vec![read(name, &content)?]);
+    } else if flag(arguments, "workmem") {
         let usual = || std::env::home_dir().unwrap_or_default().join(".codex/memories/workmem");
         let store = std::env::var_os("WORKMEM_HOME").map_or_else(usual, PathBuf::from);
         let runs =

@@ -125,6 +125,7 @@ fn parse_as(name: &str, local: Option<&str>, text: &str) -> Result<Operation> {
         parameters,
         examples,
         body: Body::Query(query),
+        effect: super::Effect::Reads,
         given,
     })
 }

@@ -12,14 +12,18 @@ mod given;
 mod header;
 mod interchange;
 mod memory;
+mod moments;
 mod parameters;
 #[cfg(feature = "language-pack")]
 mod parsers;
 mod query;
 mod reading;
+mod self_test;
 mod sessions;
 mod studies;
 mod subjects;
+mod usage;
+mod wiring;
 
 use std::path::Path;
 
@@ -33,8 +37,9 @@ use answer::object;
 pub use answer::{Answer, View};
 use given::Given;
 pub use header::Layout;
+pub use moments::{Moment, Visit};
 pub use parameters::{Parameter, Presence, Type};
-use parameters::{count, flag, given, texts};
+use parameters::{count, flag, given, own_text, texts};
 use query::Query;
 
 /// A JSON object: an operation's arguments, its answer, or a row.
@@ -56,6 +61,16 @@ pub struct Operation {
     pub examples: Vec<String>,
     body: Body,
     given: Vec<Given>,
+    pub effect: Effect,
+}
+
+/// What an operation does to what the user has stored. Keeping the index and its caches fresh does not count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Reads,
+    Writes,
+    /// It is for the person at the command line, and is offered to no agent.
+    Manages,
 }
 
 enum Body {
@@ -68,6 +83,8 @@ enum Body {
     Other(fn(&mut Workspace, &Object) -> Result<Answer>),
     /// Needs no repository, only the folder that the user is in.
     Alone(fn(&Path, &Object) -> Result<Answer>),
+    /// It talks to a client for as long as that likes, so the command line runs it.
+    Frontend,
     /// Only names the operations under it.
     Group,
 }
@@ -75,6 +92,11 @@ enum Body {
 impl Operation {
     fn new(name: &str, summary: &str, body: Body) -> Self {
         Self {
+            effect: match body {
+                Body::Query(_) | Body::Reads(_) => Effect::Reads,
+                Body::Writes(_) => Effect::Writes,
+                _ => Effect::Manages,
+            },
             name: name.into(),
             summary: summary.into(),
             details: String::new(),
@@ -97,6 +119,10 @@ impl Operation {
     fn example(mut self, example: &str) -> Self {
         self.examples.push(example.into());
         self
+    }
+
+    fn harmless(self) -> Self {
+        Self { effect: Effect::Reads, ..self }
     }
 
     fn given(mut self, given: Given) -> Self {
@@ -150,6 +176,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
     let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));
     let single = vec![
         doctor::operation(),
+        usage::operation(),
         #[cfg(feature = "language-pack")]
         parsers::operation(),
     ];
@@ -159,6 +186,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
         changes::all(),
         findings::all(),
         studies::all(),
+        wiring::all(),
         single,
         memory::all(),
         interchange::all(),
@@ -175,6 +203,20 @@ impl Workspace {
     pub fn open(start: &Path, shows_progress: bool) -> Result<Self> {
         let repo = Repo::discover(start, Environment::of_process())?;
         Ok(Self { repo, store: None, progress: Progress { is_wanted: shows_progress } })
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.repo
+    }
+
+    pub fn names_one_symbol(&mut self, typed: &str) -> bool {
+        self.context().and_then(|context| context.definitions(typed)).is_ok_and(|found| found.len() == 1)
+    }
+
+    /// Whether a word is the name of a symbol or a path, in the index as it was last seen.
+    pub fn knows(&mut self, word: &str) -> bool {
+        let sql = "SELECT 1 FROM symbol WHERE name = ?1 AND kind != 'section' UNION ALL SELECT 1 FROM folder WHERE path = ?1";
+        self.context().is_ok_and(|context| matches!(context.store.value::<bool>(sql, [word]), Ok(Some(_))))
     }
 
     /// What the settings held that was passed over.
@@ -218,6 +260,10 @@ impl Workspace {
         match &operation.body {
             Body::Other(run) => run(self, &arguments),
             Body::Alone(run) => run(&self.repo.typed_path(""), &arguments),
+            Body::Frontend => {
+                Err(Error::new(Kind::Usage, format!("`{}` runs only from the command line", operation.name))
+                    .with_hint(format!("start `loom {}`", operation.name)))
+            }
             Body::Group => self.context()?.run(operation, arguments),
             _ => self.refresh(Scope::Changed).and_then(|_| self.context()?.run(operation, arguments)),
         }

@@ -18,6 +18,8 @@ pub struct Parameter {
     pub help: String,
     /// The only values that it takes, if it has any.
     pub choices: Vec<String>,
+    /// It reaches outside the repository, so no agent is offered it.
+    pub is_for_people: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +54,14 @@ pub enum Presence {
 
 impl Parameter {
     pub fn new(name: &str, kind: Type, presence: Presence, help: &str) -> Self {
-        Self { name: name.into(), kind, presence, help: help.into(), choices: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            presence,
+            help: help.into(),
+            choices: Vec::new(),
+            is_for_people: false,
+        }
     }
 
     pub fn required(name: &str, help: &str) -> Self {
@@ -87,6 +96,10 @@ impl Parameter {
 
     pub fn dry_run() -> Self {
         Self::flag("dry_run", "Say what would happen, and write nothing.")
+    }
+
+    pub fn for_people(self) -> Self {
+        Self { is_for_people: true, ..self }
     }
 
     pub fn one_of(self, choices: &[&str]) -> Self {
@@ -163,6 +176,11 @@ impl Parameter {
 
 pub fn given<'a>(arguments: &'a Object, name: &str) -> Option<&'a str> {
     arguments.get(name)?.as_str()
+}
+
+/// The content that `--text` gives in place of a file's.
+pub fn own_text(arguments: &Object) -> Option<crate::repo::Content> {
+    given(arguments, "text").map(|text| text.as_bytes().to_vec().into())
 }
 
 pub fn flag(arguments: &Object, name: &str) -> bool {

@@ -87,16 +87,17 @@ pub fn all() -> Vec<Operation> {
             ])
             .given(Given::RecentHistory)
             .example("loom pack 'give gift carts a discount' --budget 800 --target claude")
-            .example("loom pack --diff"),
+            .example("loom pack --diff").harmless(),
         Operation::new("compress", "Shorten a log, some notes or a rule file, and keep what must be acted on.", Body::Alone(compress))
             .details("Errors, stack frames, obligations, negations, numbers, paths and code are never reworded. What was dropped is said on standard error.")
             .with([
                 Parameter::new("file", Type::File, Presence::Optional, "A file. Without one, standard input is read."),
+Parameter::text("text", "The text itself, instead of a file."),
                 Parameter::choice("mode", &MODES, "How much to drop."),
                 Parameter::text("type", "What the text is, if its name and look do not tell.").one_of(&TYPES),
                 Parameter::optional_count("max_tokens",  "Drop more, the least important first, to fit in so many tokens."),
             ])
-            .example("seq -f 'fetched %g of 99' 99 | loom compress --mode aggressive"),
+            .example("seq -f 'fetched %g of 99' 99 | loom compress --mode aggressive").harmless(),
     ]
 }
 
@@ -293,7 +294,8 @@ fn pack_change(context: &Context, arguments: &Object, budget: usize) -> Result<A
 
 fn compress(folder: &Path, arguments: &Object) -> Result<Answer> {
     let (name, mode) = (given(arguments, "file").unwrap_or("-"), text(arguments, "mode"));
-    let content = Content::of_input(folder, name, MOST_COMPRESSED_BYTES)?;
+    let content =
+        own_text(arguments).map_or_else(|| Content::of_input(folder, name, MOST_COMPRESSED_BYTES), Ok)?;
     let original = content.text().map_err(|reason| {
         Error::new(Kind::Invalid, format!("the input is {reason}")).with_hint("give a text file")
     })?;

@@ -92,7 +92,9 @@ impl Filter {
     /// Whether `path` is left out whatever `include` says.
     pub(super) fn excludes(&self, path: &str, name: &str, is_folder: bool) -> bool {
         let is_database = |database: &String| {
-            path.strip_prefix(database).is_some_and(|rest| matches!(rest, "" | "-wal" | "-shm" | "-journal"))
+            path.strip_prefix(database).is_some_and(|rest| {
+                matches!(rest, "" | "-wal" | "-shm" | "-journal" | "-usage" | ".building")
+            })
         };
         HIDDEN.contains(&name)
             || !is_folder && crate::text::secrets::is_secret_file(name)

@@ -24,7 +24,7 @@ pub use listing::{Entry, Listed, relist};
 pub use revisions::{Difference, Ends, Range, Revision, Stored};
 pub use settings::{Environment, Settings};
 pub use stamp::{Clock, UNTRUSTED};
-pub use text::{Content, replace_file};
+pub use text::{Content, replace_file, write_privately};
 
 const FOLDER: &str = ".loom";
 const IGNORE_RULES: &str = "\
@@ -106,6 +106,11 @@ impl Repo {
         Some(self.environment.data_folder.as_ref()?.join("parsers"))
     }
 
+    /// Whether the root is a checkout, or has been indexed. Nothing should start to index any other folder unasked.
+    pub fn is_project(&self) -> bool {
+        self.is_in_git() || self.root.join(FOLDER).is_dir()
+    }
+
     pub fn has_outside_database(&self) -> bool {
         self.settings.database().is_some()
     }
@@ -164,7 +169,7 @@ impl Repo {
             fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(cannot_write)?;
             return Ok(path);
         }
-        for name in ["db", "db-wal", "db-shm", "db-journal"] {
+        for name in ["db", "db-wal", "db-shm", "db-journal", "db-usage"] {
             self.own_path(name)?;
         }
         let ignore_file = self.own_path(".gitignore")?;

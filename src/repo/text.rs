@@ -101,17 +101,32 @@ pub fn read_setting_file(path: &Path) -> Result<Option<String>> {
     })
 }
 
-/// Replaces a file in one step, so that no failure leaves half of it.
+/// Replaces a file in one step, so that no failure leaves half of it. It keeps its permissions.
 pub fn replace_file(path: &Path, text: &str) -> Result<()> {
     let next = path.with_added_extension(format!("{}.tmp", std::process::id()));
     let written = File::create_new(&next)
-        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .and_then(|mut file| {
+            path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            file.write_all(text.as_bytes())
+        })
         .and_then(|()| fs::rename(&next, path));
     written.map_err(|cause| {
         let _ = fs::remove_file(&next);
         Error::io(format_args!("write {}", path.display()), cause)
             .with_hint("check that its folder exists, and can be written to")
     })
+}
+
+/// Writes a file, in a folder that only its owner can open.
+pub fn write_privately(path: &Path, text: &str) -> Result<()> {
+    let (mut builder, folder) = (fs::DirBuilder::new(), path.parent().unwrap_or(path));
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(|cause| {
+        Error::io(format_args!("write to {}", folder.display()), cause)
+            .with_hint("set LOOM_HOME to a folder that you can write to")
+    })?;
+    replace_file(path, text)
 }
 
 impl From<Vec<u8>> for Content {

@@ -69,6 +69,19 @@ impl Store {
         Ok(store)
     }
 
+    /// An empty index in memory, into which the journals can be read while the real one is being built.
+    pub fn scratch() -> Result<Self> {
+        let store = Self::open(Path::new(":memory:"))?;
+        let writer = store.writer()?;
+        writer.start_over().and_then(|()| writer.add_indexes())?;
+        writer.commit().map(|()| store)
+    }
+
+    /// How long to wait for another writer.
+    pub fn set_patience(&self, patience: Duration) -> Result<()> {
+        Ok(self.connection.busy_timeout(patience)?)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -145,6 +145,28 @@ pub fn keywords(text: &str) -> Vec<String> {
     if telling.is_empty() { common } else { telling }
 }
 
+/// The words of a sentence, with what a name or a path has inside it, and without the signs around them.
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_alphanumeric() && !"_./:-$".contains(c));
+    runs.map(|run| run.trim_end_matches(['.', ':', '-', '/']).trim_start_matches([':', '-']))
+        .filter(|name| name.contains(char::is_alphabetic))
+}
+
+/// Those that no sentence would have: `a_b`, `aB`, `A.b`, `a()`, or anything in backticks.
+pub fn code_words(text: &str) -> impl Iterator<Item = &str> {
+    names(text).filter(move |name| {
+        let start = name.as_ptr().addr() - text.as_ptr().addr();
+        let has_hump = name
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        has_hump
+            || name.contains(['_', '.', '/', ':']) && name.len() > 3
+            || text[..start].ends_with('`')
+            || text[start + name.len()..].starts_with('(')
+    })
+}
+
 /// What a commit's subject says if it mends a fault, and if it changes no behaviour.
 pub const FIXING: [&str; 14] = [
     "fix",

@@ -1,5 +1,7 @@
 -- The newest checkpoint of :session in :worktree, or else the newest of no session.
-SELECT r.json FROM checkpoint AS c JOIN record AS r USING (seq)
-WHERE c.worktree = :worktree AND c.session IN (:session, '')
-ORDER BY c.session DESC, c.at DESC
+-- One that a hook made does not hide what was saved after it without a session.
+SELECT r.json
+FROM (SELECT seq, session, is_automatic, max(at) AS at FROM checkpoint WHERE worktree = :worktree AND session IN (:session, '') GROUP BY session) AS c
+JOIN record AS r USING (seq)
+ORDER BY c.session != '' AND NOT c.is_automatic DESC, c.at DESC
 LIMIT 1;

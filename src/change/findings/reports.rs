@@ -27,10 +27,10 @@ fn refused(message: impl Into<String>) -> Error {
 /// A run with an id and a time only if it was stored before.
 pub fn read(name: &str, text: &str) -> Result<Run> {
     let plain = without_colour(text);
-// A model often puts its JSON in a fence.
-let fenced = plain.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
-let text = fenced.map_or(&*plain, |(_, inside)| inside);
-let is_json = name.to_lowercase().ends_with(".json") || text.trim_start().starts_with(['{', '[']);
+    // A model often puts its JSON in a fence.
+    let fenced = plain.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    let text = fenced.map_or(&*plain, |(_, inside)| inside);
+    let is_json = name.to_lowercase().ends_with(".json") || text.trim_start().starts_with(['{', '[']);
     let run = match is_json {
         true => from_json(
             &serde_json::from_str(text)

@@ -96,7 +96,8 @@ impl Code<'_> {
         Ok(problems)
     }
 
-    fn breaks(&self, change: &Change) -> Result<Vec<Problem>> {
+    /// Only what the code itself shows, with a place as often as it is mentioned.
+    pub fn breaks(&self, change: &Change) -> Result<Vec<Problem>> {
         let (reader, head) = (&change.reader, &change.range.head);
         // The index is of the working tree, which both ends may differ from.
         let since = match head {

@@ -1,0 +1,74 @@
+//! What bears so clearly on a prompt that it is worth saying unasked.
+
+use serde_json::{Map, Value, json};
+
+use super::Code;
+use crate::error::Result;
+use crate::memory::search::Search;
+use crate::store::{query, text};
+use crate::text::{terms, words};
+
+const MOST_NAMES: usize = 30;
+/// A name with more definitions than this points nowhere.
+const MOST_NAMESAKES: usize = 3;
+const MOST_MEMORIES: usize = 4;
+
+type Rows = Vec<Map<String, Value>>;
+
+impl Code<'_> {
+    /// The definitions of the names that a prompt writes as code.
+    pub fn pointers(&self, prompt: &str) -> Result<Rows> {
+        let written: Vec<String> =
+            words::code_words(prompt).take(MOST_NAMES).map(|word| word.replace("::", ".")).collect();
+        let last = |word: &str| word.rsplit('.').next().unwrap_or_default().to_owned();
+        let rows = self.store.rows(
+            query!("context/pointers"),
+            json!({ "names": written.iter().map(|word| last(word)).collect::<Value>() }),
+        )?;
+        let meant = written.iter().flat_map(|word| {
+            let is_meant = |row: &&Map<String, Value>| {
+                format!(".{}", text(row, "qualified_name")).ends_with(&format!(".{word}"))
+            };
+            Some(rows.iter().filter(is_meant).cloned().collect::<Rows>())
+                .filter(|own| own.len() <= MOST_NAMESAKES)
+                .unwrap_or_default()
+        });
+        Ok(meant.collect())
+    }
+
+    /// The memories in force that are tied to `pointers`, or that share much of their title with the prompt.
+    pub fn memories_for(&self, prompt: &str, pointers: &Rows, session: &str) -> Result<Rows> {
+        let places: Value = pointers.iter().map(|row| json!([row["path"], row["qualified_name"]])).collect();
+        let about = json!({ "places": places, "pattern": "", "viewer": self.ledger().viewer(session)? });
+        let mut found = if pointers.is_empty() {
+            Rows::new()
+        } else {
+            self.store.rows(query!("context/memories"), about)?
+        };
+        found.retain(|memory| memory["is_retired"] == 0 && memory["is_mined"] == 0);
+        let telling = |text: &str| -> rustc_hash::FxHashSet<String> {
+            words::words(text)
+                .map(str::to_lowercase)
+                .filter(|word| !words::is_common(word))
+                .flat_map(|word| terms::stems(&word))
+                .collect()
+        };
+        let asked = telling(prompt);
+        if asked.len() > 1 {
+            let (hits, _) = self.ledger().search(&Search {
+                text: prompt,
+                session,
+                limit: 2 * MOST_MEMORIES,
+                ..Search::default()
+            })?;
+            found.extend(hits.into_iter().filter(|memory| {
+                let own = telling(text(memory, "title"));
+                let shared = own.intersection(&asked).count();
+                shared >= 2 && 3 * shared >= own.len()
+            }));
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        found.retain(|memory| seen.len() < MOST_MEMORIES && seen.insert(text(memory, "id").to_owned()));
+        Ok(found)
+    }
+}

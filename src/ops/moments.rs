@@ -1,0 +1,289 @@
+//! What loom tells an agent unasked, at each moment of its session. No host's format is known here.
+//!
+//! Nothing here builds an index. Without one, the journals alone still give the memory back.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::*;
+use crate::change::verify::Level;
+use crate::memory::checkpoints::Progress as Saved;
+use crate::memory::notes::Note;
+use crate::memory::resume::{Brief, line_of};
+use crate::repo::Ends;
+use crate::store::query;
+use crate::text::{clip, counted, printable, squeezed};
+
+const PATIENCE: Duration = Duration::from_millis(500);
+const BRIEF_TOKENS: usize = 1100;
+const MAP_TOKENS: usize = 900;
+const MOST_LINES: usize = 8;
+const LONGEST_LINE: usize = 400;
+/// The sections of a brief that change with every edit.
+const FLEETING: [&str; 3] = ["changed", "symbols", "read"];
+const SURELY: &str = "surely";
+
+pub enum Moment {
+    Start {
+        is_first: bool,
+    },
+    /// `is_sure`: it will happen. `is_announced`: a `Start` will follow.
+    Compaction {
+        is_sure: bool,
+        is_announced: bool,
+    },
+    Prompt(String),
+    /// Paths as the agent gave them.
+    Read(Vec<String>),
+    Edited(Vec<String>),
+}
+
+pub struct Visit {
+    pub moment: Moment,
+    pub session: String,
+    /// It grows as the conversation does, for telling whether a compaction may have been real.
+    pub age: Option<u64>,
+}
+
+impl Workspace {
+    /// What to tell the agent, and whether the index needs more time than a hook has.
+    pub fn visit(&mut self, visit: &Visit) -> Result<(String, bool)> {
+        let store = self.context()?.store;
+        store.set_patience(PATIENCE)?;
+        if !index::is_built(store)? {
+            let scratch = Store::scratch()?;
+            let context = Context { repo: &self.repo, store: &scratch };
+            context.ledger().load()?;
+            let text = match visit.moment {
+                Moment::Start { .. } => context.brief(visit)?,
+                Moment::Compaction { .. } => context.before_compaction(visit).map(|()| String::new())?,
+                _ => String::new(),
+            };
+            return Ok((text, true));
+        }
+        let own = |typed: &[String]| -> Vec<String> {
+            typed.iter().filter_map(|path| self.repo.spellings(path).into_iter().next()).collect()
+        };
+        let paths = if let Moment::Read(typed) | Moment::Edited(typed) = &visit.moment {
+            own(typed)
+        } else {
+            Vec::new()
+        };
+        let refreshed = match visit.moment {
+            Moment::Edited(_) if paths.is_empty() => return Ok(Default::default()),
+            // A shell command may have changed other files, and `verify` must see them all.
+            Moment::Start { is_first: true } | Moment::Edited(_) => self.refresh(Scope::Few).map(drop),
+            _ => self.context()?.ledger().catch_up(),
+        };
+        let is_behind = match refreshed {
+            Err(error) if error.kind() == "busy" => true,
+            other => other.map(|()| false)?,
+        };
+        let context = self.context()?;
+        let text = match &visit.moment {
+            Moment::Start { is_first } => {
+                context.brief(visit)?
+                    + &if *is_first && !is_behind { context.kept_map()? } else { String::new() }
+            }
+            Moment::Compaction { .. } => context.before_compaction(visit).map(|()| String::new())?,
+            Moment::Prompt(prompt) => context.owed(visit)? + &context.on_prompt(prompt, &visit.session)?,
+            Moment::Read(_) => context.owed(visit)? + &context.cautions(&paths, &visit.session)?,
+            Moment::Edited(_) if is_behind => context.owed(visit)?,
+            Moment::Edited(_) => {
+                context.owed(visit)?
+                    + &context.new_breaks(&visit.session)?
+                    + &context.cautions(&paths, &visit.session)?
+            }
+        };
+        Ok((text, is_behind))
+    }
+}
+
+fn section(heading: &str, lines: &[String]) -> String {
+    let more = lines.len().checked_sub(MOST_LINES + 1).map(|more| format!("… {} more", more + 1));
+    let body: String = lines
+        .iter()
+        .take(MOST_LINES)
+        .chain(&more)
+        .map(|line| format!("- {}\n", printable(&clip(&squeezed(line), LONGEST_LINE))))
+        .collect();
+    if body.is_empty() { body } else { format!("loom: {heading}\n{body}") }
+}
+
+fn brief_mark(brief: &Brief, visit: &Visit) -> String {
+    let lasting = brief
+        .sections
+        .iter()
+        .filter(|section| !FLEETING.contains(&section.field))
+        .flat_map(|section| &section.lines);
+    format!("brief {:x} {:?}", xxh3_64(lasting.cloned().collect::<String>().as_bytes()), visit.age)
+}
+
+impl Context<'_> {
+    /// A note that cannot be written only makes something be said twice.
+    fn jot(&self, session: &str, note: Note, subjects: &[String]) {
+        let _ = self.ledger().note(session, note, subjects);
+    }
+
+    fn brief(&self, visit: &Visit) -> Result<String> {
+        self.ledger().resume(&visit.session, BRIEF_TOKENS).map(|brief| self.send_brief(&brief, visit))
+    }
+
+    /// The agent's context is new, so whatever else it was sent may be sent again.
+    fn send_brief(&self, brief: &Brief, visit: &Visit) -> String {
+        let _ = [Note::Sent, Note::Told, Note::Owed]
+            .into_iter()
+            .try_for_each(|note| self.ledger().drop_notes(&visit.session, note));
+        let handles = brief
+            .sections
+            .iter()
+            .flat_map(|section| &section.lines)
+            .filter_map(|line| line.split([' ', ':']).next());
+        let handles = handles
+            .filter(|word| word.ends_with(|c: char| c.is_ascii_digit()) && word.contains('-'))
+            .map(str::to_owned);
+        self.jot(&visit.session, Note::Sent, &handles.chain([brief_mark(brief, visit)]).collect::<Vec<_>>());
+        if brief.text.is_empty() {
+            String::new()
+        } else {
+            format!("# Where the work stands, from loom\n{}", brief.text)
+        }
+    }
+
+    /// The brief, if the host may have compacted since it was last sent.
+    fn owed(&self, visit: &Visit) -> Result<String> {
+        let (ledger, session) = (self.ledger(), &visit.session);
+        let owed = ledger.noted(session, Note::Owed)?;
+        if owed.is_empty() || !owed.contains(SURELY) && !matches!(visit.moment, Moment::Prompt(_)) {
+            return Ok(String::new());
+        }
+        let brief = ledger.resume(session, BRIEF_TOKENS)?;
+        let is_known = !owed.contains(SURELY)
+            && visit.age.is_some()
+            && ledger.noted(session, Note::Sent)?.contains(&brief_mark(&brief, visit));
+        Ok(if is_known { String::new() } else { self.send_brief(&brief, visit) })
+    }
+
+    fn before_compaction(&self, visit: &Visit) -> Result<()> {
+        let (ledger, session) = (self.ledger(), visit.session.clone());
+        if let Moment::Compaction { is_sure, is_announced: false } = visit.moment {
+            self.jot(&session, Note::Owed, &[if is_sure { SURELY } else { "perhaps" }.into()]);
+        }
+        ledger
+            .checkpoint(Saved {
+                read: ledger.files_read(&session)?,
+                session,
+                is_automatic: true,
+                ..Saved::default()
+            })
+            .map(drop)
+    }
+
+    /// The map takes longer to draw than a hook should, so it is kept until a file or a symbol comes or goes.
+    fn kept_map(&self) -> Result<String> {
+        let shape = "SELECT (SELECT count(*) || ' ' || total(id * length(path)) FROM file) || ' ' || count(*) FROM symbol";
+        let key = format!(
+            "{} {}\n",
+            self.store.state("index")?.unwrap_or_default(),
+            self.store.value::<String>(shape, [])?.unwrap_or_default()
+        );
+        if let Some(kept) =
+            self.store.state("map")?.and_then(|kept| Some(kept.strip_prefix(&key)?.to_owned()))
+        {
+            return Ok(kept);
+        }
+        let map = self.code().map("", MAP_TOKENS)?.text;
+        let _ = self
+            .store
+            .writer()
+            .and_then(|writer| writer.set_state("map", &(key + &map)).and_then(|()| writer.commit()));
+        Ok(map)
+    }
+
+    /// The lines, each with what names it, that the session has not been sent.
+    fn unsent(&self, session: &str, lines: impl Iterator<Item = (String, String)>) -> Result<Vec<String>> {
+        let mut sent = self.ledger().noted(session, Note::Sent)?;
+        let (names, lines): (Vec<_>, Vec<_>) =
+            lines.filter(|(name, _)| sent.insert(name.clone())).take(MOST_LINES).unzip();
+        self.jot(session, Note::Sent, &names);
+        Ok(lines)
+    }
+
+    fn on_prompt(&self, prompt: &str, session: &str) -> Result<String> {
+        let (code, proposals) = (self.code(), self.ledger().detect_correction(prompt, session)?);
+        let mut pointers = code.pointers(prompt)?;
+        if !pointers.is_empty() {
+            let paths: Vec<String> = pointers.iter().map(|row| text(row, "path").to_owned()).collect();
+            let _ = index::refresh(self.repo, self.store, Scope::Paths(&paths), &Progress::default())
+                .and_then(|_| self.ledger().catch_up());
+            pointers = code.pointers(prompt)?;
+        }
+        let mut memories = code.memories_for(prompt, &pointers, session)?;
+        memories.retain(|memory| proposals.iter().all(|proposal| memory["id"] != proposal.target_id));
+        let memories = self.unsent(
+            session,
+            memories.iter().map(|memory| (text(memory, "handle").into(), line_of(memory))),
+        )?;
+        let pointer = |row: &Object| {
+            let (name, path) = (text(row, "qualified_name"), text(row, "path"));
+            (
+                format!("{path}::{name}"),
+                format!("{name} is a {} at {path}:{}", text(row, "kind"), row["line"]),
+            )
+        };
+        let commands: Vec<String> = proposals.iter().map(|proposal| proposal.command()).collect();
+        Ok(section("this seems to correct a memory; if so, run", &commands)
+            + &section("memories that bear on this", &memories)
+            + &section("code that this names", &self.unsent(session, pointers.iter().map(pointer))?))
+    }
+
+    fn cautions(&self, paths: &[String], session: &str) -> Result<String> {
+        let mut paths = paths.to_vec();
+        paths.retain(|path| {
+            matches!(self.store.value::<bool>("SELECT 1 FROM file WHERE path = ?", [path]), Ok(Some(_)))
+        });
+        self.jot(session, Note::Read, &paths);
+        let places = paths
+            .iter()
+            .flat_map(|path| std::iter::once(path.as_str()).chain(crate::lang::folders_above(path)));
+        let about = json!({ "places": places.map(|path| json!([path, null])).collect::<Value>(), "viewer": self.ledger().viewer(session)? });
+        let cautions = self.store.rows(query!("memory/cautions"), about)?;
+        Ok(section(
+            "what holds for this code",
+            &self.unsent(
+                session,
+                cautions.iter().map(|memory| (text(memory, "handle").into(), line_of(memory))),
+            )?,
+        ))
+    }
+
+    /// The STOPs that the agent has not been told of. One that is mended and comes back is new again.
+    fn new_breaks(&self, session: &str) -> Result<String> {
+        // Outside git, or before the first commit, there is nothing to compare with.
+        let Ok(change) = self.code().change(&Ends::default()) else { return Ok(String::new()) };
+        let (mut problems, told) = (self.code().breaks(&change)?, self.ledger().noted(session, Note::Told)?);
+        problems.retain(|problem| problem.level == Level::Stop);
+        // Lines move, and a message ends in one.
+        let name = |problem: &crate::change::verify::Problem| {
+            format!("{} {}", problem.path, problem.message.replace(|c: char| c.is_ascii_digit(), ""))
+        };
+        let standing: FxHashSet<String> = problems.iter().map(name).collect();
+        if standing != told {
+            let _ = self.ledger().drop_notes(session, Note::Told);
+            self.jot(session, Note::Told, &Vec::from_iter(standing));
+        }
+        problems.retain(|problem| !told.contains(&name(problem)));
+        problems.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
+        let lines: Vec<String> = problems
+            .iter()
+            .map(|problem| format!("{}:{} {}", problem.path, problem.line.unwrap_or(1), problem.message))
+            .collect();
+        Ok(section(
+            &format!("STOP, this leaves {} broken (`loom verify` has all)", counted(lines.len(), "place")),
+            &lines,
+        ))
+    }
+}

@@ -1,0 +1,233 @@
+//! The MCP server, through its real standard input and output.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, assert_has, column, plain, source_path};
+
+struct Client {
+    server: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Client {
+    fn start(project: &Project) -> Self {
+        let mut server =
+            project.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut client = Self { output: BufReader::new(server.stdout.take().unwrap()), server };
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
+        assert_eq!(client.ask("initialize", hello)["result"]["serverInfo"]["name"], "loom");
+        client.send(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
+        client
+    }
+
+    fn send(&mut self, line: &str) {
+        writeln!(self.server.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    fn next(&mut self) -> Value {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    fn ask(&mut self, method: &str, parameters: Value) -> Value {
+        self.send(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": parameters }).to_string());
+        self.next()
+    }
+
+    /// An error's text starts with `error:`.
+    fn call(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))["result"].take();
+        let text = plain(&result["content"][0]["text"]);
+        assert_eq!(result["isError"] == true, text.starts_with("error:"), "{result}");
+        text
+    }
+}
+
+impl Drop for Client {
+    /// Waiting closes its input, and it must then end by itself.
+    fn drop(&mut self) {
+        assert!(self.server.wait().unwrap().success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn the_tools_are_few_and_short_and_are_listed_while_the_database_is_locked() {
+    let shop = Project::shop().committed();
+    shop.text(&["index"]);
+    shop.write("new.py", "def fresh(): ...\n");
+    let mut holder =
+        shop.program("sqlite3").arg(".loom/db").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(holder.stdin.as_ref().unwrap(), "BEGIN IMMEDIATE; SELECT 1;").unwrap();
+    BufReader::new(holder.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+
+    let mut client = Client::start(&shop);
+    let listing = client.ask("tools/list", json!({}));
+    let tools = listing["result"]["tools"].as_array().unwrap();
+    assert!(tools.len() <= 8 && listing.to_string().len() < 6000, "{}", listing.to_string().len());
+    let writing = tools
+        .iter()
+        .filter(|tool| tool["annotations"]["readOnlyHint"] != true)
+        .map(|tool| plain(&tool["name"]));
+    assert_eq!(writing.collect::<Vec<_>>(), ["loom", "write"]);
+    holder.wait().unwrap();
+    assert_has(&client.call("show", json!({ "subject": "fresh" })), "new.py:1");
+}
+
+#[test]
+fn every_query_says_what_the_command_line_says() {
+    let shop = Project::shop();
+    shop.write(
+        ".loom/queries/long.sql",
+        "-- :lines count\nSELECT path FROM files WHERE lines > :lines ORDER BY path",
+    );
+    shop.commit("Start");
+    shop.replace("shop/prices.py", "PRICES[item]", "PRICES[item] + 1");
+    let (mut client, listed) = (Client::start(&shop), shop.json(&["query"]));
+    let sample = |parameter: &str| match parameter {
+        "path" => json!("shop/cart.py"),
+        "from" => json!("main"),
+        "lines" => json!(10),
+        _ => json!("Cart.total"),
+    };
+    for (name, usage) in column(&listed, "name").iter().zip(column(&listed, "arguments")) {
+        let required = usage.split_whitespace().filter(|word| !word.starts_with('[')).map(str::to_lowercase);
+        let arguments: serde_json::Map<_, _> =
+            required.map(|parameter| (parameter.clone(), sample(&parameter))).collect();
+        let values: Vec<String> = arguments.values().map(plain).collect();
+        let words: Vec<&str> = ["query", name].into_iter().chain(values.iter().map(String::as_str)).collect();
+        assert_eq!(
+            client.call("query", json!({ "name": name, "arguments": arguments })),
+            shop.text(&words),
+            "{name}"
+        );
+    }
+    assert!(listed["total"].as_u64() > Some(20));
+}
+
+#[test]
+fn answers_are_fresh_and_bounded_and_memory_can_be_written() {
+    let shop = Project::shop();
+    let mut client = Client::start(&shop);
+    assert_has(
+        &client.call(
+            "write",
+            json!({ "name": "memory add", "arguments": { "title": "Use cents", "type": "decision" } }),
+        ),
+        "decision-001",
+    );
+    assert_has(&client.call("read", json!({ "name": "memory search", "text": "cents" })), "Use cents");
+    shop.write("more.py", "from shop.prices import price_of\nprice_of(1)\n");
+    assert_has(&client.call("query", json!({ "name": "callers", "symbol": "price_of" })), "more.py");
+    let counting = "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 50000) SELECT i FROM n";
+    let long = client.call("read", json!({ "name": "sql", "statement": counting, "limit": 50000 }));
+    assert!(long.len() < 40_000 && long.contains("… cut at"));
+    assert_has(&client.call("read", json!({ "name": "grep", "help": true })), "ignore_case (boolean)");
+    drop(client);
+    assert_has(&shop.text(&["usage"]), "mcp query callers: calls 1");
+}
+
+#[test]
+fn bad_messages_get_their_codes_and_the_server_goes_on() {
+    let shop = Project::shop();
+    let mut client = Client::start(&shop);
+    let huge = format!(r#"{{"jsonrpc": "2.0", "id": 1, "method": "{}"}}"#, "a".repeat(5 << 20));
+    let cases = [
+        ("{nonsense", -32700),
+        (&"[".repeat(100_000), -32700),
+        (r#"[{"jsonrpc": "2.0", "id": 1, "method": "ping"}]"#, -32600),
+        ("7", -32600),
+        (r#"{"jsonrpc": "2.0", "id": {}, "method": "ping"}"#, -32600),
+        (&huge, -32600),
+        (r#"{"jsonrpc": "2.0", "id": 1, "method": "no/such"}"#, -32601),
+        (r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": 3}}"#, -32602),
+        (r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "none"}}"#, -32602),
+    ];
+    for (line, code) in cases {
+        client.send(line);
+        assert_eq!(client.next()["error"]["code"], code, "{}", &line[..line.len().min(80)]);
+    }
+    assert_has(
+        &client.call("search", json!({ "text": "cart", "limit": "ten" })),
+        "`limit` must be a whole number",
+    );
+    assert_has(
+        &client.call("query", json!({ "name": "callers" })),
+        "`symbol` is missing\nhint: it takes symbol, limit, offset",
+    );
+    assert_has(&client.call("read", json!({ "name": "memory add", "title": "x" })), "use the tool `write`");
+    assert_has(&client.call("write", json!({ "name": "install" })), "for the command line");
+
+    // What was asked before the input ended is still answered.
+    (2..12).for_each(|id| {
+        client.send(
+            &json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": "verify" } })
+                .to_string(),
+        )
+    });
+    drop(client.server.stdin.take());
+    assert_eq!((2..12).map(|_| client.next()["id"].as_u64().unwrap()).sum::<u64>(), (2..12).sum::<u64>());
+}
+
+#[test]
+fn no_argument_reaches_outside_the_root() {
+    let shop = Project::shop();
+    fs::write(shop.outside("secret.txt"), "Zanzibar").unwrap();
+    shop.write(".env", "Zanzibar");
+    std::os::unix::fs::symlink(shop.outside("secret.txt"), shop.root.join("link.txt")).unwrap();
+    let mut client = Client::start(&shop);
+    for path in ["../secret.txt", shop.outside("secret.txt").to_str().unwrap(), "link.txt", ".env", "-"] {
+        let calls = [
+            ("read", json!({ "name": "compress", "file": path })),
+            ("write", json!({ "name": "memory evidence", "file": path })),
+            ("write", json!({ "name": "findings save", "file": path })),
+            ("show", json!({ "subject": [path], "source": true })),
+            ("read", json!({ "name": "grep", "pattern": "Z", "path": path })),
+        ];
+        for (tool, arguments) in calls {
+            let text = client.call(tool, arguments);
+            assert!(
+                !text.contains("Zanzibar") && (tool != "write" || text.starts_with("error:")),
+                "{path}: {text}"
+            );
+        }
+    }
+    for arguments in [
+        json!({ "name": "compress" }),
+        json!({ "name": "memory export", "file": "../out.md" }),
+        json!({ "name": "review", "post": 1 }),
+    ] {
+        assert!(client.call("read", arguments).starts_with("error:"));
+    }
+    assert_has(&client.call("read", json!({ "name": "compress", "file": "app.py" })), "checkout");
+}
+
+#[test]
+fn plain_words_reach_the_right_operation() {
+    let shop = Project::shop().committed();
+    let (mut client, phrasings) =
+        (Client::start(&shop), fs::read_to_string(source_path("fixtures/phrasings.txt")).unwrap());
+    let cases: Vec<Vec<&str>> =
+        phrasings.lines().skip(2).map(|line| line.splitn(3, " | ").collect()).collect();
+    let mut missed = Vec::new();
+    for case in &cases {
+        let text = client.call("loom", json!({ "text": case[2] }));
+        let first = text.lines().next().unwrap();
+        let is_right = first.starts_with(&format!("ran: {} {{", case[0]))
+            && (case[1] == "-" || first.contains(&format!("\"{}\"", case[1])));
+        missed.extend((!is_right).then(|| format!("{}: {first}", case.join(" | "))));
+    }
+    println!("{} of {} missed:\n{}", missed.len(), cases.len(), missed.join("\n"));
+    assert!(cases.len() == 100 && missed.len() <= 10);
+
+    client.call("loom", json!({ "text": "Remember that `price_of` must never round." }));
+    assert_has(&shop.text(&["query", "callers", "price_of"]), "on price_of: `price_of` must never round.");
+    assert_has(
+        &client.call("loom", json!({ "text": "Do you remember what we said of rounding?" })),
+        "ran: memory search",
+    );
+}
