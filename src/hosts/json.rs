@@ -5,6 +5,8 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
 
 const HOOK_COMMAND: &str = "loom hook ";
+/// What is left of a file that loom made, without white space. opencode adds its schema to any that it reads.
+const BARE: [&str; 3] = ["{}", r#"{"version":1}"#, r#"{"$schema":"https://opencode.ai/config.json"}"#];
 
 /// Runs `edit` on the file's object. It says whether it changed anything.
 fn edited(text: &str, edit: impl FnOnce(&CstObject) -> Result<bool, String>) -> Result<String, String> {
@@ -22,7 +24,7 @@ fn edited(text: &str, edit: impl FnOnce(&CstObject) -> Result<bool, String>) -> 
         return Ok(text.into());
     }
     let left: String = root.to_string().split_whitespace().collect();
-    Ok(if matches!(left.as_str(), "{}" | r#"{"version":1}"#) { String::new() } else { root.to_string() })
+    Ok(if BARE.contains(&left.as_str()) { String::new() } else { root.to_string() })
 }
 
 fn input(value: &Value) -> CstInputValue {

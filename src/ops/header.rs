@@ -124,7 +124,7 @@ fn parse_as(name: &str, local: Option<&str>, text: &str) -> Result<Operation> {
         details,
         parameters,
         examples,
-        body: Body::Query(query),
+        body: Body::Query(Box::new(query)),
         effect: super::Effect::Reads,
         given,
     })

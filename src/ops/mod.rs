@@ -74,7 +74,7 @@ pub enum Effect {
 }
 
 enum Body {
-    Query(Query),
+    Query(Box<Query>),
     /// Reads an index that is fresh, in one state of it.
     Reads(fn(&Context, &Object) -> Result<Answer>),
     /// Starts from an index that is fresh, and makes its own transactions.

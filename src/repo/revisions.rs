@@ -217,7 +217,7 @@ fn twice(message: &str) -> Error {
 
 /// `A..B`, `A...B`, `A^!` for one commit, or `A` for all that has changed since.
 fn split(range: &str) -> (Option<String>, Option<&str>) {
-    let or_head = |name| if name == "" { "HEAD" } else { name };
+    let or_head = |name| if str::is_empty(name) { "HEAD" } else { name };
     match (range.split_once("...").or_else(|| range.split_once("..")), range.strip_suffix("^!")) {
         (Some((base, head)), _) => (Some(or_head(base).to_owned()), Some(or_head(head))),
         (_, Some(commit)) => (None, Some(commit)),

@@ -15,17 +15,15 @@ pub fn check(repo: &Repo, operation: &Operation, arguments: &Object) -> Result<(
             real.and_then(|real| repo.relative(&real))
                 .is_some_and(|path| Filter::new(repo).is_ok_and(|filter| !filter.leaves_out(&path)))
         };
+        // The one operation that writes the file that it is given.
+        let is_export = operation.name == "memory export";
         match arguments.get(&parameter.name).and_then(|value| value.as_str()) {
             _ if parameter.is_for_people && is_given(&parameter.name) => {
                 return refused("is only for the command line", "leave it out");
             }
             _ if parameter.kind != Type::File => {}
-            // The one operation that writes the file that it is given.
-            typed if operation.name == "memory export" => {
-                if typed != Some("-") {
-                    return refused("can only be - here", "the export is then the answer");
-                }
-            }
+            Some("-") if is_export => {}
+            _ if is_export => return refused("can only be - here", "the export is then the answer"),
             None if parameter.presence == Presence::Optional
                 && !is_given("text")
                 && !is_given(&parameter.name) =>
