@@ -8,7 +8,7 @@
 -- :depth   count = 3  The greatest distance.
 --
 -- group: distance {distance}
--- row: {path}:{line}[ {dependent}] ({kind} {symbol}[ via {via}])
+-- row: {path}:{line}[ {dependent}] ({kind} {symbol}[ via {via}])[, which handles {route}]
 -- cautions: dependent
 -- example: loom query impact Cart.total
 -- example: loom query impact shop/cart.py --depth 1
@@ -28,7 +28,11 @@ walk (id, distance, doubtful) AS (
     FROM walk CROSS JOIN resolved_use AS u ON u.symbol_id = walk.id
     WHERE walk.distance + 1 < min(:depth, 50) AND u.dependent_id IS NOT NULL
     UNION
-    SELECT u.dependent_id, walk.distance + 1, 1
+    SELECT u.dependent_id, walk.distance + 1, max(walk.doubtful, 1)
+    FROM walk CROSS JOIN observed_use AS u ON u.symbol_id = walk.id
+    WHERE walk.distance + 1 < min(:depth, 50) AND u.dependent_id IS NOT NULL
+    UNION
+    SELECT u.dependent_id, walk.distance + 1, 2
     FROM walk CROSS JOIN dispatched_use AS u ON u.symbol_id = walk.id
     WHERE walk.distance + 1 < min(:depth, 50) AND u.dependent_id IS NOT NULL
 ),
@@ -38,11 +42,13 @@ reached AS MATERIALIZED (
 brought AS (
     SELECT u.*, r.distance + 1 AS distance, r.doubtful FROM reached AS r CROSS JOIN resolved_use AS u ON u.symbol_id = r.id
     UNION ALL
-    SELECT u.*, r.distance + 1, 1 FROM reached AS r CROSS JOIN dispatched_use AS u ON u.symbol_id = r.id
+    SELECT u.*, r.distance + 1, max(r.doubtful, 1) FROM reached AS r CROSS JOIN observed_use AS u ON u.symbol_id = r.id
     UNION ALL
-    SELECT u.*, r.distance + 1, 1 FROM reached AS r CROSS JOIN twin_use AS u ON u.symbol_id = r.id
+    SELECT u.*, r.distance + 1, 2 FROM reached AS r CROSS JOIN dispatched_use AS u ON u.symbol_id = r.id
     UNION ALL
-    SELECT u.*, 1, 1 FROM changed CROSS JOIN namesake_use AS u ON u.symbol_id = changed.id
+    SELECT u.*, r.distance + 1, 2 FROM reached AS r CROSS JOIN twin_use AS u ON u.symbol_id = r.id
+    UNION ALL
+    SELECT u.*, 1, 2 FROM changed CROSS JOIN namesake_use AS u ON u.symbol_id = changed.id
 ),
 -- One edge for each dependent: the surest, then the nearest, then the first.
 ranked AS (
@@ -58,9 +64,11 @@ ranked AS (
       AND NOT (typeof(:target) = 'text' AND within(f.path, :target))
 )
 SELECT r.distance, r.path, r.line, dependent.qualified_name AS dependent, r.kind, r.symbol,
-       via.qualified_name AS via, iif(r.doubtful, 'possible', 'certain') AS certainty
+       via.qualified_name AS via, handled.route,
+       CASE r.doubtful WHEN 0 THEN 'certain' WHEN 1 THEN 'observed' ELSE 'possible' END AS certainty
 FROM ranked AS r
 LEFT JOIN symbol AS dependent ON dependent.id = r.dependent_id
+LEFT JOIN (SELECT handler_id, min(method || ' ' || route) AS route FROM routes GROUP BY handler_id) AS handled ON handled.handler_id = r.dependent_id
 LEFT JOIN symbol AS via ON via.id = r.via_id
 WHERE r.rank = 1 AND :depth > 0
 ORDER BY r.doubtful, r.distance, r.path, r.line, dependent.qualified_name;

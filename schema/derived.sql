@@ -105,6 +105,26 @@ CREATE TABLE import (
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 
+-- One row per piece of a route or a channel.
+CREATE TABLE endpoint (
+    file_id     INTEGER NOT NULL,
+    seq         INTEGER NOT NULL,
+    -- route    `router` answers `verb` at `path` with `target`
+    -- prefix   every route of `router` starts with `path`
+    -- mount    the router `target`, or those of `module`, answer under `path` of `router`
+    -- remount  the same, and `path` takes the place of that router's own prefix
+    -- emits, listens  on the channel `path`
+    role        TEXT NOT NULL,
+    line        INTEGER NOT NULL,
+    router      TEXT NOT NULL,
+    verb        TEXT NOT NULL,
+    path        TEXT NOT NULL,
+    target      TEXT,             -- a name as written; null for a function without one
+    target_line INTEGER NOT NULL,
+    module      TEXT,
+    PRIMARY KEY (file_id, seq)
+) WITHOUT ROWID;
+
 -- What has changed since memories were last tied to the code. Empty while no memory has an anchor.
 CREATE TABLE touched_file (
     path TEXT PRIMARY KEY  -- '' stands for every file

@@ -106,13 +106,26 @@ JOIN file AS defined ON defined.id = s.file_id
 JOIN file AS called ON called.id = e.file_id
 WHERE mark.kind = 6 AND e.kind <= 1 AND defined.dialect = called.dialect;
 
+-- A traced run saw the place call the symbol, and no resolved call says so.
+CREATE VIEW observed_use AS
+SELECT s.id AS symbol_id, caller.id AS dependent_id, called.id AS file_id, min(coalesce(caller.line, 0) + o.below, coalesce(caller.end_line, called.lines)) AS line,
+       'call' AS kind, 'observed' AS certainty, NULL AS via_id
+FROM symbol AS s
+JOIN file AS defined ON defined.id = s.file_id
+JOIN observed_call AS o ON o.callee_path = defined.path AND o.callee = s.qualified_name
+JOIN file AS called ON called.path = o.caller_path
+LEFT JOIN symbol AS caller ON caller.file_id = called.id AND caller.qualified_name = o.caller AND caller.kind != 'overload'
+WHERE (caller.id IS NOT NULL OR o.caller = '')
+  AND NOT EXISTS (SELECT 1 FROM edge WHERE target_id = s.id AND file_id = called.id AND source_id IS caller.id AND kind <= 1);
+
 CREATE VIEW any_use AS
 SELECT * FROM resolved_use
 UNION ALL SELECT * FROM dispatched_use
 UNION ALL SELECT * FROM twin_use
+UNION ALL SELECT * FROM observed_use
 UNION ALL SELECT * FROM namesake_use;
 
--- One row per symbol and a call site that reaches it ('certain') or may ('possible').
+-- One row per symbol and a call site that reaches it ('certain'), did in a traced run ('observed'), or may ('possible').
 -- `via` names the overridden method, or the twin, that a possible call was resolved to.
 CREATE VIEW callers AS
 SELECT u.symbol_id, s.qualified_name AS symbol, u.dependent_id AS caller_id, caller.qualified_name AS caller,

@@ -117,7 +117,8 @@ fn parse(
     let (language, text) = source(language, is_chosen, path, content)?;
     (row.language, row.lines) = (Some(language.name), Some(line_count(&text)));
     let extracted = language.extract(path, &text)?;
-    (row.parsed_as, row.partial) = (Some(language), extracted.partial);
+    (row.parsed_as, row.partial, row.endpoints) =
+        (Some(language), extracted.partial, extracted.endpoints.into());
     let searchable = Searchable::new(path, &text, &extracted.outline);
     Ok(Payload::Source(Box::new(extracted.facts), extracted.outline, Box::new(searchable)))
 }

@@ -12,6 +12,7 @@ mod control;
 mod csharp;
 mod detect;
 mod dialect;
+mod endpoints;
 mod go;
 mod jvm;
 mod modules;
@@ -38,6 +39,7 @@ use crate::facts::{Builder, Facts, MAX_ROWS_PER_FILE, Outline};
 pub use catalog::{languages, levels};
 pub use detect::{FileClass, Origin, classify, is_test, language_of_script, language_of_text, origin};
 pub use dialect::Dialect;
+pub use endpoints::Endpoint;
 pub use modules::{
     Files, Layout, Located, Manifest, child, file_name, folder_of, folders_above, is_within, join,
     shared_folders,
@@ -113,6 +115,7 @@ pub struct Extracted {
     pub partial: Option<String>,
     /// The line of each syntax error.
     pub errors: Vec<u32>,
+    pub endpoints: Vec<Endpoint>,
 }
 
 impl Language {
@@ -131,7 +134,13 @@ impl Language {
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }
-        Ok(Extracted { facts, outline, partial, errors: shape.errors })
+        Ok(Extracted {
+            endpoints: shape.endpoints.finish(&outline),
+            facts,
+            outline,
+            partial,
+            errors: shape.errors,
+        })
     }
 
     /// Whether its calls are resolved through scopes, imports and types.

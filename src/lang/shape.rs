@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Language, Node, Tree};
+use super::{Language, Node, Tree, endpoints};
 use crate::facts::{Marks, Symbol, SymbolKind};
 use crate::text::body::Lines;
 
@@ -25,6 +25,7 @@ pub enum Sense {
     Plain,
     Branch,
     Annotation,
+    Call,
 }
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -37,6 +38,7 @@ impl Sense {
             false if is_among(BRANCHING_TOKENS, kind) => Self::Branch,
             true if BRANCHING_NODES.contains(&kind) => Self::Branch,
             true if ANNOTATIONS.contains(&kind) => Self::Annotation,
+            true if matches!(kind, "call" | "call_expression" | "method_invocation") => Self::Call,
             _ => Self::Plain,
         }
     }
@@ -47,16 +49,21 @@ pub struct Shape {
     /// The line of each, in order.
     branches: Vec<u32>,
     pub errors: Vec<u32>,
+    pub endpoints: endpoints::Found,
     /// What each annotation says, with the line on which its subject starts.
     annotations: Vec<(u32, Marks)>,
 }
 
 impl Shape {
     pub fn of(tree: &Tree) -> Self {
-        let mut shape = Self { errors: tree.error_lines(), ..Self::default() };
+        let mut shape = Self {
+            errors: tree.error_lines(),
+            endpoints: endpoints::Found::in_tree(tree),
+            ..Self::default()
+        };
         for node in tree.root().descendants() {
             match node.sense() {
-                Sense::Plain => {}
+                Sense::Plain | Sense::Call => {}
                 Sense::Branch => shape.branches.push(node.line()),
                 // In Python, an `attribute` is `a.b`.
                 Sense::Annotation if node.is("attribute") && !node.text().starts_with('@') => {}
@@ -91,20 +98,25 @@ impl Shape {
 }
 
 fn annotation(node: Node) -> Option<(u32, Marks)> {
-    const MOST_STACKED: usize = 50;
     let path = node.text().trim_start_matches(['@', '#', '[']).split(['(', ']', ' ', '<', '\n']).next()?;
     let marks = match path.rsplit(['.', ':']).next()? {
         name if is_among(INERT, name) => return None,
         name if is_among(TEST_ANNOTATIONS, name) => Marks::TEST | Marks::DECORATED,
         _ => Marks::DECORATED,
     };
+    Some((subject_line(node), marks))
+}
+
+/// The line on which what an annotation is about starts.
+pub fn subject_line(node: Node) -> u32 {
+    const MOST_STACKED: usize = 50;
     let (mut line, mut following) = (node.end_line(), node.following().take(MOST_STACKED));
     // Where annotations are a node of their own, the subject follows the last of them.
     let subject = following.find(|next| {
         line = next.end_line();
         !next.is_comment() && next.sense() != Sense::Annotation
     });
-    Some((subject.map_or(line, Node::line), marks))
+    subject.map_or(line, Node::line)
 }
 
 /// Whether code outside the repository may name it, where the language has a way to say so.

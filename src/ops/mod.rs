@@ -22,6 +22,7 @@ mod self_test;
 mod sessions;
 mod studies;
 mod subjects;
+mod trace;
 mod usage;
 mod wiring;
 
@@ -177,6 +178,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
     let single = vec![
         doctor::operation(),
         usage::operation(),
+        trace::operation(),
         #[cfg(feature = "language-pack")]
         parsers::operation(),
     ];

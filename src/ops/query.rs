@@ -26,11 +26,11 @@ pub struct Query {
     pub trust: Trust,
 }
 
-/// The rows for one definition: certain ones, then possible ones. Only those that can be shown are kept.
+/// The rows for one definition: certain, observed, and then possible ones. Only those that can be shown are kept.
 struct Group {
     definition: Option<Object>,
-    rows: [Vec<Object>; 2],
-    counts: [usize; 2],
+    rows: [Vec<Object>; 3],
+    counts: [usize; 3],
 }
 
 pub fn page(arguments: &Object) -> (usize, usize) {
@@ -55,14 +55,17 @@ impl Query {
         let (mut groups, mut columns, mut total, mut stopped) = (Vec::new(), Vec::new(), 0, false);
         for definition in definitions {
             definition.iter().for_each(|definition| _ = values.insert(name.into(), definition["id"].clone()));
-            let mut group = Group { definition, rows: Default::default(), counts: [0; 2] };
+            let mut group = Group { definition, rows: Default::default(), counts: [0; 3] };
             columns = context.store.ask(&self.sql, &values, limits, |row| {
                 stopped = total == most_rows;
                 if stopped {
                     return ControlFlow::Break(());
                 }
-                let class =
-                    usize::from(self.layout.row.is_some() && row.text("certainty") == Some("possible"));
+                let class = match row.text("certainty").filter(|_| self.layout.row.is_some()) {
+                    Some("observed") => 1,
+                    Some("possible") => 2,
+                    _ => 0,
+                };
                 if group.counts[class] < offset.saturating_add(limit) {
                     group.rows[class].push(row.to_json());
                 }
@@ -195,7 +198,7 @@ fn bind<'p>(
 /// Every group's certain rows come before any possible one.
 fn page_of(groups: &mut [Group], mut offset: usize, limit: usize) -> Vec<Object> {
     let mut page = Vec::new();
-    for class in 0..2 {
+    for class in 0..3 {
         for group in groups.iter_mut() {
             let mut rows: Vec<_> = std::mem::take(&mut group.rows[class])
                 .into_iter()
@@ -217,12 +220,13 @@ fn page_of(groups: &mut [Group], mut offset: usize, limit: usize) -> Vec<Object>
 }
 
 fn summarise(groups: Vec<Group>, has_certainty: bool, data: &mut Object) {
-    let tally = |[certain, possible]: [usize; 2], into: &mut Object| {
+    let tally = |[certain, observed, possible]: [usize; 3], into: &mut Object| {
         if has_certainty {
             into.extend([("certain".into(), json!(certain)), ("possible".into(), json!(possible))]);
+            into.extend((observed > 0).then(|| ("observed".into(), json!(observed))));
         }
     };
-    tally([0, 1].map(|class| groups.iter().map(|group| group.counts[class]).sum()), data);
+    tally([0, 1, 2].map(|class| groups.iter().map(|group| group.counts[class]).sum()), data);
     let described = groups.into_iter().filter_map(|Group { definition, counts, .. }| {
         let mut definition = definition?;
         definition.insert("total".into(), counts.iter().sum::<usize>().into());

@@ -51,18 +51,20 @@ pub fn text(data: &Object, layout: &Layout) -> String {
 
 fn tally(counts: &Object, layout: &Layout) -> Option<String> {
     if counts.contains_key("possible") {
-        return Some(format!("{} certain, {} possible", counts["certain"], counts["possible"]));
+        let observed = counts.get("observed").map(|count| format!("{count} observed, ")).unwrap_or_default();
+        return Some(format!("{} certain, {observed}{} possible", counts["certain"], counts["possible"]));
     }
     (number(counts, "total") == 0).then(|| super::printable(layout.empty.as_deref().unwrap_or("no rows")))
 }
 
 fn body(rows: &[&Object], layout: &Layout, has_certainty: bool) -> String {
     let Some(template) = &layout.row else { return table(rows, layout) };
-    let (mut text, mut headings, mut in_possible) = (String::new(), Vec::new(), false);
+    let (mut text, mut headings, mut class) = (String::new(), Vec::new(), "certain");
     for row in rows {
-        if has_certainty && !in_possible && row["certainty"] == "possible" {
-            text += "possible:\n";
-            (headings, in_possible) = (Vec::new(), true);
+        let own = crate::store::text(row, "certainty");
+        if has_certainty && own != class && matches!(own, "observed" | "possible") {
+            let _ = writeln!(text, "{own}:");
+            (headings, class) = (Vec::new(), own);
         }
         let levels = layout.group.iter().flat_map(|group| group.split('\n')).map(|level| fill(level, row));
         let own: Vec<String> = levels

@@ -14,7 +14,8 @@ const INDEXES: &str = include_str!("../../schema/indexes.sql");
 const VIEWS: &str = concat!(
     include_str!("../../schema/views.sql"),
     include_str!("../../schema/memory_views.sql"),
-    include_str!("../../schema/change_views.sql")
+    include_str!("../../schema/change_views.sql"),
+    include_str!("../../schema/endpoint_views.sql")
 );
 /// An update happens on every edit, so only this many stay in the audit.
 const AUDITED_UPDATES: i64 = 10_000;
@@ -33,6 +34,7 @@ pub struct FileRow {
     pub lines: Option<u32>,
     pub skipped: Option<String>,
     pub partial: Option<String>,
+    pub endpoints: Box<[crate::lang::Endpoint]>,
 }
 
 impl<'s> Writer<'s> {
@@ -101,7 +103,7 @@ impl<'s> Writer<'s> {
     pub fn remove_file(&self, id: FileId) -> Result<()> {
         self.run("DELETE FROM file WHERE id = ?", [id.0])?;
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)])?;
-        self.remove_rows(id, &["file_facts", "manifest", "provider"])?;
+        self.remove_rows(id, &["file_facts", "manifest", "provider", "endpoint"])?;
         self.remove_terms(id)?;
         self.remove_edges(id)
     }
@@ -119,6 +121,21 @@ impl<'s> Writer<'s> {
     pub fn add_file(&self, id: FileId, path: &str, file: &FileRow) -> Result<()> {
         let (grammar, dialect) =
             (file.parsed_as.map(Language::key), file.parsed_as.map(|language| language.dialect.name));
+        for (seq, own) in (0_u32..).zip(&file.endpoints) {
+            let row = params![
+                id.0,
+                seq,
+                own.role,
+                own.line,
+                own.router,
+                own.verb,
+                own.path,
+                own.target,
+                own.target_line,
+                own.module
+            ];
+            self.run("INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+        }
         let is_test = crate::lang::is_test(path);
         self.run(
             "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -4,6 +4,7 @@ WITH own AS MATERIALIZED (
 ),
 user (node, kind, is_doubtful) AS (
     SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 0 FROM own CROSS JOIN resolved_use AS u ON u.symbol_id = own.id
+    UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 0 FROM own CROSS JOIN observed_use AS u ON u.symbol_id = own.id
     UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN dispatched_use AS u ON u.symbol_id = own.id
     UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN twin_use AS u ON u.symbol_id = own.id
     UNION ALL SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1 FROM own CROSS JOIN namesake_use AS u ON u.symbol_id = own.id

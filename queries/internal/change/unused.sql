@@ -28,6 +28,8 @@ WHERE within(f.path, :path) AND NOT f.is_test AND is_own(f.path) AND f.grammar I
   AND NOT EXISTS (SELECT 1 FROM resolved_use AS u WHERE u.symbol_id = s.id AND NOT (u.file_id = s.file_id AND u.line BETWEEN s.line AND s.end_line))
   AND NOT EXISTS (SELECT 1 FROM edge WHERE source_id = s.id AND kind IN (4, 5))
   AND NOT EXISTS (SELECT 1 FROM twin_use WHERE symbol_id = s.id)
+  AND NOT EXISTS (SELECT 1 FROM observed_use WHERE symbol_id = s.id)
+  AND s.name NOT IN (SELECT target FROM endpoint WHERE target IS NOT NULL)
   AND NOT EXISTS (SELECT 1 FROM namesake_use WHERE symbol_id = s.id)
   AND NOT EXISTS (SELECT 1 FROM symbol AS member WHERE member.parent_id = s.id AND member.name IN ('main', 'Main'))
 ORDER BY f.path, s.line, s.qualified_name;
