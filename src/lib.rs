@@ -29,6 +29,8 @@ mod store;
 
 mod repo;
 
+mod models;
+
 mod index;
 
 mod memory;
@@ -48,6 +50,8 @@ mod tools;
 mod mcp;
 
 mod hooks;
+
+mod assistant;
 
 mod cli;
 

@@ -74,3 +74,12 @@ fn every_sql_example_runs_in_the_stock_shell() {
         Output::given(shop.program("sqlite3").args(["-bail", ".loom/db"]), sql).success();
     }
 }
+
+#[test]
+fn completions_know_the_commands_of_each_shell() {
+    let shop = Project::shop();
+    for name in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert!(shop.text(&["completions", name]).contains("callers"), "{name}");
+    }
+    assert!(shell(&shop, "loom completions bash | bash -n").is_empty());
+}

@@ -4,8 +4,8 @@
 WITH
 layer AS (
     SELECT key AS depth, 'src/' || value AS module
-    FROM json_each('["error", "text", "http", "facts", "lang", "resolve", "store", "repo", "index", "memory", "context", "change",
-                     "hosts", "ops", "render", "tools", "mcp", "hooks", "cli"]')
+    FROM json_each('["error", "text", "http", "facts", "lang", "resolve", "store", "repo", "models", "index", "memory", "context", "change",
+                     "hosts", "ops", "render", "tools", "mcp", "hooks", "assistant", "cli"]')
 ),
 placed AS (
     SELECT f.path, (SELECT depth FROM layer WHERE within(f.path, module) OR f.path = module || '.rs') AS depth

@@ -46,6 +46,16 @@ pub fn parse<'o>(operations: &'o [Operation], words: &[OsString]) -> Result<Requ
     Ok(Request::Run { operation, arguments, watch: operation.name == "index" && innermost.get_flag(WATCH) })
 }
 
+pub fn completions(operations: &[Operation], shell: &str) -> Result<String> {
+    let shell: clap_complete::Shell = shell.to_lowercase().parse().map_err(|_| {
+        Error::new(Kind::Usage, format!("`{shell}` is no shell that loom knows"))
+            .with_hint("see `loom completions --help`")
+    })?;
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command(operations), "loom", &mut script);
+    Ok(String::from_utf8_lossy(&script).into_owned())
+}
+
 fn command(operations: &[Operation]) -> Command {
     let global = |arg: Arg| arg.global(true).display_order(1000);
     let root = Command::new("loom")

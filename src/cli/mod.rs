@@ -1,12 +1,15 @@
 //! The command line: the only code that prints, or decides an exit status.
 
 mod grammar;
+mod menu;
+mod streaming;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::assistant::{Conversation, chat};
 use crate::error::{Error, Result};
 use crate::ops::{self, Answer, LOCAL, QUERY, Workspace};
 use crate::{hooks, mcp, render};
@@ -16,7 +19,15 @@ const GATE_FAILED: u8 = 1;
 const FAILED: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let words: Vec<OsString> = std::env::args_os().collect();
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.len() == 1
+        && io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && io::stderr().is_terminal()
+    {
+        let Some(chosen) = menu::choose() else { return ExitCode::SUCCESS };
+        words.extend(chosen.into_iter().map(OsString::from));
+    }
     // Known before parsing, so that a mistake in the rest is still reported as JSON.
     let output =
         Output { is_json: words.iter().take_while(|word| *word != "--").any(|word| word == "--json") };
@@ -54,6 +65,12 @@ fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)>
 
     let given = |name| arguments.get(name).and_then(|value| Some(value.as_str()?.to_owned()));
     match operation.name.as_str() {
+        "completions" => {
+            return Ok((
+                print(&grammar::completions(&operations, &given("shell").unwrap_or_default())?),
+                ExitCode::SUCCESS,
+            ));
+        }
         "mcp" => return mcp::serve(directory(words)).map(|()| (Ok(()), ExitCode::SUCCESS)),
         "hook" => {
             return Ok((
@@ -69,6 +86,22 @@ fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)>
     let mut workspace = open()?;
     for notice in workspace.notices() {
         let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
+    }
+    let mut stream =
+        streaming::Stream { is_quiet: output.is_json && operation.name == "ask", ..Default::default() };
+    if operation.name == "chat" {
+        return chat::run(&mut workspace, &arguments, &mut |event| stream.show(event))
+            .map(|()| (Ok(()), ExitCode::SUCCESS));
+    }
+    if operation.name == "ask"
+        && let Some(mut conversation) = Conversation::new(&workspace, &arguments)?
+    {
+        let answer = conversation
+            .ask(&mut workspace, &given("question").unwrap_or_default(), &mut |event| stream.show(event));
+        stream.end_line();
+        return answer.map(|answer| {
+            (if output.is_json { print(&format!("{answer}\n")) } else { Ok(()) }, ExitCode::SUCCESS)
+        });
     }
     let answer = workspace.run(operation, arguments)?;
     let written = output

@@ -1,10 +1,13 @@
 //! The right code for a task, in few tokens: search, cards, the map, packs, and compression.
 
+pub mod answer;
 mod card;
 pub mod compress;
+pub mod diagram;
 pub mod excerpt;
 pub mod grep;
 mod map;
+pub mod meaning;
 pub mod pack;
 mod prompts;
 pub mod search;

@@ -69,6 +69,7 @@ fn start_index(repo: &Repo) {
     if let (Ok(_), Ok(program)) = (std::fs::File::create_new(&mark), std::env::current_exe()) {
         let _ = Command::new(program)
             .arg("index")
+            .env("LOOM_HYBRID", "false")
             .current_dir(&repo.root)
             .stdin(Stdio::null())
             .stdout(Stdio::null())

@@ -11,11 +11,11 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn phase(self, name: &'static str, files: usize) -> ProgressBar {
+    pub fn phase(self, name: &'static str, files: usize) -> ProgressBar {
         if !self.is_wanted || files < LEAST_FILES_SHOWN {
             return ProgressBar::hidden();
         }
-        let style = ProgressStyle::with_template("{msg:9} {wide_bar} {human_pos}/{human_len} files");
+        let style = ProgressStyle::with_template("{msg:9} {wide_bar} {human_pos}/{human_len}");
         ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::stderr())
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_message(name)

@@ -14,6 +14,7 @@ use crate::text::secrets;
 /// Enough of a file to hold its `#!` line.
 const SHEBANG_BYTES: u64 = 256;
 
+#[expect(clippy::large_enum_variant, reason = "each is taken apart as soon as it is made")]
 pub enum Reading {
     /// Only its stamp has changed.
     Same(Option<i64>),

@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use tokio::sync::oneshot;
 
 use crate::error::{Error, Kind, Result};
-use crate::ops::{Object, Workspace};
+use crate::ops::Workspace;
 use crate::resolve::STACK_BYTES;
 
 type Job = Box<dyn FnOnce(&mut Workspace) -> Result<String> + Send>;
@@ -39,13 +39,7 @@ impl Worker {
             };
             // If this fails, so will the first call, which can say why.
             let _ = run(Box::new(|workspace| {
-                let index = workspace.find("index")?;
-                workspace
-                    .repo()
-                    .is_project()
-                    .then(|| workspace.run(&index, Object::new()))
-                    .transpose()
-                    .map(|_| String::new())
+                workspace.repo().is_project().then(|| workspace.freshen()).transpose().map(|_| String::new())
             }));
             starting.store(false, Ordering::Relaxed);
             for (job, reply) in queue.iter().filter(|(_, reply)| !reply.is_closed()) {

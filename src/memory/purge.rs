@@ -60,6 +60,8 @@ fn scrub_rows(ledger: Ledger) -> Result<()> {
         sharing::scrub_folder(ledger, &scrub)?;
     }
 
+    // Much of a text can be had back from its vector, so every memory's goes. Theirs have negative digests.
+    writer.run("DELETE FROM embedding WHERE digest < 0 AND ?", [!purged.is_empty()])?;
     // A search index keeps the words of deleted rows, so both are made again.
     for table in ["memory_words", "evidence_words"] {
         writer.run(&format!("INSERT INTO {table} ({table}) VALUES ('delete-all')"), [])?;

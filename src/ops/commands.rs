@@ -22,6 +22,7 @@ pub fn all() -> Vec<Operation> {
                     "Update only these files or folders.",
                 ),
                 Parameter::flag("full", "Build the index again from nothing."),
+                Parameter::hybrid(),
             ])
             .example("loom index")
             .example("loom index shop/cart.py"),
@@ -63,7 +64,11 @@ fn update(workspace: &mut Workspace, arguments: &Object) -> Result<Answer> {
                 .with_hint("give one or the other"));
         }
     };
-    Ok(index_answer(&workspace.refresh(scope)?))
+    let (answer, mut notices) = (index_answer(&workspace.refresh(scope)?), Vec::new());
+    let embedded = workspace
+        .context()?
+        .by_meaning(arguments, &mut notices, |meaning| meaning.refresh(flag(arguments, "full")));
+    Ok(answer.and(json!({ "embedded": embedded })).noting(notices))
 }
 
 /// A path that is on disk, or that the index still has and must forget.
@@ -92,6 +97,7 @@ fn status(context: &Context, arguments: &Object) -> Result<Answer> {
     status.data.extend(context.store.rows(query!("totals"), Value::Null)?.into_iter().flatten());
     status.data.insert("languages".into(), context.store.rows(query!("languages"), Value::Null)?.into());
 
+    status.data.insert("servers".into(), context.servers());
     let problems = context.store.rows(query!("problems"), Value::Null)?;
     for state in ["skipped", "partial"] {
         status

@@ -67,12 +67,14 @@ pub fn all() -> Vec<Operation> {
             .with(details())
             .example("loom memory patch --detect 'use pnpm instead of npm'")
             .example("loom memory patch refine constraint-001 --title 'Totals are whole cents, rounded down'"),
-        Operation::new("memory search", "Find memories by their words, the most relevant first.", Body::Reads(search))
+        Operation::new("memory search", "Find memories by their words, the most relevant first.", Body::Writes(search))
+            .harmless()
             .with([
                 Parameter::required("text", "A question, or some words."),
                 Parameter::flag("exact", "Match this very text, in any letter case."),
                 Parameter::flag("evidence", "Search stored evidence instead, and give spans to cite."),
                 Parameter::new("type", Type::MemoryKind, Presence::Named(Value::Null), "Only this type."),
+                Parameter::hybrid(),
                 Parameter::session("Add this session's overlay."),
             ])
             .with(Parameter::paging(10))
@@ -311,14 +313,28 @@ fn search(context: &Context, arguments: &Object) -> Result<Answer> {
         offset,
         limit,
     };
-    let (rows, total) = if flag(arguments, "evidence") {
+    let mut notices = Vec::new();
+    let fused = (!is_literal && !flag(arguments, "evidence")).then_some(()).and_then(|()| {
+        context.by_meaning(arguments, &mut notices, |meaning| {
+            let (by_words, _) = context.ledger().search(&Search {
+                offset: 0,
+                limit: offset.saturating_add(limit).clamp(50, 200),
+                ..search
+            })?;
+            meaning.fuse_memories(search.text, search.session, kind, by_words)
+        })
+    });
+    let (rows, total) = if let Some(rows) = fused {
+        let total = rows.len() as u64;
+        (rows.into_iter().skip(offset).take(limit).collect(), total)
+    } else if flag(arguments, "evidence") {
         context.ledger().search_evidence(&search)?
     } else {
         context.ledger().search(&search)?
     };
     let mut answer = Answer::list(rows, Layout { offset, ..Layout::rows(HIT, "nothing matches") });
     answer.data.insert("total".into(), total.into());
-    Ok(answer)
+    Ok(answer.noting(notices))
 }
 
 fn show(context: &Context, arguments: &Object) -> Result<Answer> {

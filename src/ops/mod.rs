@@ -4,8 +4,10 @@
 //! function. Every front end is generated from that. Nothing here prints.
 
 mod answer;
+mod asking;
 mod changes;
 mod commands;
+mod diagrams;
 mod doctor;
 mod findings;
 mod given;
@@ -152,6 +154,7 @@ pub struct Workspace {
 struct Context<'c> {
     repo: &'c Repo,
     store: &'c Store,
+    progress: Progress,
 }
 
 impl Context<'_> {
@@ -178,6 +181,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
     let single = vec![
         doctor::operation(),
         usage::operation(),
+        diagrams::operation(),
         trace::operation(),
         #[cfg(feature = "language-pack")]
         parsers::operation(),
@@ -189,6 +193,7 @@ pub fn built_in() -> Result<Vec<Operation>> {
         findings::all(),
         studies::all(),
         wiring::all(),
+        asking::all(),
         single,
         memory::all(),
         interchange::all(),
@@ -209,6 +214,17 @@ impl Workspace {
 
     pub fn repo(&self) -> &Repo {
         &self.repo
+    }
+
+    /// How many lines an indexed file has, if a path names one.
+    pub fn lines_in(&mut self, typed: &str) -> Option<usize> {
+        let context = self.context().ok()?;
+        Some(context.repo.text_of(&context.file(typed).ok()?)?.lines().count())
+    }
+
+    /// Brings the index up to date, and nothing else.
+    pub fn freshen(&mut self) -> Result<()> {
+        self.repo.reload_settings().and_then(|()| self.refresh(Scope::Changed)).map(drop)
     }
 
     pub fn names_one_symbol(&mut self, typed: &str) -> bool {
@@ -289,7 +305,7 @@ impl Workspace {
             Some(store) => store,
             None => Store::open(&self.repo.prepare_database()?)?,
         };
-        Ok(Context { repo: &self.repo, store: self.store.insert(store) })
+        Ok(Context { repo: &self.repo, store: self.store.insert(store), progress: self.progress })
     }
 
     /// Keeps the index up to date, and reports each update, until `report` fails.
@@ -297,7 +313,7 @@ impl Workspace {
     pub fn watch<E>(&mut self, mut report: impl FnMut(Result<Answer>) -> Result<(), E>) -> Result<E> {
         let mut watcher = Watcher::new(self.context()?.store);
         loop {
-            let Context { repo, store } = self.context()?;
+            let Context { repo, store, .. } = self.context()?;
             watcher.wait(repo, store)?;
             let update = self.repo.reload_settings().and_then(|()| self.refresh(Scope::Changed));
             if update.as_ref().is_ok_and(|summary| !summary.has_changes()) {

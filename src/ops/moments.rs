@@ -55,7 +55,7 @@ impl Workspace {
         store.set_patience(PATIENCE)?;
         if !index::is_built(store)? {
             let scratch = Store::scratch()?;
-            let context = Context { repo: &self.repo, store: &scratch };
+            let context = Context { repo: &self.repo, store: &scratch, progress: self.progress };
             context.ledger().load()?;
             let text = match visit.moment {
                 Moment::Start { .. } => context.brief(visit)?,

@@ -35,12 +35,14 @@ pub fn all() -> Vec<Operation> {
             .with([path("focus", "Map only this folder or file."), budget(1500)])
             .example("loom map")
             .example("loom map --focus shop --budget 500"),
-        Operation::new("search", "Find the symbols and doc sections that fit a question, a name or a traceback.", Body::Reads(search))
+        Operation::new("search", "Find the symbols and doc sections that fit a question, a name or a traceback.", Body::Writes(search))
+            .harmless()
             .details("Tests, examples, documents, and generated and vendored code rank lower, unless the query names them.")
             .with([Parameter::required("text", "Any text. Quotes and operators in it are text too.")])
             .with([Parameter::texts("kind", "Only symbols of this kind.").one_of(&kinds)])
             .with(within())
-            .with([Parameter::flag("explain", "Give the signals behind each score.")])
+            .with([Parameter::flag("explain", "Give the signals behind each score."), Parameter::hybrid()])
+            .with([Parameter::text("strategy", "Have the chat model imagine the code (hyde), or add words (expand).").one_of(&super::asking::STRATEGIES)])
             .with(Parameter::paging(10))
             .given(Given::RecentHistory)
             .example("loom search 'what does a cart cost'")
@@ -130,11 +132,16 @@ fn map(context: &Context, arguments: &Object) -> Result<Answer> {
 
 fn search(context: &Context, arguments: &Object) -> Result<Answer> {
     let (code, (offset, limit)) = (context.code(), page(arguments));
-    let search = Search {
-        text: text(arguments, "text"),
-        kinds: texts(arguments, "kind"),
-        within: context.within(arguments)?,
-    };
+    let (asked, mut notices) = (text(arguments, "text"), Vec::new());
+    let widened = context
+        .addition(arguments, &mut notices)
+        .map_or_else(|| asked.to_owned(), |more| format!("{asked}\n{more}"));
+    let near = context
+        .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(&widened))
+        .unwrap_or_default();
+    let _one_state = context.store.snapshot()?;
+    let search =
+        Search { text: &widened, near, kinds: texts(arguments, "kind"), within: context.within(arguments)? };
     let hits = code.search(&search)?.hits;
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
     let mut rows = Vec::new();
@@ -155,7 +162,8 @@ fn search(context: &Context, arguments: &Object) -> Result<Answer> {
     }
     let row =
         "{path}:{line} {kind}[ {qualified_name:unless=}]\n  {match_line} {source}[\n  {score} {signals}]";
-    Ok(Answer::page(rows, hits.len(), Layout { offset, ..Layout::rows(row, "nothing matches") }))
+    Ok(Answer::page(rows, hits.len(), Layout { offset, ..Layout::rows(row, "nothing matches") })
+        .noting(notices))
 }
 
 fn grep(context: &Context, arguments: &Object) -> Result<Answer> {

@@ -80,6 +80,7 @@ fn index(data: &Object) -> String {
         false => format!("{} of {files}, {} resolved", changes.join(", "), count("resolved")),
     };
     let _ = write!(line, " in {:.2} s", data["seconds"].as_f64().unwrap_or_default());
+    line.extend(data.get("embedded").and_then(Value::as_u64).map(|count| format!("; {count} embedded")));
     let problems = listed(&[("skipped", "skipped"), ("partial", "partly parsed")]);
     if !problems.is_empty() {
         let _ = write!(line, "; {} (see `loom status`)", problems.join(", "));
@@ -122,7 +123,11 @@ fn status(data: &Object) -> String {
         ),
         ("problems", format!("{} skipped, {} partly parsed", count("skipped"), count("partial"))),
     ];
-    let mut text = aligned(facts.into_iter().map(|(name, value)| [name.into(), value]));
+    let servers = objects(data, "servers")
+        .map(|server| [plain(&server["job"]), template::fill("{model} at {address}: {state}", server)]);
+    let (facts, problems) = (facts[..facts.len() - 1].iter(), facts.iter().skip(facts.len() - 1));
+    let line = |(name, value): &(&str, String)| [(*name).to_owned(), value.clone()];
+    let mut text = aligned(facts.map(line).chain(servers).chain(problems.map(line)));
     for row in objects(data, "rows") {
         let state = if row["state"] == "partial" { "partly parsed" } else { "skipped" };
         let _ = writeln!(text, "  {}: {state}, {}", plain(&row["path"]), plain(&row["reason"]));

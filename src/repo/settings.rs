@@ -29,10 +29,13 @@ enum Shape {
         default: u64,
         most: u64,
     },
-    Path,
+    Text {
+        default: Option<&'static str>,
+    },
+    Flag,
 }
 
-const SETTINGS: [Setting; 8] = [
+const SETTINGS: [Setting; 14] = [
     Setting {
         name: "include",
         shape: Shape::Patterns,
@@ -77,9 +80,45 @@ const SETTINGS: [Setting; 8] = [
     },
     Setting {
         name: "db",
-        shape: Shape::Path,
+        shape: Shape::Text { default: None },
         shared: false,
         help: "Where the database is, if not in .loom/db.",
+    },
+    Setting {
+        name: "model",
+        shape: Shape::Text { default: None },
+        shared: false,
+        help: "The chat model. Without one, `ask` only quotes.",
+    },
+    Setting {
+        name: "model_url",
+        shape: Shape::Text { default: Some("http://localhost:11434") },
+        shared: false,
+        help: "Ollama's address, or an OpenAI-compatible one with its path, such as /v1.",
+    },
+    Setting {
+        name: "context_tokens",
+        shape: Shape::Number { default: 8192, most: 10_000_000 },
+        shared: false,
+        help: "The chat model's context window.",
+    },
+    Setting {
+        name: "hybrid",
+        shape: Shape::Flag,
+        shared: false,
+        help: "Whether search uses embeddings too.",
+    },
+    Setting {
+        name: "embedding_model",
+        shape: Shape::Text { default: Some("nomic-embed-text") },
+        shared: false,
+        help: "The model for hybrid search.",
+    },
+    Setting {
+        name: "embedding_url",
+        shape: Shape::Text { default: None },
+        shared: false,
+        help: "Its address, if not model_url.",
     },
 ];
 
@@ -131,7 +170,12 @@ impl Settings {
                 Shape::Patterns => split_patterns(text).into(),
                 Shape::Choices => split_patterns(text).into_iter().map(split_choice).collect(),
                 Shape::Number { .. } => text.trim().parse::<u64>().map_or(Value::Null, Value::from),
-                Shape::Path => text.as_str().into(),
+                Shape::Text { .. } => text.as_str().into(),
+                Shape::Flag => match text.trim().to_lowercase().as_str() {
+                    "1" | "true" | "yes" | "on" => true.into(),
+                    "0" | "false" | "no" | "off" => false.into(),
+                    _ => Value::Null,
+                },
             };
             settings.set(setting, value, &variable)?;
         }
@@ -179,7 +223,8 @@ impl Settings {
                 value.as_u64().is_some_and(|n| (1..=most).contains(&n)),
                 format!("a whole number from 1 to {most}"),
             ),
-            Shape::Path => (value.is_string(), "a path in quotes".into()),
+            Shape::Text { .. } => (value.is_string(), "a text in quotes".into()),
+            Shape::Flag => (value.is_boolean(), "true or false".into()),
         };
         if !fits {
             return Err(Error::new(
@@ -198,13 +243,23 @@ impl Settings {
                 Some(Shape::Patterns) => json!([]),
                 Some(Shape::Choices) => json!({}),
                 Some(Shape::Number { default, .. }) => default.into(),
+                Some(Shape::Text { default }) => default.into(),
+                Some(Shape::Flag) => false.into(),
                 _ => Value::Null,
             };
         self.values.get(name).map_or_else(default, |(value, _)| value.clone())
     }
 
-    fn number(&self, name: &str) -> u64 {
+    pub fn number(&self, name: &str) -> u64 {
         self.value(name).as_u64().unwrap_or_default()
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.value(name).as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.value(name) == true
     }
 
     pub(super) fn patterns(&self, name: &str) -> Vec<String> {
@@ -241,7 +296,11 @@ impl Settings {
     pub fn describe(&self) -> Vec<Value> {
         let row = |setting: &Setting| {
             let source = self.values.get(setting.name).map_or("default", |(_, source)| source);
-            json!({ "name": setting.name, "value": self.value(setting.name), "source": source, "variable": setting.variable(), "help": setting.help })
+            // An address may hold a password.
+            let shown = self
+                .text(setting.name)
+                .map_or_else(|| self.value(setting.name), |text| crate::text::secrets::redact(&text).into());
+            json!({ "name": setting.name, "value": shown, "source": source, "variable": setting.variable(), "help": setting.help })
         };
         SETTINGS.iter().map(row).collect()
     }

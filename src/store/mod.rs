@@ -32,11 +32,12 @@ macro_rules! query {
 }
 pub(crate) use query;
 
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("../../schema/migrations/001_audit.sql"),
     include_str!("../../schema/migrations/002_ledger.sql"),
     include_str!("../../schema/migrations/003_agents.sql"),
     include_str!("../../schema/migrations/004_traces.sql"),
+    include_str!("../../schema/migrations/005_embeddings.sql"),
 ];
 /// "loom", so that another program's database is never taken for one.
 const APPLICATION_ID: i32 = 0x6c6f_6f6d;

@@ -108,6 +108,16 @@ impl Store {
         Ok(statement.query_map([ids], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
     }
 
+    pub fn each_embedding(&self, model: &str, mut each: impl FnMut(i64, &[u8])) -> Result<()> {
+        let mut statement =
+            self.connection.prepare_cached("SELECT digest, vector FROM embedding WHERE model = ?")?;
+        let mut rows = statement.query([model])?;
+        while let Some(row) = rows.next()? {
+            each(row.get(0)?, row.get_ref(1)?.as_blob().unwrap_or_default());
+        }
+        Ok(())
+    }
+
     pub fn facts_reader(&self) -> FactsReader {
         FactsReader { path: self.path.clone(), connection: Mutex::new(None) }
     }

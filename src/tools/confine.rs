@@ -5,7 +5,7 @@ use crate::ops::{Object, Operation, Presence, Type};
 use crate::repo::{Filter, Repo};
 
 pub fn check(repo: &Repo, operation: &Operation, arguments: &Object) -> Result<()> {
-    let is_given = |name: &str| arguments.get(name).is_some_and(|value| !value.is_null());
+    let is_given = |name: &str| arguments.get(name).is_some_and(|value| !value.is_null() && *value != false);
     for parameter in &operation.parameters {
         let refused = |why: &str, hint: &str| {
             Err(Error::new(Kind::Refused, format!("`{}` {why}", parameter.name)).with_hint(hint))

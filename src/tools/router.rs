@@ -110,8 +110,7 @@ fn subjects<'t>(workspace: &mut Workspace, request: &'t str) -> Vec<&'t str> {
 }
 
 pub fn route(workspace: &mut Workspace, request: &str) -> Result<Route> {
-    let index = workspace.find("index")?;
-    workspace.run(&index, Object::new())?;
+    workspace.freshen()?;
     let route = |operation, arguments: Value| Route {
         operation,
         arguments: arguments.as_object().cloned().unwrap_or_default(),

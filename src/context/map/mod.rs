@@ -47,9 +47,9 @@ struct Central {
 }
 
 #[derive(Deserialize)]
-struct Dependency {
-    source: String,
-    target: String,
+pub(super) struct Dependency {
+    pub source: String,
+    pub target: String,
     files: u32,
 }
 
@@ -67,11 +67,32 @@ fn is_own(path: &str, focus: &str) -> bool {
 }
 
 impl Code<'_> {
-    pub fn map(&self, focus: &str, budget: usize) -> Result<Shown> {
-        let mut left = allowance(budget, LEAST_BUDGET, "budget")?;
-        let files: Vec<File> = self.store.typed(query!("map/files"), json!({ "path": focus }))?;
+    fn contents(&self, focus: &str) -> Result<(Vec<File>, Vec<Central>)> {
         let mut central: Vec<Central> = self.store.typed(query!("map/central"), json!({ "path": focus }))?;
         central.retain(|symbol| is_own(&symbol.path, focus));
+        Ok((self.store.typed(query!("map/files"), json!({ "path": focus }))?, central))
+    }
+
+    /// The main divisions of the code, or at a greater depth theirs, the heaviest first.
+    pub(super) fn parts(&self, focus: &str, depth: usize) -> Result<Vec<String>> {
+        const MOST_LEVELS: usize = 20;
+        let (mut files, central) = self.contents(focus)?;
+        files.retain(|file| file.is_test == 0 && !file.is_prose() && is_own(&file.path, focus));
+        let tree = Tree::new(focus, weights(&files, &central, focus));
+        let mut parts = tree.parts();
+        for _ in 1..depth.min(MOST_LEVELS) {
+            parts = parts
+                .iter()
+                .flat_map(|&part| tree.children(part).chain((tree.nodes[part].files == 0).then_some(part)))
+                .collect();
+        }
+        parts.sort_by(|a, b| tree.nodes[b].weight.total_cmp(&tree.nodes[a].weight));
+        Ok(parts.into_iter().map(str::to_owned).collect())
+    }
+
+    pub fn map(&self, focus: &str, budget: usize) -> Result<Shown> {
+        let mut left = allowance(budget, LEAST_BUDGET, "budget")?;
+        let (files, central) = self.contents(focus)?;
         let tree = Tree::new(focus, weights(&files, &central, focus));
 
         let title = title(if focus.is_empty() { "Repository map" } else { focus }, &files);

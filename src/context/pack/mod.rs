@@ -43,7 +43,7 @@ impl Code<'_> {
         let Request { task, budget, target, session, within } = request;
         let mut draft = Draft::new(target, task, budget)?;
         let most = draft.most;
-        let found = self.search(&Search { text: task, kinds: Vec::new(), within })?;
+        let found = self.search(&Search { text: task, within, ..Search::default() })?;
         let hits = leading(&found, (most / TOKENS_PER_PLACE).clamp(2, MOST_PLACES));
         let symbols: Vec<Symbol> = hits.iter().map(|hit| self.describe(hit)).collect::<Result<_>>()?;
 

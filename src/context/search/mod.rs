@@ -30,6 +30,7 @@ const FILES_READ_FOR_NAMES: usize = 20;
 const MOST_POSTINGS: u32 = 5000;
 /// The graph is asked about so many of the best hits.
 const HITS_IN_GRAPH: usize = 100;
+const NEAR_SYMBOLS: usize = 10;
 const STRONG_HITS: usize = 3;
 const SUPPORTING_SYMBOLS: usize = 5;
 const USUAL_SYMBOL_LINES: f64 = 20.0;
@@ -44,6 +45,8 @@ pub struct Search<'s> {
     pub text: &'s str,
     pub kinds: Vec<String>,
     pub within: Within,
+    /// For hybrid search: symbols, the nearest in meaning first, each with a share from 0 to 1.
+    pub near: Vec<(i64, f64)>,
 }
 
 pub struct Hit {
@@ -124,6 +127,8 @@ impl Code<'_> {
             crate::index::with_deep_stack(|| files.par_iter().flat_map_iter(score).collect())?;
         hits.retain(|hit| search.kinds.is_empty() || search.kinds.contains(&hit.symbol.kind));
 
+        self.add_meaning(&mut hits, search)?;
+
         let mut most = [f64::MIN_POSITIVE; 5];
         for hit in &mut hits {
             let standing = hit.standing;
@@ -138,6 +143,38 @@ impl Code<'_> {
         self.consult_graph(&mut hits)?;
         rank(&mut hits);
         Ok(Found { hits, question })
+    }
+
+    /// Gives each hit its nearness in meaning, and makes hits of the nearest symbols that share no word with the query.
+    fn add_meaning(&self, hits: &mut Vec<Hit>, search: &Search) -> Result<()> {
+        let unseen = search
+            .near
+            .iter()
+            .take(NEAR_SYMBOLS)
+            .map(|&(id, _)| id)
+            .filter(|id| hits.iter().all(|hit| hit.symbol.id != Some(*id)));
+        let is_wanted = |symbol: &Symbol| {
+            crate::lang::is_within(&symbol.path, search.within.path.as_deref().unwrap_or_default())
+                && search.within.language.is_none()
+                && (search.kinds.is_empty() || search.kinds.contains(&symbol.kind))
+        };
+        for symbol in self.symbols(&unseen.collect::<Vec<_>>())?.into_iter().filter(is_wanted) {
+            let (match_line, match_text) = (symbol.line, clip(&symbol.signature, LONGEST_LINE));
+            hits.push(Hit {
+                symbol,
+                score: 0.0,
+                signals: Signals::default(),
+                standing: 1.0,
+                match_line,
+                match_text,
+                lookup: 0.0,
+            });
+        }
+        let near: FxHashMap<i64, f64> = search.near.iter().copied().collect();
+        hits.iter_mut().for_each(|hit| {
+            hit.signals.meaning = hit.symbol.id.and_then(|id| near.get(&id)).copied().unwrap_or_default()
+        });
+        Ok(())
     }
 
     /// A hit's symbol, whole.
@@ -211,6 +248,15 @@ impl Code<'_> {
         wanted.dedup();
         wanted.truncate(FILES_READ_FOR_NAMES);
         wanted.extend(pointed.iter().map(|(id, ..)| id));
+        let is_anywhere = path.is_none() && language.is_none();
+        wanted.extend(
+            search
+                .near
+                .iter()
+                .take(NEAR_SYMBOLS)
+                .filter(|_| is_anywhere)
+                .map(|(id, _)| id / i64::from(crate::facts::MAX_ROWS_PER_FILE)),
+        );
 
         let ids: Vec<i64> = ranks.keys().chain(&wanted).copied().collect();
         let mut files: Vec<File> = self.store.typed(

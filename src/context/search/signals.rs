@@ -40,6 +40,8 @@ pub struct Signals {
     pub neighbour: f64,
     /// How often its file has changed of late.
     pub churn: f64,
+    /// How near its embedding is to the query's, in hybrid search.
+    pub meaning: f64,
 }
 
 impl Signals {
@@ -60,6 +62,7 @@ impl Signals {
             + 0.35 * self.size
             + 0.05 * self.neighbour
             + 0.3 * self.churn
+            + 0.8 * self.meaning
     }
 
     /// The signals that have no bound of their own, and are taken against the best hit's.

@@ -1,0 +1,12 @@
+-- The files of code that use some :ids of files or are used by them, and how many of their symbols.
+WITH wanted AS (SELECT value AS id FROM json_each(:ids)),
+used AS (
+    SELECT file_id AS source, target_id >> 20 AS target, target_id AS symbol FROM edge WHERE file_id IN wanted AND target_id IS NOT NULL
+    UNION SELECT e.file_id, w.id, e.target_id FROM wanted AS w CROSS JOIN edge AS e ON e.target_id BETWEEN w.id << 20 AND ((w.id + 1) << 20) - 1
+    UNION SELECT file_id, target_id, NULL FROM import WHERE target_id IS NOT NULL AND (file_id IN wanted OR target_id IN wanted)
+)
+SELECT source, target, count(symbol) AS weight
+FROM used JOIN file AS a ON a.id = source JOIN file AS b ON b.id = target
+WHERE source != target AND (NOT a.is_test OR source IN wanted)
+GROUP BY source, target
+ORDER BY weight DESC, a.path, b.path;
