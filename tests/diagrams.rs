@@ -53,3 +53,20 @@ fn a_name_stays_text_in_dot() {
         r#"n0 [label="a\"]; x [&amp;lt;.py"]"#,
     );
 }
+
+#[test]
+fn a_crowded_graph_keeps_one_way_to_each_node() {
+    let file = |own: u8| {
+        let calls: String = (own + 1..5).map(|later| format!("    m{later}.run()\n")).collect();
+        (format!("m{own}.py"), format!("import m1, m2, m3, m4\ndef run():\n{calls}    pass\n"))
+    };
+    let project = Project::with(&[0, 1, 2, 3, 4].map(file));
+    assert_eq!(
+        arrows(&project, &["flow"]),
+        [1, 2, 3, 4].map(|later| format!("m0.py::run > m{later}.py::run"))
+    );
+    assert_eq!(
+        arrows(&project, &["dependency"]),
+        [0, 1, 2, 3].map(|own| format!("m{own}.py > m{}.py", own + 1))
+    );
+}

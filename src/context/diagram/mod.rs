@@ -3,6 +3,8 @@
 pub mod notations;
 pub mod page;
 
+use std::collections::BTreeSet;
+
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
 use serde::{Deserialize, Serialize};
@@ -64,10 +66,25 @@ fn leads(links: &[Link], from: i64, to: i64) -> bool {
 }
 
 impl Graph {
+    fn is_crowded(&self) -> bool {
+        2 * self.edges.len() > 3 * self.nodes.len()
+    }
+
+    /// A crowded flow becomes a tree: each node keeps the arrow from its first caller.
+    fn branched(mut self) -> Self {
+        let all = self.edges.len();
+        if self.is_crowded() {
+            self.edges.sort_by_key(|link| self.nodes.iter().position(|node| node.id == link.source));
+            let mut reached = BTreeSet::new();
+            self.edges.retain(|link| reached.insert(link.target));
+        }
+        Self { edges_left_out: all - self.edges.len(), ..self }
+    }
+
     /// A crowded graph becomes layers: it loses the weakest arrow of each cycle, and then each that others imply.
     fn thinned(mut self) -> Self {
         let all = self.edges.len();
-        if 2 * all <= 3 * self.nodes.len() {
+        if !self.is_crowded() {
             return self;
         }
         for link in std::mem::take(&mut self.edges) {
@@ -100,12 +117,14 @@ impl Code<'_> {
         let symbols = query!("diagram/symbols");
         match (kind, focus) {
             ("architecture", Focus::Path(path)) => self.architecture(path, depth.unwrap_or(1)),
-            ("flow", _) => self.grow(
-                seeds(query!("diagram/busiest_function"))?,
-                query!("diagram/call_links"),
-                symbols,
-                depth.unwrap_or(3),
-            ),
+            ("flow", _) => self
+                .grow(
+                    seeds(query!("diagram/busiest_function"))?,
+                    query!("diagram/call_links"),
+                    symbols,
+                    depth.unwrap_or(3),
+                )
+                .map(Graph::branched),
             ("class", _) => self.grow(
                 seeds(query!("diagram/widest_bases"))?,
                 query!("diagram/type_links"),
@@ -147,7 +166,7 @@ impl Code<'_> {
     fn grow(&self, seeds: Vec<i64>, links: &str, nodes: &str, depth: usize) -> Result<Graph> {
         let links_of = |ids: &[i64]| self.store.typed::<Link>(links, json!({ "ids": ids }));
         let (mut shown, mut met) =
-            (seeds[..seeds.len().min(MOST_NODES)].to_vec(), std::collections::BTreeSet::from_iter(seeds));
+            (seeds[..seeds.len().min(MOST_NODES)].to_vec(), BTreeSet::from_iter(seeds));
         let mut frontier = 0..shown.len();
         for _ in 0..depth.min(MOST_NODES) {
             for at in frontier.clone() {
