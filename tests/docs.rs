@@ -83,3 +83,16 @@ fn completions_know_the_commands_of_each_shell() {
     }
     assert!(shell(&shop, "loom completions bash | bash -n").is_empty());
 }
+
+/// `script` gives loom a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn bare_loom_is_a_menu_in_a_terminal_and_help_elsewhere() {
+    let shop = Project::shop();
+    assert!(shop.text(&[]).contains("Commands:"));
+    let mut terminal = shop.program("script");
+    terminal.args(["--quiet", "--return", "--command", "loom", "/dev/null"]).env("TERM", "xterm");
+    // Five entries down is `query callers`.
+    let shown = Output::given(&mut terminal, "jjjjj\ncheckout\n").success();
+    assert!(shown.contains("Ask a question") && shown.contains("function checkout app.py"), "{shown}");
+}

@@ -49,6 +49,16 @@ fn code_and_memories_are_found_without_a_shared_word_through_either_api() {
 }
 
 #[test]
+fn a_hit_by_meaning_keeps_to_the_language_and_the_path() {
+    let (shop, server) = (Project::shop(), embedder(2));
+    shop.write("web/add.js", "function add(prices) {\n  const sum = prices[0];\n  return sum;\n}\n");
+    for within in [["--language", "javascript"], ["--path", "web"]] {
+        let answer = run(&shop, &server.address, &[&["search", "arithmetic"], &within[..]].concat());
+        assert_eq!(column(&answer, "name"), ["add"]);
+    }
+}
+
+#[test]
 fn only_what_changed_is_embedded_again() {
     let (shop, server) = (Project::shop(), embedder(2));
     let embedded = || run(&shop, &server.address, &["index"])["embedded"].as_u64().unwrap();

@@ -6,9 +6,10 @@ use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::excerpt::first_line;
-use super::{Code, source_of};
+use super::{Code, Within, source_of};
 use crate::error::{Error, Kind, Result};
 use crate::index::Progress;
+use crate::lang::is_within;
 use crate::models::Model;
 use crate::store::{params, query, text};
 use crate::text::{counted, secrets, squeezed};
@@ -30,6 +31,7 @@ type Row = Map<String, Value>;
 struct Chunk {
     id: i64,
     path: String,
+    language: String,
     name: String,
     line: u32,
     end_line: u32,
@@ -220,8 +222,13 @@ impl Meaning<'_> {
     }
 
     /// The ids of the nearest symbols, each with a share from 0 to 1.
-    pub fn near_code(&self, question: &str) -> Result<Vec<(i64, f64)>> {
-        let ranked = self.ranked(question, self.chunks(MOST_ON_THE_WAY)?.0)?;
+    pub fn near_code(&self, question: &str, within: &Within) -> Result<Vec<(i64, f64)>> {
+        let (mut chunks, _) = self.chunks(MOST_ON_THE_WAY)?;
+        chunks.retain(|(_, chunk)| {
+            is_within(&chunk.path, within.path.as_deref().unwrap_or_default())
+                && within.language.as_ref().is_none_or(|language| *language == chunk.language)
+        });
+        let ranked = self.ranked(question, chunks)?;
         let (best, floor) =
             (ranked.first().map_or(0.0, |own| own.0), ranked.get(NEAREST - 1).map_or(0.0, |own| own.0));
         Ok(ranked

@@ -56,20 +56,21 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(tree: &Tree) -> Self {
-        let mut shape = Self {
-            errors: tree.error_lines(),
-            endpoints: endpoints::Found::in_tree(tree),
-            ..Self::default()
-        };
+        let mut shape = Self { errors: tree.error_lines(), ..Self::default() };
         for node in tree.root().descendants() {
             match node.sense() {
-                Sense::Plain | Sense::Call => {}
+                Sense::Plain => {}
+                Sense::Call => shape.endpoints.add_call(node),
                 Sense::Branch => shape.branches.push(node.line()),
                 // In Python, an `attribute` is `a.b`.
                 Sense::Annotation if node.is("attribute") && !node.text().starts_with('@') => {}
-                Sense::Annotation => shape.annotations.extend(annotation(node)),
+                Sense::Annotation => {
+                    shape.annotations.extend(annotation(node));
+                    shape.endpoints.add_annotation(node);
+                }
             }
         }
+        shape.endpoints.add_routers(tree.root());
         shape
     }
 

@@ -103,7 +103,7 @@ fn without(what: &str, error: &Error) -> String {
 fn quote(context: &Context, arguments: &Object) -> Result<Answer> {
     let (question, mut notices) = (text(arguments, "question"), Vec::new());
     let near = context
-        .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(question))
+        .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(question, &Default::default()))
         .unwrap_or_default();
     let _one_state = context.store.snapshot()?;
     let Shown { data, text } = context.code().answer(question, text(arguments, "session"), near)?;

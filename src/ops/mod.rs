@@ -175,6 +175,11 @@ impl Context<'_> {
     }
 }
 
+/// The text of the file that defines an operation.
+fn query_file(name: &str) -> &'static str {
+    QUERY_FILES.iter().find(|(own, _)| *own == name).map_or("", |(_, text)| text)
+}
+
 /// Every operation that loom itself has.
 pub fn built_in() -> Result<Vec<Operation>> {
     let queries = QUERY_FILES.iter().map(|(name, text)| header::parse(name, text));

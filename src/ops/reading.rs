@@ -136,12 +136,13 @@ fn search(context: &Context, arguments: &Object) -> Result<Answer> {
     let widened = context
         .addition(arguments, &mut notices)
         .map_or_else(|| asked.to_owned(), |more| format!("{asked}\n{more}"));
+    let within = context.within(arguments)?;
     let near = context
-        .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(&widened))
+        .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(&widened, &within))
         .unwrap_or_default();
     let _one_state = context.store.snapshot()?;
     let search =
-        Search { text: &widened, near, kinds: texts(arguments, "kind"), within: context.within(arguments)? };
+        Search { text: &widened, near, kinds: texts(arguments, "kind"), within };
     let hits = code.search(&search)?.hits;
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
     let mut rows = Vec::new();

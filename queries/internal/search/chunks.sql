@@ -1,5 +1,5 @@
 -- The symbols that are embedded: not the very short ones, nor those of tests and of others' code.
-SELECT s.id, f.path, s.qualified_name AS name, s.line, s.end_line, s.body
+SELECT s.id, f.path, f.language, s.qualified_name AS name, s.line, s.end_line, s.body
 FROM file AS f
 CROSS JOIN symbol AS s ON s.file_id = f.id
 WHERE NOT f.is_test AND is_own(f.path) AND s.end_line - s.line >= 2 AND s.qualified_name NOT GLOB 'tests.*'

@@ -153,11 +153,7 @@ impl Code<'_> {
             .take(NEAR_SYMBOLS)
             .map(|&(id, _)| id)
             .filter(|id| hits.iter().all(|hit| hit.symbol.id != Some(*id)));
-        let is_wanted = |symbol: &Symbol| {
-            crate::lang::is_within(&symbol.path, search.within.path.as_deref().unwrap_or_default())
-                && search.within.language.is_none()
-                && (search.kinds.is_empty() || search.kinds.contains(&symbol.kind))
-        };
+        let is_wanted = |symbol: &Symbol| search.kinds.is_empty() || search.kinds.contains(&symbol.kind);
         for symbol in self.symbols(&unseen.collect::<Vec<_>>())?.into_iter().filter(is_wanted) {
             let (match_line, match_text) = (symbol.line, clip(&symbol.signature, LONGEST_LINE));
             hits.push(Hit {
@@ -248,13 +244,12 @@ impl Code<'_> {
         wanted.dedup();
         wanted.truncate(FILES_READ_FOR_NAMES);
         wanted.extend(pointed.iter().map(|(id, ..)| id));
-        let is_anywhere = path.is_none() && language.is_none();
         wanted.extend(
             search
                 .near
                 .iter()
                 .take(NEAR_SYMBOLS)
-                .filter(|_| is_anywhere)
+                
                 .map(|(id, _)| id / i64::from(crate::facts::MAX_ROWS_PER_FILE)),
         );
 

@@ -4,9 +4,8 @@ mod annotations;
 mod calls;
 mod routers;
 
-use super::{Node, Tree};
+use super::Node;
 use crate::facts::Symbol;
-use crate::lang::shape::Sense;
 
 const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 const ANY_VERB: &str = "ANY";
@@ -29,25 +28,26 @@ pub struct Endpoint {
 pub struct Found {
     endpoints: Vec<Endpoint>,
     annotations: Vec<annotations::Annotation>,
+    /// Whether some call makes the file worth a walk for its routers.
+    has_routes: bool,
 }
 
 impl Found {
-    pub fn in_tree(tree: &Tree) -> Self {
-        let (mut found, mut has_routes) = (Self::default(), false);
-        for node in tree.root().descendants() {
-            match node.sense() {
-                Sense::Annotation => found.annotations.extend(annotations::Annotation::of(node)),
-                Sense::Call if let Some(call) = calls::Call::of(node) => {
-                    has_routes |= routers::may_matter(&call);
-                    found.endpoints.extend(call.channel());
-                }
-                _ => {}
-            }
+    pub fn add_annotation(&mut self, node: Node) {
+        self.annotations.extend(annotations::Annotation::of(node));
+    }
+
+    pub fn add_call(&mut self, node: Node) {
+        let Some(call) = calls::Call::of(node) else { return };
+        self.has_routes |= routers::may_matter(&call);
+        self.endpoints.extend(call.channel());
+    }
+
+    /// It follows every `add_call` of the tree.
+    pub fn add_routers(&mut self, root: Node) {
+        if self.has_routes {
+            self.endpoints.extend(routers::walk(root));
         }
-        if has_routes {
-            found.endpoints.extend(routers::walk(tree.root()));
-        }
-        found
     }
 
     pub fn finish(mut self, outline: &[Symbol]) -> Vec<Endpoint> {

@@ -55,13 +55,14 @@ struct Walk<'t> {
     modules: FxHashMap<&'t str, &'t str>,
     /// Those that hold an Express app or router.
     routers: Vec<&'t str>,
+    /// Whether Django's functions for URLs have been imported.
     is_django: bool,
     /// The object literals so far, which may be the rows of a table of routers.
     objects: Vec<Node<'t>>,
 }
 
 pub fn walk(root: Node) -> Vec<Endpoint> {
-    let mut walk = Walk { is_django: root.is("module") && root.text().contains("django"), ..Walk::default() };
+    let mut walk = Walk::default();
     walk.visit(root, &Place::default());
     walk.found
 }
@@ -123,6 +124,8 @@ impl<'t> Walk<'t> {
         } else if node.is("import_statement") {
             let default = node.child("import_clause").and_then(|clause| clause.child("identifier"));
             self.modules.extend(default.map(Node::text).zip(node.field("source").and_then(string_of)));
+        } else if node.is("import_from_statement") {
+            self.is_django |= matches!(node.field_text("module_name"), "django.urls" | "django.urls.conf" | "django.conf.urls");
         } else if node.is("object") {
             self.objects.push(node);
         } else if node.is("decorator") {
