@@ -52,9 +52,9 @@ CREATE TABLE manifest (
 
 -- Which files hold something that is found without an import, such as a Rust `impl`.
 CREATE TABLE provider (
-    file_id INTEGER NOT NULL,
     key     INTEGER NOT NULL,
-    PRIMARY KEY (file_id, key)
+    file_id INTEGER NOT NULL,
+    PRIMARY KEY (key, file_id)
 ) WITHOUT ROWID;
 
 CREATE TABLE symbol (
@@ -62,7 +62,8 @@ CREATE TABLE symbol (
     file_id        INTEGER NOT NULL,
     parent_id      INTEGER,
     name           TEXT NOT NULL,
-    qualified_name TEXT NOT NULL,
+    nested_name    TEXT,                 -- null if it is `name`, as most are
+    qualified_name TEXT AS (coalesce(nested_name, name)),
     kind           TEXT NOT NULL,
     line           INTEGER NOT NULL,
     end_line       INTEGER NOT NULL,

@@ -25,6 +25,8 @@ pub(crate) enum Kind {
     Refused,
     Busy,
     Database,
+    /// SQLite finds the file corrupt.
+    Damaged,
     Io,
     Network,
 }
@@ -36,6 +38,10 @@ impl Error {
 
     pub(crate) fn io(action: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::new(Kind::Io, format!("cannot {action}: {cause}"))
+    }
+
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        self.kind == kind
     }
 
     /// Names the file or thing that the message is about.
@@ -61,7 +67,7 @@ impl Error {
             Kind::Limit => "limit",
             Kind::Refused => "refused",
             Kind::Busy => "busy",
-            Kind::Database => "database",
+            Kind::Database | Kind::Damaged => "database",
             Kind::Io => "io",
             Kind::Network => "network",
         }

@@ -55,6 +55,9 @@ mod assistant;
 
 mod cli;
 
+#[cfg(test)]
+mod fuzz;
+
 use std::path::Path;
 
 use serde_json::{Map, Value};

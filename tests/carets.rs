@@ -101,3 +101,27 @@ fn word_at(line: &str, column: usize) -> String {
         column - line.chars().take(column).collect::<Vec<_>>().into_iter().rev().take_while(is_part).count();
     line.chars().skip(start).take_while(is_part).collect()
 }
+
+/// Python that has an error is read by another parser than Python that has none.
+#[test]
+fn a_syntax_error_at_the_end_changes_nothing_before_it_in_python() {
+    const COLUMNS: &str = "SELECT f.path, name, body, branches, marks FROM symbol JOIN file AS f ON f.id = file_id ORDER BY 1, line, 2";
+    let folders = ["fixtures/resolve/python", "fixtures/routes"].map(|folder| listing(source_path(folder)));
+    for path in folders.concat() {
+        let files = sections(&std::fs::read_to_string(&path).unwrap());
+        let [sound, broken] = ["\npass\npass\n", "\npass\nprint 1\n"].map(|ending| {
+            let ended = |(path, text): &(String, String)| {
+                (path.clone(), text.clone() + if path.ends_with(".py") { ending } else { "" })
+            };
+            let project = Project::with(&files.iter().map(ended).collect::<Vec<_>>());
+            let mut rows = project.dump();
+            rows.retain(|row| !row.starts_with(r#"["term""#));
+            [
+                rows,
+                project.sql(COLUMNS),
+                project.sql("SELECT method, route, handler FROM routes ORDER BY 1, 2"),
+            ]
+        });
+        assert_eq!(sound, broken, "{}", path.display());
+    }
+}

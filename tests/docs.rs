@@ -2,45 +2,118 @@
 
 use std::fs;
 
-use crate::project::{Output, Project, listing, source_path};
+use crate::help::{Command, commands};
+use crate::project::{Output, Project, listing, plain, source_path};
 
-/// Every command's words and help, found by walking `--help`.
-fn commands(project: &Project, words: Vec<String>) -> Vec<(String, String)> {
-    let typed: Vec<&str> = words.iter().map(String::as_str).chain(["--help"]).collect();
-    let help = project.text(&typed);
-    let listed =
-        help.split("Commands:\n").nth(1).unwrap_or_default().lines().take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
-    let below: Vec<_> =
-        names.flat_map(|name| commands(project, [&words[..], &[name.into()]].concat())).collect();
-    [(words.join(" "), help)].into_iter().chain(below).collect()
+const REFERENCE: &str = "# Commands
+
+Generated from the help, where `loom COMMAND --help` says a little more. Every command takes `--json` and `-C DIR`.
+The exit status is 0 when done, 1 when a gate failed, and 2 after an error.
+";
+
+fn page_paths() -> Vec<std::path::PathBuf> {
+    let paths = listing(source_path("docs")).into_iter().chain([source_path("README.md")]);
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
 }
 
 fn pages() -> Vec<String> {
-    let paths = listing(source_path("docs")).into_iter().chain([source_path("README.md")]);
-    paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .map(|path| fs::read_to_string(path).unwrap())
-        .collect()
-}
-
-fn shell(project: &Project, line: &str) -> String {
-    let output = Output::of(project.program("sh").args(["-c", line]));
-    assert_eq!(output.status, 0, "{line}\n{}{}", output.stdout, output.stderr);
-    output.stdout
+    page_paths().into_iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 
 #[test]
 fn every_command_is_documented_and_has_examples_that_run() {
-    let (shop, pages) = (Project::shop(), pages().concat());
-    shop.commit("Open the shop");
-    for (name, help) in commands(&shop, Vec::new()).into_iter().skip(1) {
+    let shop = Project::shop().committed();
+    let written: String = pages().into_iter().filter(|page| !page.starts_with(REFERENCE)).collect();
+    for command @ Command { name, .. } in &commands(&shop)[1..] {
         assert!(
-            pages.contains(&format!("`{name}")) || pages.contains(&format!("loom {name}")),
+            written.contains(&format!("`{name}")) || written.contains(&format!("loom {name}")),
             "`{name}` is in no page"
         );
-        let examples = help.split("Examples:\n").nth(1).unwrap_or_else(|| panic!("`{name}` has no example"));
-        examples.lines().for_each(|example| drop(shell(&shop, example)));
+        let examples = command.section("Examples").map(|example| shop.shell(example));
+        assert!(examples.count() > 0, "`{name}` has no example");
+    }
+}
+
+/// `UPDATE_DOCS=1 cargo test reference` writes the page.
+#[test]
+fn the_reference_is_what_the_help_says() {
+    let mut page = REFERENCE.to_owned();
+    for command in commands(&Project::empty()).iter().filter(|command| !command.name.is_empty()) {
+        let (level, summary) =
+            (if command.name.contains(' ') { "###" } else { "##" }, command.help.lines().next().unwrap());
+        page += &format!("\n{level} loom {}\n\n{summary}\n", command.name);
+        let row =
+            |(written, said): &(&str, &str)| format!("| `{written}` | {} |\n", said.replace('|', "\\|"));
+        let rows: String = command.parameters().iter().map(row).collect();
+        if !rows.is_empty() {
+            page += &format!("\n| Takes | Meaning |\n|---|---|\n{rows}");
+        }
+        page += &format!("\n```sh\n{}\n```\n", command.section("Examples").collect::<Vec<_>>().join("\n"));
+    }
+    let path = source_path("docs/commands.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == page, "run: UPDATE_DOCS=1 cargo test reference");
+}
+
+#[test]
+fn every_test_that_the_page_on_reliability_names_is_there() {
+    let sources = listing(source_path("tests"))
+        .into_iter()
+        .filter_map(|path| fs::read_to_string(path).ok())
+        .collect::<String>();
+    let page = fs::read_to_string(source_path("docs/reliability.md")).unwrap();
+    let names: Vec<&str> =
+        page.split('`').skip(1).step_by(2).filter_map(|code| Some(code.split_once("::")?.1)).collect();
+    assert!(names.len() > 30);
+    names.iter().for_each(|name| assert!(sources.contains(&format!("fn {name}")), "{name}"));
+}
+
+#[test]
+fn every_command_and_flag_that_a_page_quotes_is_in_the_help() {
+    let commands = commands(&Project::empty());
+    for page in pages() {
+        let prose: String = page.split("```").step_by(2).collect();
+        for quoted in prose.split('`').skip(1).step_by(2).filter_map(|code| code.strip_prefix("loom ")) {
+            let is_meant = |own: &&Command| format!("{quoted} ").starts_with(&format!("{} ", own.name));
+            let Some(command) = commands.iter().rfind(is_meant) else {
+                assert!(
+                    !quoted.starts_with(char::is_lowercase) || quoted.starts_with("parsers"),
+                    "loom {quoted}"
+                );
+                continue;
+            };
+            let mut flags =
+                quoted.split(' ').take_while(|word| *word != "--").filter(|word| word.starts_with("--"));
+            assert!(flags.all(|flag| command.help.contains(flag)), "loom {quoted}");
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for path in page_paths() {
+        let page = fs::read_to_string(&path).unwrap();
+        for link in page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_named = |line: &str| {
+                line.starts_with('#')
+                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == heading
+            };
+            let is_there = if heading.is_empty() {
+                target.exists()
+            } else {
+                fs::read_to_string(target).unwrap().lines().any(is_named)
+            };
+            assert!(is_there, "{}: {link}", path.display());
+        }
     }
 }
 
@@ -56,7 +129,7 @@ fn every_console_session_is_true() {
             let block = pair[1].split(if pair[0].ends_with('`') { "````" } else { "```" }).next().unwrap();
             for step in block.split("\n$ ").skip(1) {
                 let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-                assert_eq!(shell(&shop, line).trim_end(), expected.trim_end(), "{line}");
+                assert_eq!(shop.shell(line).trim_end(), expected.trim_end(), "{line}");
             }
         }
     }
@@ -76,12 +149,47 @@ fn every_sql_example_runs_in_the_stock_shell() {
 }
 
 #[test]
+fn the_examples_of_a_query_a_rule_and_a_setting_work() {
+    let shop = Project::shop();
+    let block = |page: &str, fence: &str| {
+        let text = fs::read_to_string(source_path(page)).unwrap();
+        text.split(fence).nth(1).unwrap().split("```").next().unwrap().to_owned()
+    };
+    shop.write(".loom/queries/long.sql", block("docs/queries.md", "```sql\n"));
+    assert!(shop.text(&["query", "local/long", "shop", "--lines", "5"]).contains("Cart"));
+    shop.write(".loom/checks/layers.sql", block("docs/changes.md", "```sql\n"));
+    assert_eq!(shop.run(&["check"]).status, 0);
+    shop.write("shop/loop.py", "import app\n");
+    assert_eq!(shop.run(&["check"]).status, 1);
+    shop.write(".loom/config.toml", block("docs/outlines.md", "```toml\n"));
+    shop.write("a.inc", "");
+    assert_eq!(shop.sql("SELECT language FROM files WHERE path = 'a.inc'"), ["perl"]);
+}
+
+#[test]
+fn the_page_on_the_schema_has_the_public_views_and_their_columns() {
+    let (page, views) = (
+        fs::read_to_string(source_path("docs/schema.md")).unwrap(),
+        Project::shop().json(&["query", "views"]),
+    );
+    let rows: Vec<&str> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    assert_eq!(views["total"], rows.len());
+    for view in views["rows"].as_array().unwrap() {
+        let row = rows.iter().find(|row| row.starts_with(&format!("| `{}`", plain(&view["view"])))).unwrap();
+        assert!(
+            row.ends_with(&format!("`{}` |", plain(&view["columns"]))) || row.ends_with("The same |"),
+            "{view}"
+        );
+    }
+}
+
+#[test]
 fn completions_know_the_commands_of_each_shell() {
     let shop = Project::shop();
     for name in ["bash", "zsh", "fish", "elvish", "powershell"] {
         assert!(shop.text(&["completions", name]).contains("callers"), "{name}");
     }
-    assert!(shell(&shop, "loom completions bash | bash -n").is_empty());
+    assert!(shop.shell("loom completions bash | bash -n").is_empty());
 }
 
 /// `script` gives loom a terminal.

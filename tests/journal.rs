@@ -145,3 +145,12 @@ fn doctor_names_each_fault_and_its_mend_works() {
         (2, "not a record\n")
     );
 }
+
+#[test]
+fn two_projects_of_one_name_keep_their_own_memories() {
+    let project = Project::with(&[("../one/shop/a.py", ""), ("../two/shop/a.py", "")]);
+    project.text(&["-C", "../one/shop", "memory", "add", "Of the first"]);
+    let totals = ["../one/shop", "../two/shop"]
+        .map(|folder| project.json(&["-C", folder, "memory", "list"])["total"].take());
+    assert_eq!(totals, [1, 0]);
+}

@@ -102,3 +102,12 @@ fn the_home_folder_is_refused_and_left_untouched() {
     assert_has(&output.error(), "is your home folder");
     assert!(!shop.root.join(".loom").exists());
 }
+
+#[test]
+fn repositories_under_a_folder_that_is_none_are_indexed_together() {
+    let project = Project::with(&[("one/a.py", ""), ("two/b c.py", "def f(): ...\n")]);
+    ["one", "two"].iter().for_each(|folder| drop(project.git(&["init", folder])));
+    assert_eq!(project.sql("SELECT path FROM files ORDER BY path"), ["one/a.py", "two/b c.py"]);
+    assert_eq!(project.json(&["status"])["root"], project.root.to_str().unwrap());
+    assert_eq!(project.json(&["query", "outline", "two\\b c.py"])["total"], 1);
+}

@@ -1,6 +1,7 @@
 //! One binary for all the tests that run loom, so that it is linked once.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
 
+mod help;
 mod project;
 mod server;
 
@@ -13,6 +14,7 @@ mod detection;
 mod diagrams;
 mod docs;
 mod endpoints;
+mod faults;
 mod findings;
 mod grep;
 mod history;
@@ -23,6 +25,7 @@ mod interchange;
 mod journal;
 #[cfg(feature = "language-pack")]
 mod language_pack;
+mod limits;
 mod listing;
 mod map;
 mod mcp;
@@ -30,6 +33,7 @@ mod memory;
 mod outlines;
 mod packs;
 mod patterns;
+mod promises;
 mod queries;
 mod random_edits;
 mod resume;

@@ -231,3 +231,43 @@ fn plain_words_reach_the_right_operation() {
         "ran: memory search",
     );
 }
+
+#[test]
+fn the_log_stays_small_under_a_server_that_outlives_its_database() {
+    let shop = Project::shop();
+    let mut client = Client::start(&shop);
+    let mut edit_and_ask = |round: usize| {
+        let calls: String = (0..1000).map(|n| format!("def user_{round}_{n}(): used()\n")).collect();
+        shop.write("many.py", format!("def used(): ...\n{calls}"));
+        assert_has(
+            &client.call("query", json!({ "name": "callers", "symbol": "used" })),
+            &format!("user_{round}_0"),
+        );
+    };
+    edit_and_ask(0);
+    shop.remove(".loom");
+    shop.text(&["index"]);
+    (1..50).for_each(edit_and_ask);
+    assert!((1..=16 << 20).contains(&fs::metadata(shop.root.join(".loom/db-wal")).unwrap().len()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_idle_server_watches_nothing_and_never_wakes() {
+    let shop = Project::shop();
+    let mut client = Client::start(&shop);
+    client.call("search", json!({ "text": "cart" }));
+    let own = |folder| crate::project::listing(format!("/proc/{}/{folder}", client.server.id()));
+    let open: Vec<_> = own("fd").iter().map(|file| file.read_link().unwrap().display().to_string()).collect();
+    assert!(open.len() < 16 && !open.concat().contains("inotify"), "{open:?}");
+    // Each thread's status counts how often it has been run.
+    let threads = || {
+        own("task").iter().map(|task| fs::read_to_string(task.join("status")).unwrap()).collect::<Vec<_>>()
+    };
+    let rests = |_| {
+        let before = threads();
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        before == threads()
+    };
+    assert!((0..20).any(rests));
+}

@@ -115,6 +115,14 @@ impl Project {
         Output::of(&mut self.command(words))
     }
 
+    /// What a line of a shell prints.
+    #[track_caller]
+    pub fn shell(&self, line: &str) -> String {
+        let output = Output::of(self.program("sh").args(["-c", line]));
+        assert_eq!(output.status, 0, "{line}\n{}{}", output.stdout, output.stderr);
+        output.stdout
+    }
+
     #[track_caller]
     pub fn git(&self, words: &[&str]) -> String {
         Output::of(self.program("git").args(["-c", "init.defaultBranch=main"]).args(words)).success()

@@ -122,3 +122,33 @@ fn watching_reports_each_update() {
     watcher.wait().unwrap();
     assert_eq!([&first["added"], &second["added"]], [6, 1]);
 }
+
+#[test]
+fn a_file_that_is_saved_during_an_update_is_read_again_by_the_next() {
+    let shop = Project::shop();
+    for round in 0..5 {
+        let mut update =
+            shop.command(&["index", "--full"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+        let mut saves = 0;
+        while saves == 0 || update.try_wait().unwrap().is_none() {
+            saves += 1;
+            shop.write("busy.py", format!("def saved_{round}_{saves:08}(): ...\n"));
+        }
+        update.wait().unwrap();
+        assert_eq!(
+            shop.sql("SELECT name FROM symbols WHERE path = 'busy.py'"),
+            [format!("saved_{round}_{saves:08}")]
+        );
+    }
+}
+
+#[test]
+fn with_no_room_for_facts_the_index_is_the_same() {
+    use crate::project::{Output, listing, sections, source_path};
+    for path in ["c", "java"].map(|language| listing(source_path("fixtures/resolve").join(language))).concat()
+    {
+        let project = Project::with(&sections(&std::fs::read_to_string(path).unwrap()));
+        Output::of(project.command(&["index"]).env("LOOM_FACTS_BYTES", "1")).success();
+        assert_eq!(project.dump(), project.dump_of_new_index());
+    }
+}

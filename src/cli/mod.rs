@@ -1,6 +1,7 @@
 //! The command line: the only code that prints, or decides an exit status.
 
-mod grammar;
+pub mod grammar;
+mod interrupt;
 mod menu;
 mod streaming;
 
@@ -86,6 +87,10 @@ fn run(words: &[OsString], output: Output) -> Result<(io::Result<()>, ExitCode)>
     let mut workspace = open()?;
     for notice in workspace.notices() {
         let _ = writeln!(io::stderr(), "note: {}", notice.escape_debug());
+    }
+    // In a chat, Ctrl-C is the line editor's.
+    if operation.name != "chat" {
+        interrupt::explain();
     }
     let mut stream =
         streaming::Stream { is_quiet: output.is_json && operation.name == "ask", ..Default::default() };

@@ -60,6 +60,7 @@ impl Builder {
         self.facts.exprs.shrink_to_fit();
         self.facts.decls.shrink_to_fit();
         self.facts.sites.shrink_to_fit();
+        self.facts.scopes.shrink_to_fit();
         (self.facts, self.outline)
     }
 

@@ -93,6 +93,10 @@ impl Names {
         &self.text[start as usize..self.ends[id.index()] as usize]
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..]) + size_of_val(&self.hashes[..])
+    }
+
     pub fn contains(&self, name: Name) -> bool {
         self.hashes.contains(&name)
     }
@@ -148,6 +152,11 @@ impl Key {
     /// What any file declares under a name in a package.
     pub fn in_package(package: Name, name: Name) -> Self {
         Self::member(Name(!package.0), name)
+    }
+
+    /// The same, for what only the files that include that one can see.
+    pub fn in_header(package: Name, name: Name) -> Self {
+        Self::member(Name(!package.0.rotate_left(1)), name)
     }
 
     /// The extensions that add a member with this name to a type with that one.

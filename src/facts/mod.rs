@@ -274,6 +274,25 @@ impl Facts {
         self.provided[first..].iter().take_while(move |(other, _)| *other == key).map(|&(_, decl)| decl)
     }
 
+    /// Each key that something is provided under, once.
+    pub fn provided_keys(&self) -> Vec<Key> {
+        self.provided.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0).collect()
+    }
+
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        let Self { names, scopes, decls, exprs, slots, sites, provided, .. } = self;
+        let lists = [
+            size_of_val(&scopes[..]),
+            size_of_val(&decls[..]),
+            size_of_val(&exprs[..]),
+            size_of_val(&slots[..]),
+            size_of_val(&sites[..]),
+            size_of_val(&provided[..]),
+        ];
+        lists.iter().sum::<usize>() + names.bytes()
+    }
+
     pub fn scopes_with_globs(&self) -> impl Iterator<Item = ScopeId> {
         (0..self.scopes.len()).map(ScopeId::at).filter(|&scope| !self.scope(scope).globs.is_empty())
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use crate::error::{Error, Kind, Result};
 use crate::ops::Workspace;
 use crate::repo::{Content, Repo};
-use payload::Payload;
+pub use payload::Payload;
 
 /// Well within the ten seconds that hosts are told to allow.
 const DEADLINE: Duration = Duration::from_secs(3);

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod history;
+mod jobs;
 mod overlay;
 mod progress;
 mod reading;
@@ -64,6 +65,22 @@ pub struct Summary {
     pub symbols: usize,
     pub calls: usize,
     pub seconds: f64,
+    pub phases: Phases,
+}
+
+/// The seconds that each part of an update took. Rows are written during the two in the middle.
+#[derive(Default, Serialize)]
+pub struct Phases {
+    pub sweep: f64,
+    pub parse: f64,
+    pub resolve: f64,
+    /// Sorting the last indexes, and the commit.
+    pub store: f64,
+}
+
+/// To the millisecond.
+fn seconds_since(start: Instant) -> f64 {
+    start.elapsed().as_millis() as f64 / 1000.0
 }
 
 impl Summary {
@@ -102,6 +119,7 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     let snapshot = store.snapshot()?;
     let (generation, (mut known, mut changes, mut overrides)) = (store.generation()?, look()?);
     drop(snapshot);
+    let sweep = seconds_since(started);
     let mut summary = Summary { files: known.files.len(), ..Summary::default() };
     if matches!(scope, Scope::Few)
         && changes.suspect.len() + changes.added.len() + changes.removed.len() > FEW_FILES
@@ -109,7 +127,8 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
         return Err(Error::new(Kind::Busy, "the index is far behind").with_hint("run `loom index`"));
     }
     if !changes.is_empty() {
-        let writer = store.writer()?;
+        let first = if changes.added.len() > FEW_FILES { store.first_writer()? } else { None };
+        let writer = first.map_or_else(|| store.writer(), Ok)?;
         if store.generation()? != generation {
             (known, changes, overrides) = look()?;
         }
@@ -119,8 +138,12 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
             writer.set_state("index", &version(&overrides))?;
         }
         writer.commit()?;
+        store.start_logging()?;
     }
-    summary.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
+    summary.seconds = seconds_since(started);
+    let Phases { parse, resolve, .. } = summary.phases;
+    let store = ((summary.seconds - sweep - parse - resolve) * 1000.0).round().max(0.0) / 1000.0;
+    summary.phases = Phases { sweep, parse, resolve, store };
     Ok(summary)
 }
 

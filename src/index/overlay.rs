@@ -107,20 +107,17 @@ impl<'v> Overlay<'v> {
             symbols.extend(
                 facts.slots.iter().enumerate().map(|(index, slot)| (id.row(slot.number), (version, index))),
             );
+            let provided = facts.provided_keys();
             let unit =
                 Box::new(Unit::new(id, path.to_owned(), language.map(|language| language.dialect), facts));
-            fresh.push(File { id, path: path.to_owned(), language, is_fresh: true, unit: unit.into() });
+            fresh.push(File { unit: unit.into(), provided, ..File::fresh(id, path.to_owned(), language) });
         }
         let paths: FxHashSet<&str> = replaced.iter().map(|&(path, _)| path).collect();
         let kept = known.iter().filter(|file| !paths.contains(file.path.as_str())).cloned().map(File::stored);
         let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), Some(stored));
-        let readers = files.readers(store, changed_keys, &moved, Files::folders_around(&moved, known))?;
-        let is_stale = |file: &&File| {
-            file.language.is_some_and(|language| {
-                file.is_fresh || readers.contains(&file.id) || relaid.contains(language.dialect.name)
-            })
-        };
-        let stale = files.all.iter().filter(is_stale).map(|file| file.path.clone()).collect();
+        let stale =
+            files.stale(store, changed_keys, &moved, Files::folders_around(&moved, known), &relaid)?;
+        let stale = stale.into_iter().map(|place| files.all[place].path.clone()).collect();
         Ok(Self { files, stale, symbols })
     }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::Metadata;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::facts::{Facts, Outline};
 use crate::lang::{
@@ -117,7 +118,9 @@ fn parse(
 ) -> Result<Payload, String> {
     let (language, text) = source(language, is_chosen, path, content)?;
     (row.language, row.lines) = (Some(language.name), Some(line_count(&text)));
-    let extracted = language.extract(path, &text)?;
+    // One file must not keep a repository from being indexed, whatever a parser makes of it.
+    let extracted = catch_unwind(AssertUnwindSafe(|| language.extract(path, &text)))
+        .map_err(|_| "loom failed on it; please report that")??;
     (row.parsed_as, row.partial, row.endpoints) =
         (Some(language), extracted.partial, extracted.endpoints.into());
     let searchable = Searchable::new(path, &text, &extracted.outline);

@@ -4,8 +4,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::{FileClass, Overrides, folder_of, folders_above, is_within};
-use crate::repo::{Clock, Entry, Filter, Listed, Repo, relist};
+use crate::repo::{Clock, Entry, Filter, Listed, Repo, Stamper, relist};
 use crate::store::{KnownFile, KnownFolder};
+
+/// One thread stamps so many neighbours in a row.
+const FILES_PER_RUN: usize = 256;
 
 /// What the index last saw, each list sorted by path. Empty if it is to be built from nothing.
 #[derive(Default)]
@@ -50,7 +53,7 @@ impl Changes {
 }
 
 /// With `only`, nothing outside those paths is looked at, and no folder counts as seen.
-pub fn sweep(repo: &Repo, filter: &Filter, known: &Known, only: Option<&[String]>) -> Changes {
+pub fn sweep<'k>(repo: &'k Repo, filter: &Filter, known: &'k Known, only: Option<&[String]>) -> Changes {
     let clock = Clock::now();
     let in_scope = |path: &str| only.is_none_or(|paths| paths.iter().any(|wanted| is_within(path, wanted)));
     let folder_differs = |folder: &&KnownFolder| {
@@ -68,12 +71,14 @@ pub fn sweep(repo: &Repo, filter: &Filter, known: &Known, only: Option<&[String]
     changed.extend(only.into_iter().flatten().map(|path| folder_of(path)));
     changed.extend(known.folders.is_empty().then_some(""));
 
-    let file_differs = |file: &KnownFile| {
-        file.stamp.is_some_and(|stamp| {
-            in_scope(&file.path) && !clock.is_unchanged(&repo.root.join(&file.path), stamp)
-        })
+    let suspects_in = |(run, files): (usize, &'k [KnownFile])| {
+        let mut stamper = Stamper::new(clock, &repo.root);
+        let mut differs = move |file: &'k KnownFile| {
+            file.stamp.is_some_and(|stamp| in_scope(&file.path) && !stamper.is_unchanged(&file.path, stamp))
+        };
+        (run * FILES_PER_RUN..).zip(files).filter_map(move |(index, file)| differs(file).then_some(index))
     };
-    let suspect = known.files.par_iter().positions(file_differs).collect();
+    let suspect = known.files.par_chunks(FILES_PER_RUN).enumerate().flat_map_iter(suspects_in).collect();
     let mut changes = Changes {
         clock,
         suspect,

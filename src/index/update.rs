@@ -4,23 +4,25 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::sync_channel;
+use std::time::Instant;
 
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::reading::{self, Payload, Reading};
-use super::sweep::{Changes, Known, is_watched};
+use super::jobs::{Change, Job, Prepared, Source, jobs, prepare};
+use super::sweep::{Changes, Known};
 use super::world::{File, Files};
-use super::{Progress, Summary};
+use super::{Progress, Summary, seconds_since};
 use crate::error::Result;
-use crate::facts::{Facts, Key, Outline};
+use crate::facts::Key;
 use crate::lang::{Layout, Manifest, Overrides};
 use crate::repo::{Clock, Repo};
-use crate::resolve::{EdgeKind, FileId, Unit, resolve};
-use crate::store::{FactsReader, FileRow, KnownFile, Packed, Searchable, Store, Writer};
+use crate::resolve::{EdgeKind, FileId, resolve};
+use crate::store::{FactsReader, Packed, Store, Writer};
 
 /// Results that may wait for the writer, which bounds the memory that they hold.
-const QUEUE_LENGTH: usize = 256;
+const QUEUE_LENGTH: usize = 1024;
 
 pub struct Update<'u> {
     pub repo: &'u Repo,
@@ -29,38 +31,6 @@ pub struct Update<'u> {
     pub writer: &'u Writer<'u>,
     pub pool: &'u rayon::ThreadPool,
     pub progress: &'u Progress,
-}
-
-/// A file to look at.
-struct Job<'j> {
-    id: FileId,
-    path: &'j str,
-    known: Option<&'j KnownFile>,
-    action: Action,
-}
-
-#[derive(Clone, Copy)]
-enum Action {
-    Read,
-    List { is_unicode: bool },
-    Remove,
-}
-
-/// A job's result, ready to be written.
-enum Prepared {
-    Same(Option<i64>),
-    Gone { changed_keys: Vec<Key> },
-    New { changed_keys: Vec<Key>, row: Box<FileRow>, manifest: Option<Manifest>, source: Option<Box<Source>> },
-}
-
-struct Source {
-    unit: Box<Unit>,
-    packed: Packed,
-    outline: Outline,
-    searchable: Box<Searchable>,
-
-    /// The rows of the symbols that the file did not have before.
-    new_symbols: Vec<i64>,
 }
 
 /// What the first phase leaves for the second.
@@ -75,6 +45,8 @@ struct Parsed {
     manifests: BTreeMap<String, Manifest>,
     /// Dialects in which a manifest has changed where modules live.
     relaid: FxHashSet<&'static str>,
+    /// Of the facts of all fresh files, unpacked.
+    bytes: usize,
 }
 
 impl Update<'_> {
@@ -88,6 +60,7 @@ impl Update<'_> {
         changes.removed_folders.iter().try_for_each(|path| self.writer.remove_folder(path))?;
         changes.folders.iter().try_for_each(|folder| self.writer.put_folder(folder))?;
 
+        let started = Instant::now();
         let stored = (!summary.rebuilt).then(|| self.store.facts_reader());
         let parsed = self.parse(
             &jobs(&known, &changes, self.overrides),
@@ -95,12 +68,15 @@ impl Update<'_> {
             stored.as_ref(),
             &mut summary,
         )?;
+        summary.phases.parse = seconds_since(started);
         if summary.has_changes() {
+            let started = Instant::now();
             let subject =
                 (parsed.fresh.len() == 1 && summary.removed == 0).then(|| parsed.fresh[0].path.clone());
             self.resolve(known, parsed, stored, &mut summary)?;
+            summary.phases.resolve = seconds_since(started);
             if summary.rebuilt {
-                self.writer.add_indexes()?;
+                self.writer.index_edges()?;
             }
             let Summary { rebuilt, added, changed, removed, resolved, .. } = summary;
             let detail = serde_json::json!({ "rebuilt": rebuilt, "added": added, "changed": changed, "removed": removed, "resolved": resolved });
@@ -109,26 +85,26 @@ impl Update<'_> {
         Ok(summary)
     }
 
-    /// Runs `work` on every item in the pool, and `write` on each result here.
-    fn pipeline<'i, I: Sync, R: Send>(
+    /// Runs `work` on every item in the pool. `meanwhile` runs here, and then `write` on each result.
+    fn pipeline<I: Send, R: Send>(
         &self,
-        phase: &'static str,
-        items: &'i [I],
-        work: impl Fn(&'i I) -> R + Sync,
-        mut write: impl FnMut(&'i I, R) -> Result<()>,
+        bar: &ProgressBar,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(&I) -> R + Sync,
+        meanwhile: impl FnOnce() -> Result<()>,
+        mut write: impl FnMut(I, R) -> Result<()>,
     ) -> Result<()> {
-        let bar = self.progress.phase(phase, items.len());
         let (sender, receiver) = sync_channel(QUEUE_LENGTH);
         self.pool.in_place_scope(|scope| {
             // Taken in order, so that rows are appended to their tables rather than wedged in.
             // If writing fails the receiver is dropped, which stops the workers.
             scope.spawn(|_| {
                 _ = items
-                    .iter()
                     .par_bridge()
-                    .try_for_each_with(sender, |sender, item| sender.send((item, work(item))).map_err(drop))
+                    .try_for_each_with(sender, |sender, item| sender.send((work(&item), item)).map_err(drop))
             });
-            bar.wrap_iter(receiver.into_iter()).try_for_each(|(item, result)| write(item, result))
+            let results = receiver.into_iter().inspect(|_| bar.inc(1));
+            meanwhile().and_then(|()| { results }.try_for_each(|(result, item)| write(item, result)))
         })
     }
 
@@ -142,40 +118,42 @@ impl Update<'_> {
         let mut parsed = Parsed { manifests: self.store.manifests()?, ..Parsed::default() };
         let (repo, overrides) = (self.repo, self.overrides);
         let write = |job: &Job, prepared: Result<Prepared>| self.write(job, prepared?, &mut parsed, summary);
-        self.pipeline("parsing", jobs, |job| prepare(repo, overrides, clock, stored, job), write)?;
+        let bar = self.progress.phase("parsing", jobs.len());
+        self.pipeline(
+            &bar,
+            jobs.iter(),
+            |job| prepare(repo, overrides, clock, stored, job),
+            || Ok(()),
+            write,
+        )?;
         Ok(parsed)
     }
 
     fn write(&self, job: &Job, prepared: Prepared, parsed: &mut Parsed, summary: &mut Summary) -> Result<()> {
-        let (changed_keys, new) = match prepared {
+        let Change { changed_keys, withdrawn, row, manifest, source } = match prepared {
             Prepared::Same(stamp) if job.known.is_some_and(|known| known.stamp == stamp) => return Ok(()),
             Prepared::Same(stamp) => return self.writer.restamp_file(job.id, stamp),
-            Prepared::Gone { .. } if job.known.is_none() => return Ok(()),
-            Prepared::Gone { changed_keys } => (changed_keys, None),
-            Prepared::New { changed_keys, row, manifest, source } => {
-                (changed_keys, Some((row, manifest, source)))
-            }
+            Prepared::Changed(change) if change.row.is_none() && job.known.is_none() => return Ok(()),
+            Prepared::Changed(change) => *change,
         };
         parsed.changed_keys.extend(changed_keys);
         if !summary.rebuilt {
-            let source = new.as_ref().and_then(|(.., source)| source.as_ref());
-            self.writer.touch(job.path, source.map_or(&[], |source| &source.new_symbols))?;
+            self.writer.touch(job.path, source.as_ref().map_or(&[], |source| &source.new_symbols))?;
         }
         if job.known.is_some() {
-            self.writer.remove_file(job.id)?;
+            self.writer.remove_file(job.id, &withdrawn)?;
             parsed.replaced.insert(job.id);
         }
-        if job.known.is_some() != new.is_some() && !summary.rebuilt {
+        if job.known.is_some() != row.is_some() && !summary.rebuilt {
             parsed.moved.push(job.path.to_owned());
         }
         let old_manifest = parsed.manifests.remove(job.path);
-        let new_manifest = new.as_ref().and_then(|(_, manifest, _)| manifest.as_ref());
-        if old_manifest.as_ref() != new_manifest {
+        if old_manifest != manifest {
             parsed
                 .relaid
-                .extend(old_manifest.iter().chain(new_manifest).map(|manifest| manifest.dialect().name));
+                .extend(old_manifest.iter().chain(&manifest).map(|manifest| manifest.dialect().name));
         }
-        let Some((row, manifest, source)) = new else {
+        let Some(row) = row else {
             summary.removed += 1;
             return Ok(());
         };
@@ -188,19 +166,17 @@ impl Update<'_> {
             self.writer.add_manifest(job.id, &Packed::new(&manifest))?;
             parsed.manifests.insert(job.path.to_owned(), manifest);
         }
-        let mut file = File {
-            id: job.id,
-            path: job.path.to_owned(),
-            language: row.parsed_as,
-            is_fresh: true,
-            unit: Default::default(),
-        };
-        if let Some(Source { unit, packed, outline, searchable, .. }) = source.map(|source| *source) {
+        let mut file = File::fresh(job.id, job.path.to_owned(), row.parsed_as);
+        if let Some(Source { unit, packed, outline, searchable, .. }) = source {
             self.writer.add_facts(&unit, &packed, &outline)?;
-            self.writer.add_terms(job.id, &searchable)?;
+            self.writer.add_terms(job.id, *searchable)?;
             summary.parsed += 1;
             summary.symbols += outline.len();
-            file.unit = unit.into();
+            (file.packed, file.provided) = (Some(packed), unit.facts.provided_keys());
+            parsed.bytes += unit.facts.bytes();
+            if parsed.bytes < self.repo.settings.facts_bytes() / 2 {
+                file.unit = unit.into();
+            }
         }
         parsed.fresh.push(file);
         Ok(())
@@ -213,113 +189,47 @@ impl Update<'_> {
         stored: Option<FactsReader>,
         summary: &mut Summary,
     ) -> Result<()> {
-        let Parsed { fresh, replaced, moved, changed_keys, manifests, relaid } = parsed;
+        let Parsed { fresh, replaced, moved, changed_keys, manifests, relaid, .. } = parsed;
         let existed = Files::folders_around(&moved, &known.files);
 
         let kept = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
         let kept = kept.map(File::stored);
-        let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
+        let mut files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
         summary.files = files.all.len();
 
-        let readers = files.readers(self.store, changed_keys, &moved, existed)?;
-        let is_stale = |file: &&File| {
-            file.language.is_some_and(|language| {
-                file.is_fresh || readers.contains(&file.id) || relaid.contains(language.dialect.name)
-            })
-        };
-        let stale: Vec<&File> = files.all.iter().filter(is_stale).collect();
+        let stale = files.stale(self.store, changed_keys, &moved, existed, &relaid)?;
         summary.resolved = stale.len();
 
-        self.pipeline(
-            "resolving",
-            &stale,
-            |file| resolve(&files, files.unit_of(file)),
-            |file, resolved| {
-                if !file.is_fresh {
-                    self.writer.remove_edges(file.id)?;
+        let (bar, mut is_first) = (self.progress.phase("resolving", stale.len()), true);
+        let (mut stale, most_bytes) = (stale.into_iter(), self.repo.settings.facts_bytes());
+        while is_first || stale.len() > 0 {
+            let round = std::iter::from_fn(|| (files.held_bytes() < most_bytes).then(|| stale.next())?);
+            let finish_symbols = || {
+                if std::mem::take(&mut is_first) {
+                    self.writer.finish_terms()?;
+                    self.writer.add_providers(files.fresh_providers())?;
+                    summary.rebuilt.then(|| self.writer.index_symbols()).transpose()?;
                 }
-                summary.calls += resolved.edges.iter().filter(|edge| edge.kind == EdgeKind::Call).count();
-                self.writer.add_edges(file.id, &resolved)
-            },
-        )?;
-        files.check()
+                Ok(())
+            };
+            self.pipeline(
+                &bar,
+                round.map(|place| &files.all[place]).fuse(),
+                |file| resolve(&files, files.unit_of(file)),
+                finish_symbols,
+                |file, resolved| {
+                    if !file.is_fresh {
+                        self.writer.remove_edges(file.id)?;
+                    }
+                    summary.calls += resolved.edges.iter().filter(|edge| edge.kind == EdgeKind::Call).count();
+                    self.writer.add_edges(file.id, &resolved)
+                },
+            )?;
+            let units = files.shed();
+            self.pool.spawn(|| drop(units));
+        }
+        let checked = files.check();
+        self.pool.spawn(|| drop(files));
+        checked
     }
-}
-
-fn jobs<'j>(known: &'j Known, changes: &'j Changes, overrides: &Overrides) -> Vec<Job<'j>> {
-    let old = |action| {
-        move |&index: &usize| {
-            let file: &KnownFile = &known.files[index];
-            Job { id: file.id, path: &file.path, known: Some(file), action }
-        }
-    };
-    let first_free = known.files.iter().map(|file| file.id.0).max().unwrap_or(0) + 1;
-    let new = changes.added.iter().zip(first_free..).map(|(entry, id)| {
-        let action = if is_watched(entry, overrides) {
-            Action::Read
-        } else {
-            Action::List { is_unicode: entry.is_unicode }
-        };
-        Job { id: FileId(id), path: &entry.path, known: None, action }
-    });
-    changes
-        .removed
-        .iter()
-        .map(old(Action::Remove))
-        .chain(changes.suspect.iter().map(old(Action::Read)))
-        .chain(new)
-        .collect()
-}
-
-/// `stored` is `None` in a full build, where there are no earlier facts to compare with.
-fn prepare(
-    repo: &Repo,
-    overrides: &Overrides,
-    clock: Clock,
-    stored: Option<&FactsReader>,
-    job: &Job,
-) -> Result<Prepared> {
-    let reading = match job.action {
-        Action::Read => reading::read(repo, overrides, clock, job.path, job.known),
-        Action::List { is_unicode } => reading::unwatched(overrides, job.path, is_unicode),
-        Action::Remove => Reading::Gone,
-    };
-    if let Reading::Same(stamp) = reading {
-        return Ok(Prepared::Same(stamp));
-    }
-    let was_parsed = job.known.is_some_and(|known| known.language.is_some());
-    let old = stored.filter(|_| was_parsed).map(|stored| stored.facts(job.id)).transpose()?.flatten();
-    let changed_keys = |new: Option<&Facts>| {
-        if stored.is_some() { Facts::changed_keys(job.path, old.as_ref(), new) } else { Vec::new() }
-    };
-    Ok(match reading {
-        Reading::New(row, Payload::Source(mut facts, outline, searchable)) => {
-            let new_slots = stored.map(|_| facts.keep_slots_of(old.as_ref().unwrap_or(&Facts::default())));
-            let new_symbols = new_slots.into_iter().flatten().map(|slot| job.id.row(slot)).collect();
-            let (changed_keys, packed) = (changed_keys(Some(&facts)), Packed::new(&facts));
-            let unit = Unit::new(
-                job.id,
-                job.path.to_owned(),
-                row.parsed_as.map(|language| language.dialect),
-                *facts,
-            );
-            Prepared::New {
-                changed_keys,
-                row: Box::new(row),
-                manifest: None,
-                source: Some(Box::new(Source {
-                    unit: Box::new(unit),
-                    packed,
-                    outline,
-                    searchable,
-                    new_symbols,
-                })),
-            }
-        }
-        Reading::New(row, payload) => {
-            let manifest = if let Payload::Manifest(manifest) = payload { Some(manifest) } else { None };
-            Prepared::New { changed_keys: changed_keys(None), row: Box::new(row), manifest, source: None }
-        }
-        Reading::Gone | Reading::Same(_) => Prepared::Gone { changed_keys: changed_keys(None) },
-    })
 }

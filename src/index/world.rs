@@ -1,6 +1,7 @@
-//! The repository as the resolver sees it during an update: files just parsed from memory,
-//! and the others loaded from the store when they are first asked for.
+//! The repository as the resolver sees it during an update. A file's facts are unpacked when they are
+//! first asked for, and let go when too many are held.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::facts::{Facts, Key, Name};
 use crate::lang::{Language, Layout, file_name, folders_above};
 use crate::resolve::{FileId, Unit, World};
-use crate::store::{FactsReader, KnownFile, Store};
+use crate::store::{FactsReader, KnownFile, Packed, Store};
 
 pub struct File {
     pub id: FileId,
@@ -18,11 +19,20 @@ pub struct File {
     /// Whether this update read it. What the store has of it is then out of date.
     pub is_fresh: bool,
     pub unit: OnceLock<Box<Unit>>,
+    /// The facts of a fresh file, which no reader of the store can see yet.
+    pub packed: Option<Packed>,
+    /// The keys under which a fresh file provides something.
+    pub provided: Vec<Key>,
 }
 
 impl File {
     pub fn stored(file: KnownFile) -> Self {
-        Self { id: file.id, path: file.path, language: file.language, is_fresh: false, unit: OnceLock::new() }
+        Self { is_fresh: false, ..Self::fresh(file.id, file.path, file.language) }
+    }
+
+    /// It has no facts yet.
+    pub fn fresh(id: FileId, path: String, language: Option<&'static Language>) -> Self {
+        Self { id, path, language, is_fresh: true, unit: OnceLock::new(), packed: None, provided: Vec::new() }
     }
 }
 
@@ -32,33 +42,63 @@ pub struct Files {
     layout: Layout,
     /// `None` if every file is fresh.
     stored: Option<FactsReader>,
-    /// Places in `all`.
-    fresh_providers: FxHashMap<Key, Vec<usize>>,
-    stored_providers: Mutex<FxHashMap<Key, Vec<usize>>>,
-    by_id: OnceLock<FxHashMap<FileId, usize>>,
-    by_name: OnceLock<FxHashMap<Name, Vec<usize>>>,
+    /// Keys, with places in `all`. Sorted.
+    fresh_providers: Vec<(Key, u32)>,
+    /// The same for every file, as far as it has been asked.
+    all_providers: Mutex<FxHashMap<Key, Vec<u32>>>,
+    /// Places in `all`, by id.
+    by_id: OnceLock<Vec<Option<u32>>>,
+    /// By place.
+    includes: OnceLock<Vec<OnceLock<Box<[FileId]>>>>,
+    by_name: OnceLock<Vec<(Name, u32)>>,
+    held_bytes: AtomicUsize,
     failure: OnceLock<Error>,
+}
+
+/// The places that a sorted list has under `wanted`.
+fn places_of<K: Ord + Copy>(sorted: &[(K, u32)], wanted: K) -> impl Iterator<Item = u32> {
+    let first = sorted.partition_point(|&(key, _)| key < wanted);
+    sorted[first..].iter().take_while(move |&&(key, _)| key == wanted).map(|&(_, place)| place)
 }
 
 impl Files {
     pub fn new(mut all: Vec<File>, layout: Layout, stored: Option<FactsReader>) -> Self {
         all.sort_by(|a, b| a.path.cmp(&b.path));
-        let mut fresh_providers: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
-        for (index, file) in all.iter().enumerate() {
-            for (key, _) in file.unit.get().into_iter().flat_map(|unit| &unit.facts.provided) {
-                fresh_providers.entry(*key).or_default().push(index);
-            }
+        let mut fresh_providers = Vec::new();
+        for (place, file) in (0..).zip(&mut all) {
+            fresh_providers.extend(std::mem::take(&mut file.provided).into_iter().map(|key| (key, place)));
         }
+        fresh_providers.sort_unstable();
+        let held_bytes =
+            all.iter().filter_map(|file| Some(file.unit.get()?.facts.bytes())).sum::<usize>().into();
         Self {
             all,
             layout,
             stored,
             fresh_providers,
-            stored_providers: Mutex::default(),
+            all_providers: Mutex::default(),
             by_id: OnceLock::new(),
+            includes: OnceLock::new(),
             by_name: OnceLock::new(),
+            held_bytes,
             failure: OnceLock::new(),
         }
+    }
+
+    /// In the order of the keys.
+    pub fn fresh_providers(&self) -> impl ExactSizeIterator<Item = (Key, FileId)> {
+        self.fresh_providers.iter().map(|&(key, place)| (key, self.all[place as usize].id))
+    }
+
+    /// Of unpacked facts.
+    pub fn held_bytes(&self) -> usize {
+        self.held_bytes.load(Ordering::Relaxed)
+    }
+
+    /// Lets go of all unpacked facts. Freeing them takes a while, so that is left to the caller.
+    pub fn shed(&mut self) -> impl Send + use<> {
+        self.held_bytes = 0.into();
+        self.all.iter_mut().filter_map(|file| file.unit.take()).collect::<Vec<_>>()
     }
 
     fn find(&self, path: &str) -> Option<usize> {
@@ -70,15 +110,29 @@ impl Files {
     }
 
     pub fn file_by_id(&self, id: FileId) -> Option<&File> {
-        let by_id = self.by_id.get_or_init(|| self.all.iter().map(|file| file.id).zip(0..).collect());
-        by_id.get(&id).map(|&index| &self.all[index])
+        self.place_of(id).map(|place| &self.all[place as usize])
+    }
+
+    fn place_of(&self, id: FileId) -> Option<u32> {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut places =
+                vec![None; self.all.iter().map(|file| file.id.0 as usize + 1).max().unwrap_or(0)];
+            (0..).zip(&self.all).for_each(|(place, file)| places[file.id.0 as usize] = Some(place));
+            places
+        });
+        *by_id.get(id.0 as usize)?
     }
 
     pub fn unit_of<'f>(&'f self, file: &'f File) -> &'f Unit {
         file.unit.get_or_init(|| {
-            let facts = file.language.and_then(|_| self.checked(self.stored.as_ref()?.facts(file.id))?);
-            let dialect = file.language.map(|language| language.dialect);
-            Box::new(Unit::new(file.id, file.path.clone(), dialect, facts.unwrap_or_else(Facts::empty)))
+            let facts = match &file.packed {
+                Some(packed) => self.checked(packed.unpack()),
+                None => file.language.and_then(|_| self.checked(self.stored.as_ref()?.facts(file.id))?),
+            };
+            let (facts, dialect) =
+                (facts.unwrap_or_else(Facts::empty), file.language.map(|language| language.dialect));
+            self.held_bytes.fetch_add(facts.bytes(), Ordering::Relaxed);
+            Box::new(Unit::new(file.id, file.path.clone(), dialect, facts))
         })
     }
 
@@ -88,14 +142,16 @@ impl Files {
         folders.into_iter().map(|folder| (folder, has_folder(known, |file| &file.path, folder))).collect()
     }
 
-    /// The stored files whose resolution read a changed key, or a path at which something came or went.
-    pub fn readers(
+    /// The places of the files to resolve: the fresh ones, those of a dialect whose modules were `relaid`, and
+    /// those that read a changed key, or a path at which something came or went.
+    pub fn stale(
         &self,
         store: &Store,
         mut changed_keys: Vec<Key>,
         moved: &[String],
         folders: Vec<(&str, bool)>,
-    ) -> Result<FxHashSet<FileId>> {
+        relaid: &FxHashSet<&str>,
+    ) -> Result<Vec<usize>> {
         let mut moved_keys: Vec<Key> =
             moved.iter().flat_map(|path| [Key::path(path), Key::file_named(file_name(path))]).collect();
         let moved_folders =
@@ -107,7 +163,13 @@ impl Files {
         changed_keys.extend(moved_keys);
         changed_keys.sort_unstable();
         changed_keys.dedup();
-        Ok(store.readers_of(&changed_keys)?.into_iter().collect())
+        let readers: FxHashSet<FileId> = store.readers_of(&changed_keys)?.into_iter().collect();
+        let is_stale = |file: &File| {
+            file.language.is_some_and(|language| {
+                file.is_fresh || readers.contains(&file.id) || relaid.contains(language.dialect.name)
+            })
+        };
+        Ok((0..self.all.len()).filter(|&place| is_stale(&self.all[place])).collect())
     }
 
     /// The keys of the files that reach, through any chain of includes, one whose own includes may now differ.
@@ -161,38 +223,35 @@ impl World for Files {
         self.file_by_id(id).map(|file| self.unit_of(file))
     }
 
-    fn paths_named(&self, name: &str) -> Vec<String> {
+    fn paths_named(&self, name: &str) -> Vec<&str> {
         let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
-            for (index, file) in self.all.iter().enumerate() {
-                by_name.entry(Name::of(file_name(&file.path))).or_default().push(index);
-            }
+            let mut by_name: Vec<_> =
+                self.all.iter().map(|file| Name::of(file_name(&file.path))).zip(0..).collect();
+            by_name.sort_unstable();
             by_name
         });
-        by_name
-            .get(&Name::of(name))
-            .into_iter()
-            .flatten()
-            .map(|&index| self.all[index].path.clone())
-            .collect()
+        places_of(by_name, Name::of(name)).map(|place| self.all[place as usize].path.as_str()).collect()
     }
 
-    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = &Unit> + '_> {
-        let mut places = self.fresh_providers.get(&key).cloned().unwrap_or_default();
-        if let Some(stored) = &self.stored {
-            let mut cache = self.stored_providers.lock().unwrap_or_else(PoisonError::into_inner);
-            places.extend_from_slice(cache.entry(key).or_insert_with(|| {
-                let paths = self.checked(stored.providers(key)).unwrap_or_default();
-                paths
-                    .iter()
-                    .filter_map(|path| self.find(path))
-                    .filter(|&index| !self.all[index].is_fresh)
-                    .collect()
-            }));
-        }
-        places.sort_unstable();
-        places.dedup();
-        Box::new(places.into_iter().map(|index| self.unit_of(&self.all[index])))
+    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_> {
+        let (fresh, id_at) = (places_of(&self.fresh_providers, key), |place| self.all[place as usize].id);
+        let Some(stored) = &self.stored else { return Box::new(fresh.map(id_at)) };
+        let mut cache = self.all_providers.lock().unwrap_or_else(PoisonError::into_inner);
+        let places = cache.entry(key).or_insert_with(|| {
+            let ids = self.checked(stored.providers(key)).unwrap_or_default();
+            let kept = ids
+                .into_iter()
+                .filter_map(|id| self.place_of(id))
+                .filter(|&place| !self.all[place as usize].is_fresh);
+            let mut places: Vec<u32> = kept.chain(fresh).collect();
+            places.sort_unstable();
+            places
+        });
+        Box::new(places.clone().into_iter().map(id_at))
+    }
+
+    fn includes(&self, id: FileId) -> Option<&OnceLock<Box<[FileId]>>> {
+        self.includes.get_or_init(|| vec![OnceLock::new(); self.all.len()]).get(self.place_of(id)? as usize)
     }
 
     fn layout(&self) -> &Layout {

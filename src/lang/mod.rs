@@ -45,7 +45,7 @@ pub use modules::{
     shared_folders,
 };
 pub use overrides::Overrides;
-pub use platform::is_for_other_platform;
+pub use platform::Platforms;
 pub use regions::Region;
 use shape::Shape;
 use syntax::{Grammar, Node, Tree};

@@ -12,7 +12,7 @@ pub trait Files {
     fn has_file(&mut self, path: &str) -> bool;
     fn has_folder(&mut self, path: &str) -> bool;
     /// The paths of the files with this name, sorted.
-    fn named(&mut self, name: &str) -> Vec<String>;
+    fn named(&mut self, name: &str) -> Vec<&str>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

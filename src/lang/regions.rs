@@ -27,7 +27,7 @@ impl Language {
         };
         let mut regions = vec![Region::Code; text.len()];
         // A node comes before what it holds, so an interpolation is code again.
-        let tree = Tree::parse(language.grammar?, &text, 1)?;
+        let tree = Tree::parse_with_comments(language.grammar?, &text, 1)?;
         let mut documented_to = 0;
         for node in tree.root().descendants() {
             if let Some(region) = region_of(node).filter(|_| node.bytes().start >= documented_to) {

@@ -60,7 +60,8 @@ fn draw(context: &Context, arguments: &Object) -> Result<Answer> {
             } else {
                 ""
             };
-            let mut hotspots = context.store.rows(query_file("query hotspots"), json!({ "path": path, "days": 0 }))?;
+            let mut hotspots =
+                context.store.rows(query_file("query hotspots"), json!({ "path": path, "days": 0 }))?;
             hotspots.truncate(MOST_HOTSPOTS);
             context.code().page(&graph, path, &hotspots)?
         }

@@ -14,13 +14,15 @@ pub fn operation() -> Operation {
     )
     .with([Parameter::flag(
         "repair",
-        "First fill the ledger's tables again from the journals, and move damaged lines aside.",
+        "First move a damaged database or damaged lines aside, and fill the ledger's tables again from the journals.",
     )])
     .example("loom doctor")
 }
 
 fn doctor(workspace: &mut Workspace, arguments: &Object) -> Result<Answer> {
     let mut findings = match examine(workspace, flag(arguments, "repair")) {
+        // The dispatcher sets it aside, and comes here again.
+        Err(error) if error.is(Kind::Damaged) && flag(arguments, "repair") => return Err(error),
         Err(error) if matches!(error.kind(), "database" | "invalid" | "refused") => {
             vec![Finding::fault("database", &error, error.hint().unwrap_or_default())]
         }

@@ -1,6 +1,6 @@
 //! What loom tells an agent unasked, at each moment of its session. No host's format is known here.
 //!
-//! Nothing here builds an index. Without one, the journals alone still give the memory back.
+//! Nothing here builds an index. Without one, or while it is locked, the journals alone still serve the memory.
 
 use std::time::Duration;
 
@@ -51,18 +51,27 @@ pub struct Visit {
 impl Workspace {
     /// What to tell the agent, and whether the index needs more time than a hook has.
     pub fn visit(&mut self, visit: &Visit) -> Result<(String, bool)> {
-        let store = self.context()?.store;
-        store.set_patience(PATIENCE)?;
-        if !index::is_built(store)? {
-            let scratch = Store::scratch()?;
-            let context = Context { repo: &self.repo, store: &scratch, progress: self.progress };
-            context.ledger().load()?;
-            let text = match visit.moment {
-                Moment::Start { .. } => context.brief(visit)?,
-                Moment::Compaction { .. } => context.before_compaction(visit).map(|()| String::new())?,
-                _ => String::new(),
-            };
-            return Ok((text, true));
+        self.patience = PATIENCE;
+        match self.visit_index(visit) {
+            Ok(Some(told)) => return Ok(told),
+            Err(error) if !error.is(Kind::Busy) && !error.is(Kind::Damaged) => return Err(error),
+            _ => {}
+        }
+        let scratch = Store::scratch()?;
+        let context = Context { repo: &self.repo, store: &scratch, progress: self.progress };
+        context.ledger().load()?;
+        let text = match visit.moment {
+            Moment::Start { .. } => context.brief(visit)?,
+            Moment::Compaction { .. } => context.before_compaction(visit).map(|()| String::new())?,
+            _ => String::new(),
+        };
+        Ok((text, true))
+    }
+
+    /// `None` if there is no index yet.
+    fn visit_index(&mut self, visit: &Visit) -> Result<Option<(String, bool)>> {
+        if !index::is_built(self.context()?.store)? {
+            return Ok(None);
         }
         let own = |typed: &[String]| -> Vec<String> {
             typed.iter().filter_map(|path| self.repo.spellings(path).into_iter().next()).collect()
@@ -73,13 +82,13 @@ impl Workspace {
             Vec::new()
         };
         let refreshed = match visit.moment {
-            Moment::Edited(_) if paths.is_empty() => return Ok(Default::default()),
+            Moment::Edited(_) if paths.is_empty() => return Ok(Some(Default::default())),
             // A shell command may have changed other files, and `verify` must see them all.
             Moment::Start { is_first: true } | Moment::Edited(_) => self.refresh(Scope::Few).map(drop),
             _ => self.context()?.ledger().catch_up(),
         };
         let is_behind = match refreshed {
-            Err(error) if error.kind() == "busy" => true,
+            Err(error) if error.is(Kind::Busy) => true,
             other => other.map(|()| false)?,
         };
         let context = self.context()?;
@@ -98,7 +107,7 @@ impl Workspace {
                     + &context.cautions(&paths, &visit.session)?
             }
         };
-        Ok((text, is_behind))
+        Ok(Some((text, is_behind)))
     }
 }
 

@@ -141,8 +141,7 @@ fn search(context: &Context, arguments: &Object) -> Result<Answer> {
         .by_meaning(arguments, &mut notices, |meaning| meaning.near_code(&widened, &within))
         .unwrap_or_default();
     let _one_state = context.store.snapshot()?;
-    let search =
-        Search { text: &widened, near, kinds: texts(arguments, "kind"), within };
+    let search = Search { text: &widened, near, kinds: texts(arguments, "kind"), within };
     let hits = code.search(&search)?.hits;
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
     let mut rows = Vec::new();

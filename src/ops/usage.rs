@@ -22,9 +22,7 @@ pub fn operation() -> Operation {
 }
 
 fn waiting(store: &Store) -> PathBuf {
-    let mut name = store.path().as_os_str().to_owned();
-    name.push("-usage");
-    name.into()
+    store.side_file("-usage")
 }
 
 impl Workspace {

@@ -9,6 +9,7 @@ use super::*;
 use crate::change::lines::Hunks;
 use crate::context::excerpt::shown_line;
 use crate::hosts::{self, EVENTS, Edit, GIT_HOOK, HOSTS, Host, Places, Plan};
+use crate::repo::Environment;
 use crate::text::{printable, secrets};
 
 pub fn all() -> Vec<Operation> {

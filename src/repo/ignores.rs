@@ -93,7 +93,8 @@ impl Filter {
     pub(super) fn excludes(&self, path: &str, name: &str, is_folder: bool) -> bool {
         let is_database = |database: &String| {
             path.strip_prefix(database).is_some_and(|rest| {
-                matches!(rest, "" | "-wal" | "-shm" | "-journal" | "-usage" | ".building")
+                matches!(rest, "" | "-wal" | "-shm" | "-journal" | "-usage" | "-repair" | ".building")
+                    || rest.starts_with(".damaged-")
             })
         };
         HIDDEN.contains(&name)

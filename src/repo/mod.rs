@@ -23,7 +23,7 @@ pub use ignores::Filter;
 pub use listing::{Entry, Listed, relist};
 pub use revisions::{Difference, Ends, Range, Revision, Stored};
 pub use settings::{Environment, Settings};
-pub use stamp::{Clock, UNTRUSTED};
+pub use stamp::{Clock, Stamper, UNTRUSTED};
 pub use text::{Content, replace_file, write_privately};
 
 const FOLDER: &str = ".loom";
@@ -169,7 +169,7 @@ impl Repo {
             fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(cannot_write)?;
             return Ok(path);
         }
-        for name in ["db", "db-wal", "db-shm", "db-journal", "db-usage"] {
+        for name in ["db", "db-wal", "db-shm", "db-journal", "db-usage", "db-repair"] {
             self.own_path(name)?;
         }
         let ignore_file = self.own_path(".gitignore")?;

@@ -35,7 +35,7 @@ enum Shape {
     Flag,
 }
 
-const SETTINGS: [Setting; 14] = [
+const SETTINGS: [Setting; 15] = [
     Setting {
         name: "include",
         shape: Shape::Patterns,
@@ -65,6 +65,12 @@ const SETTINGS: [Setting; 14] = [
         shape: Shape::Number { default: 5000, most: 1_000_000 },
         shared: true,
         help: "How many of the newest commits are read.",
+    },
+    Setting {
+        name: "facts_bytes",
+        shape: Shape::Number { default: 768 << 20, most: 1 << 40 },
+        shared: false,
+        help: "The memory for unpacked facts in an update. With less, a large one is slower.",
     },
     Setting {
         name: "query_seconds",
@@ -270,6 +276,10 @@ impl Settings {
     pub fn languages(&self) -> Vec<(String, String)> {
         let choices: BTreeMap<_, _> = serde_json::from_value(self.value("languages")).unwrap_or_default();
         choices.into_iter().collect()
+    }
+
+    pub fn facts_bytes(&self) -> usize {
+        self.number("facts_bytes") as usize
     }
 
     pub fn max_file_bytes(&self) -> u64 {

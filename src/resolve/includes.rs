@@ -3,95 +3,117 @@
 //! A reader notes one key for all that a file includes, however indirectly. The index changes
 //! that key for every file that reaches one whose own includes have changed.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::modules::Probe;
 use super::types::*;
 use super::{Engine, FileId, Unit};
 use crate::facts::{DeclKind, Expr, Flags, Key, Name};
-use crate::lang::{Located, file_name, is_for_other_platform, is_test};
+use crate::lang::{Located, file_name};
 
 /// A header that is not whole by itself is read as part of this many of the files that include it.
 const MOST_INCLUDERS: usize = 4;
 
-/// Files, each with its place in the order in which they end.
-pub type Included = FxHashMap<FileId, usize>;
+/// Files by their ids, each with its place in the order in which they end.
+pub struct Included(Vec<(FileId, u32)>);
+
+impl Included {
+    /// The first place of a file counts.
+    fn new(mut files: Vec<(FileId, u32)>) -> Self {
+        files.sort_by_key(|&(id, _)| id);
+        files.dedup_by_key(|&mut (id, _)| id);
+        Self(files)
+    }
+
+    fn place_of(&self, file: FileId) -> Option<u32> {
+        self.0.binary_search_by_key(&file, |&(id, _)| id).ok().map(|index| self.0[index].1)
+    }
+}
 
 impl<'a> Engine<'a> {
     /// How late `header` is included where `from` is compiled. `None` if it is not.
-    pub(super) fn place_in_sight(&mut self, from: &'a Unit, header: &'a Unit) -> Option<usize> {
-        if header == self.home || header == from {
-            return Some(usize::MAX);
+    pub(super) fn place_in_sight(&mut self, from: &'a Unit, header: FileId) -> Option<u32> {
+        if header == self.home.id || header == from.id {
+            return Some(u32::MAX);
         }
         let home = self.home;
-        let mut place_from = |start| self.included(start).get(&header.id).copied();
-        place_from(home)
-            .or_else(|| place_from(from))
-            .or_else(|| self.included_with_home().get(&header.id).copied())
+        let mut place_from = |start| self.included(start).place_of(header);
+        place_from(home).or_else(|| place_from(from)).or_else(|| self.included_with_home().place_of(header))
     }
 
-    fn included(&mut self, start: &'a Unit) -> Rc<Included> {
-        if let Some(known) = self.memo.included.get(&start.id) {
-            return Rc::clone(known);
+    fn included(&mut self, start: &'a Unit) -> &Included {
+        if !self.memo.included.contains_key(&start.id) {
+            self.reads.insert(Key::includes(start.path_name));
+            let walk = || Arc::new(self.walk_includes(start));
+            // Most files are asked about only while they are resolved themselves.
+            let included = match start.included.get() {
+                None if start == self.home => walk(),
+                _ => Arc::clone(start.included.get_or_init(walk)),
+            };
+            self.memo.included.insert(start.id, included);
         }
-        self.reads.insert(Key::includes(start.path_name));
-        let (mut included, mut pending, mut ended) = (Included::default(), vec![(start.id, false)], 0);
-        while let Some((id, ends)) = pending.pop() {
-            if ends {
-                included.insert(id, ended);
-                ended += 1;
-            } else if included.insert(id, included.get(&id).copied().unwrap_or(0)).is_none() {
-                pending.push((id, true));
-                let inner = self.world.unit_by_id(id).map_or(&[][..], |unit| self.includes_of(unit));
-                pending.extend(
-                    inner.iter().rev().filter(|id| !included.contains_key(id)).map(|&id| (id, false)),
-                );
+        &self.memo.included[&start.id]
+    }
+
+    fn walk_includes(&self, start: &Unit) -> Included {
+        let mut met = Vec::<u64>::new();
+        let mut is_new = |FileId(id): FileId| {
+            let (word, bit) = (id as usize / 64, 1 << (id % 64));
+            if word >= met.len() {
+                met.resize(word + 1, 0);
+            }
+            let was = met[word];
+            met[word] |= bit;
+            was & bit == 0
+        };
+        let (mut ended, mut open) = (Vec::new(), vec![(start.id, self.includes_of(start.id).iter())]);
+        if start != self.stub {
+            is_new(start.id);
+        }
+        while let Some((id, inner)) = open.last_mut() {
+            match inner.find(|&&id| is_new(id)) {
+                Some(&id) => open.push((id, self.includes_of(id).iter())),
+                None => {
+                    ended.push((*id, ended.len() as u32));
+                    open.pop();
+                }
             }
         }
-        Rc::clone(self.memo.included.entry(start.id).or_insert(Rc::new(included)))
+        Included::new(ended)
     }
 
     /// What the first files that include this one see.
-    fn included_with_home(&mut self) -> Rc<Included> {
-        if let Some(known) = &self.memo.included_with_home {
-            return Rc::clone(known);
-        }
-        let (home, mut all) = (self.home, Included::default());
-        let name = file_name(&home.path);
-        let includers = self.each_provided(Key::includers(name)).filter(|def| def.name() == Name::of(name));
-        let mut taken = 0;
-        for includer in includers {
-            let included = self.included(includer.unit);
-            if included.contains_key(&home.id) {
-                included.iter().for_each(|(&id, &place)| _ = all.entry(id).or_insert(place));
-                taken += 1;
+    fn included_with_home(&mut self) -> &Included {
+        let known = self.memo.included_with_home.take().unwrap_or_else(|| {
+            let (home, mut all, mut taken) = (self.home, Vec::new(), 0);
+            let name = file_name(&home.path);
+            for includer in
+                self.each_provided(Key::includers(name)).filter(|def| def.name() == Name::of(name))
+            {
+                let included = self.included(includer.unit);
+                if included.place_of(home.id).is_some() {
+                    all.extend(&included.0);
+                    taken += 1;
+                }
+                if taken == MOST_INCLUDERS {
+                    break;
+                }
             }
-            if taken == MOST_INCLUDERS {
-                break;
-            }
-        }
-        Rc::clone(self.memo.included_with_home.insert(Rc::new(all)))
+            Included::new(all)
+        });
+        self.memo.included_with_home.insert(known)
     }
 
-    fn includes_of(&self, unit: &'a Unit) -> &'a [FileId] {
-        unit.includes.get_or_init(|| {
-            let mut probe = Probe { world: self.world, reads: Vec::new() };
-            let imports = unit
-                .facts
-                .imports
-                .iter()
-                .filter(|_| unit.dialect.is_some_and(|dialect| dialect.is(self.dialect)));
-            let files = imports.filter_map(|import| {
+    fn includes_of(&self, file: FileId) -> &'a [FileId] {
+        let Some(known) = self.world.includes(file) else { return &[] };
+        known.get_or_init(|| {
+            let is_same_dialect = |unit: &&Unit| unit.dialect.is_some_and(|dialect| dialect.is(self.dialect));
+            let Some(unit) = self.world.unit_by_id(file).filter(is_same_dialect) else {
+                return Box::default();
+            };
+            let files = unit.facts.imports.iter().filter_map(|import| {
                 let Expr::Module(text) = *unit.facts.expr(import.expr) else { return None };
-                match (self.dialect.locate)(
-                    unit.facts.names.text(text),
-                    &unit.path,
-                    self.world.layout(),
-                    &mut probe,
-                ) {
-                    Located::File(path) => self.world.id_of(&path),
+                match &self.location(unit, unit.facts.names.text(text)).0 {
+                    Located::File(path) => self.world.id_of(path),
                     _ => None,
                 }
             });
@@ -103,25 +125,25 @@ impl<'a> Engine<'a> {
     /// Where it sees nothing, any definition that is not a test's may be the one that is linked.
     pub(super) fn keep_linkable(&mut self, from: &'a Unit, members: &mut Members<'a>) {
         let is_standard = members.first().is_some_and(|member| self.stub.is_global(member.def.name()));
-        if members.len() < 2 && !is_standard && !members.iter().any(|member| is_test(&member.def.unit.path)) {
+        if members.len() < 2 && !is_standard && !members.iter().any(|member| member.def.unit.is_test) {
             return;
         }
-        let mut seen: Vec<(usize, Member)> = members
+        let mut seen: Vec<(u32, Member)> = members
             .iter()
-            .filter_map(|&member| Some((self.place_in_sight(from, member.def.unit)?, member)))
+            .filter_map(|&member| Some((self.place_in_sight(from, member.def.unit.id)?, member)))
             .collect();
         seen.sort_by_key(|&(place, _)| place);
         let mut seen: Members = seen.into_iter().map(|(_, member)| member).collect();
         let home = self.home;
         let is_built = |member: &Member| {
-            !member.def.has(Flags::INACTIVE) && !is_for_other_platform(&member.def.unit.path, &home.path)
+            !member.def.has(Flags::INACTIVE) && !member.def.unit.platforms.exceeds(home.platforms)
         };
         // The system's own function is meant, unless the default build has another in sight.
         if is_standard && !seen.iter().any(is_built) {
             return members.clear();
         }
         if seen.is_empty() {
-            return members.retain(|member| !is_test(&member.def.unit.path) || is_test(&home.path));
+            return members.retain(|member| !member.def.unit.is_test || home.is_test);
         }
         self.prefer(&mut seen, |_, member| is_built(&member));
         let mut macros =

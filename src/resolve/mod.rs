@@ -27,7 +27,7 @@ mod unit;
 mod values;
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,9 +55,11 @@ pub trait World: Sync {
     fn id_of(&self, path: &str) -> Option<FileId>;
     fn unit_by_id(&self, id: FileId) -> Option<&Unit>;
     /// The paths of the files with this name, sorted.
-    fn paths_named(&self, name: &str) -> Vec<String>;
-    /// The files that provide something under `key`, ordered by path, each loaded when it is reached.
-    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = &Unit> + '_>;
+    fn paths_named(&self, name: &str) -> Vec<&str>;
+    /// The files that provide something under `key`, ordered by path.
+    fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_>;
+    /// A place for the files that one includes itself. It outlives that file's unit.
+    fn includes(&self, id: FileId) -> Option<&OnceLock<Box<[FileId]>>>;
     fn layout(&self) -> &Layout;
 }
 
@@ -112,8 +114,8 @@ struct Memo<'a> {
     parents: FxHashMap<FileId, Option<Def<'a>>>,
     in_packages: FxHashMap<(FileId, Name, Name, Spaces), &'a [Meaning<'a>]>,
     packages: FxHashMap<Name, Option<FileId>>,
-    included: FxHashMap<FileId, Rc<includes::Included>>,
-    included_with_home: Option<Rc<includes::Included>>,
+    included: FxHashMap<FileId, Arc<includes::Included>>,
+    included_with_home: Option<includes::Included>,
 }
 
 impl<'a> Engine<'a> {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, PoisonError};
 
 use super::types::*;
+use super::unit::Location;
 use super::{Engine, FileId, Unit, World};
 use crate::facts::{DeclKind, Flags, Key, Name, NameId, ScopeId, ScopeKind, Spaces};
 use crate::lang::{Files, Located};
@@ -11,9 +12,9 @@ use crate::lang::{Files, Located};
 const MAX_MODULE_DEPTH: usize = 64;
 
 /// Answers a language's questions about paths, and notes them.
-pub(super) struct Probe<'w> {
-    pub world: &'w dyn World,
-    pub reads: Vec<Key>,
+struct Probe<'w> {
+    world: &'w dyn World,
+    reads: Vec<Key>,
 }
 
 impl Files for Probe<'_> {
@@ -27,7 +28,7 @@ impl Files for Probe<'_> {
         self.world.has_folder(path)
     }
 
-    fn named(&mut self, name: &str) -> Vec<String> {
+    fn named(&mut self, name: &str) -> Vec<&str> {
         self.reads.push(Key::file_named(name));
         self.world.paths_named(name)
     }
@@ -36,9 +37,15 @@ impl Files for Probe<'_> {
 impl<'a> Engine<'a> {
     /// The module that `unit` imports as `text`.
     pub(super) fn located(&mut self, unit: &'a Unit, text: &'a str) -> Ty<'a> {
+        let found = self.location(unit, text);
+        self.reads.extend(&found.1);
+        self.module_at(unit, &found.0, text)
+    }
+
+    pub(super) fn location(&self, unit: &Unit, text: &str) -> Arc<Location> {
         let cache = || unit.located.lock().unwrap_or_else(PoisonError::into_inner);
         let known = cache().get(&Name::of(text)).cloned();
-        let found = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let mut probe = Probe { world: self.world, reads: Vec::new() };
             // The stub is shared by every repository, so it can import from none.
             let located = match unit == self.stub {
@@ -46,9 +53,7 @@ impl<'a> Engine<'a> {
                 false => (self.dialect.locate)(text, &unit.path, self.world.layout(), &mut probe),
             };
             Arc::clone(cache().entry(Name::of(text)).or_insert(Arc::new((located, probe.reads))))
-        });
-        self.reads.extend(&found.1);
-        self.module_at(unit, &found.0, text)
+        })
     }
 
     fn module_at(&mut self, from: &'a Unit, located: &Located, text: &'a str) -> Ty<'a> {

@@ -1,8 +1,7 @@
 //! What a name means: through imports and re-exports, to declarations.
 
-use super::Engine;
-use super::Unit;
 use super::types::*;
+use super::{Engine, FileId, Unit};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Key, ScopeId, Spaces};
 
 impl<'a> Engine<'a> {
@@ -148,11 +147,26 @@ impl<'a> Engine<'a> {
         decls.filter(|def| def.decl().spaces.intersects(query.spaces)).map(Def::plain).collect()
     }
 
-    /// Like `provided`, but loads each file only when it is reached. Every read of something provided comes through here.
+    /// Like `provided`, but loads each file only when it is reached.
     pub(super) fn each_provided(&mut self, key: Key) -> impl Iterator<Item = Def<'a>> + use<'a> {
+        let files = self.providers(key);
+        self.provided_by(files, key)
+    }
+
+    /// Every read of something provided starts here.
+    pub(super) fn providers(&mut self, key: Key) -> Box<dyn Iterator<Item = FileId> + 'a> {
         self.reads.insert(key);
-        let dialect = self.dialect;
-        let units = self.world.providers(key).chain([self.stub]);
+        self.world.providers(key)
+    }
+
+    /// What these files, and the stub, provide under `key`.
+    pub(super) fn provided_by<F: IntoIterator<Item = FileId>>(
+        &self,
+        files: F,
+        key: Key,
+    ) -> impl Iterator<Item = Def<'a>> + use<'a, F> {
+        let (world, dialect) = (self.world, self.dialect);
+        let units = files.into_iter().filter_map(|id| world.unit_by_id(id)).chain([self.stub]);
         units
             .filter(move |unit| unit.dialect.is_some_and(|own| own.is(dialect)))
             .flat_map(move |unit| unit.facts.provided_under(key).map(move |id| Def { unit, id }))

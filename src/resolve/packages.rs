@@ -5,11 +5,13 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
 use super::members::{Found, Lookup, Miss};
 use super::types::*;
 use super::{Engine, FileId, Unit};
 use crate::facts::{DeclKind, Flags, Key, Name, SHARED_GLOB, ScopeId, Spaces};
-use crate::lang::{file_name, folder_of, is_for_other_platform, is_test, shared_folders};
+use crate::lang::{file_name, folder_of, shared_folders};
 
 /// Where different kinds of declaration share a name, the earlier kind is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -199,14 +201,23 @@ impl<'a> Engine<'a> {
                 members.extend(self.declared_in(unit, scope, query));
             }
         }
-        for &def in self.provided(Key::in_package(name, query.name)) {
-            let is_wanted = def.name() == query.name
+        let (own, in_header) = (members.len(), Key::in_header(name, query.name));
+        // Hundreds of large headers may define one macro, so only those in sight are loaded.
+        let headers: SmallVec<[FileId; 4]> = match self.dialect.includes_text {
+            true => self
+                .providers(in_header)
+                .filter(|&header| self.place_in_sight(from, header).is_some())
+                .collect(),
+            false => SmallVec::new(),
+        };
+        let shared = self.provided(Key::in_package(name, query.name)).iter().copied();
+        let wanted = shared.chain(self.provided_by(headers, in_header)).filter(|def| {
+            def.name() == query.name
                 && def.decl().spaces.intersects(query.spaces)
-                && is_in_package(def.unit, def.decl().scope);
-            if is_wanted && (!def.has(Flags::PRIVATE) || self.place_in_sight(from, def.unit).is_some()) {
-                members.push(def.plain());
-            }
-        }
+                && is_in_package(def.unit, def.decl().scope)
+        });
+        members.extend(wanted.map(Def::plain));
+        members[own..].sort_by_key(|member| (&member.def.unit.path, member.def.id));
         members
     }
 
@@ -214,10 +225,9 @@ impl<'a> Engine<'a> {
     fn is_out_of_sight(&mut self, query: Query<'a>) -> bool {
         self.dialect.includes_text
             && !self.stub.is_global(query.name)
-            && self
-                .provided(Key::in_package(Name::of(""), query.name))
-                .iter()
-                .any(|def| def.name() == query.name)
+            && [Key::in_package, Key::in_header].iter().any(|key| {
+                self.each_provided(key(Name::of(""), query.name)).any(|def| def.name() == query.name)
+            })
     }
 
     /// The first file that adds to a package, or to one inside it.
@@ -257,7 +267,7 @@ impl<'a> Engine<'a> {
                 let main = members.iter().copied().min_by_key(|member| {
                     (
                         !is_named_after(member.def),
-                        is_test(&member.def.unit.path),
+                        member.def.unit.is_test,
                         &member.def.unit.path,
                         member.def.id,
                     )
@@ -303,8 +313,8 @@ impl<'a> Engine<'a> {
         let (path, home) = (&def.unit.path, &self.home.path);
         (
             def.unit != self.home,
-            is_for_other_platform(path, home),
-            is_test(path) && !is_test(home),
+            def.unit.platforms.exceeds(self.home.platforms),
+            def.unit.is_test && !self.home.is_test,
             Reverse(shared_folders(path, home)),
             // `jvmTest` goes with `jvmMain`.
             Reverse(

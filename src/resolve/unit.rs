@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::includes::Included;
 use crate::facts::{Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
-use crate::lang::{Dialect, Located};
+use crate::lang::{Dialect, Located, Platforms, is_test};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -18,7 +19,7 @@ impl FileId {
 }
 
 /// Where an import leads, and the keys that decided it.
-type Location = (Located, Vec<Key>);
+pub(super) type Location = (Located, Vec<Key>);
 
 pub struct Unit {
     pub id: FileId,
@@ -27,10 +28,12 @@ pub struct Unit {
     pub dialect: Option<&'static Dialect>,
     pub facts: Facts,
     pub(super) path_name: Name,
+    pub(super) is_test: bool,
+    pub(super) platforms: Platforms,
     /// By the import's text. It leads to the same place for every reader.
     pub(super) located: Mutex<FxHashMap<Name, Arc<Location>>>,
-    /// The files that it includes itself.
-    pub(super) includes: OnceLock<Vec<FileId>>,
+    /// All that it includes, however indirectly, once another file has asked.
+    pub(super) included: OnceLock<Arc<Included>>,
     /// For a stub, its dialect's other names that need no import.
     globals: FxHashSet<Name>,
 }
@@ -40,11 +43,13 @@ impl Unit {
         Self {
             id,
             path_name: Name::of(&path),
+            is_test: is_test(&path),
+            platforms: Platforms::of(&path),
             path,
             dialect,
             facts,
             located: Mutex::default(),
-            includes: OnceLock::new(),
+            included: OnceLock::new(),
             globals: FxHashSet::default(),
         }
     }

@@ -3,21 +3,23 @@
 //! Every change is one transaction, so a reader sees the old index or the new one, never half.
 
 mod blobs;
+mod faults;
 mod functions;
+mod opening;
 mod questions;
 mod reader;
 mod search;
 mod writer;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 pub use blobs::Packed;
+pub use faults::set_aside;
+pub use opening::PATIENCE;
 pub use questions::{Limits, Trust, text};
 pub use reader::{FactsReader, KnownFile, KnownFolder};
 pub use rusqlite::params;
@@ -32,120 +34,32 @@ macro_rules! query {
 }
 pub(crate) use query;
 
-const MIGRATIONS: [&str; 5] = [
-    include_str!("../../schema/migrations/001_audit.sql"),
-    include_str!("../../schema/migrations/002_ledger.sql"),
-    include_str!("../../schema/migrations/003_agents.sql"),
-    include_str!("../../schema/migrations/004_traces.sql"),
-    include_str!("../../schema/migrations/005_embeddings.sql"),
-];
-/// "loom", so that another program's database is never taken for one.
-const APPLICATION_ID: i32 = 0x6c6f_6f6d;
-/// Long enough to wait out another process's first index of a very large repository.
-const PATIENCE: Duration = Duration::from_secs(600);
-const MAX_WAL_BYTES: i64 = 16 << 20;
-/// A process reads few pages twice, so mapping them is much cheaper than caching them.
-const MAPPED_BYTES: i64 = 2 << 30;
-
-const SET_ASIDE: &str = "the database is damaged: move it aside, and the next command builds a new one, with the memories from the journal";
-
 pub struct Store {
     connection: Connection,
     confinement: questions::Confinement,
     path: PathBuf,
+    identity: Option<u64>,
+    patience: Duration,
 }
 
 impl Store {
-    /// Opens the database at `path`, creating or migrating it as needed.
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut connection = connect(path)?;
-        let confinement = questions::Confinement::install(&mut connection)?;
-        let mut store = Self { connection, confinement, path: path.to_owned() };
-        if store.format()? < MIGRATIONS.len() {
-            store.migrate()?;
-        }
-        store.connection.pragma_update(None, "synchronous", "NORMAL")?;
-        store.connection.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
-        store.connection.pragma_update(None, "mmap_size", MAPPED_BYTES)?;
-        functions::register(&store.connection)?;
-        Ok(store)
-    }
-
     /// An empty index in memory, into which the journals can be read while the real one is being built.
     pub fn scratch() -> Result<Self> {
-        let store = Self::open(Path::new(":memory:"))?;
+        let store = Self::open(Path::new(":memory:"), PATIENCE)?;
         let writer = store.writer()?;
-        writer.start_over().and_then(|()| writer.add_indexes())?;
+        writer.start_over()?;
+        writer.index_symbols()?;
+        writer.index_edges()?;
         writer.commit().map(|()| store)
-    }
-
-    /// How long to wait for another writer.
-    pub fn set_patience(&self, patience: Duration) -> Result<()> {
-        Ok(self.connection.busy_timeout(patience)?)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// How many migrations the file has had. Refuses one that is not this loom's to change.
-    fn format(&self) -> Result<usize> {
-        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                   FROM pragma_application_id, pragma_user_version";
-        let (application, format, objects): (i32, u32, u32) = self
-            .connection
-            .query_row(sql, [], |row| row.try_into())
-            .map_err(|error| at(&self.path, error))?;
-        if application != APPLICATION_ID && objects > 0 {
-            return Err(Error::new(
-                Kind::Database,
-                format!("{} is another program's database", self.path.display()),
-            )
-            .with_hint("move it away, or set LOOM_DB to another file"));
-        }
-        if format as usize > MIGRATIONS.len() {
-            let (path, known) = (self.path.display(), MIGRATIONS.len());
-            return Err(Error::new(
-                Kind::Database,
-                format!("{path} is from a newer loom (format {format}; this one reads up to {known})"),
-            )
-            .with_hint("upgrade loom, or set LOOM_DB to another file; nothing was changed"));
-        }
-        Ok(format as usize)
-    }
-
-    /// Several processes may meet a new file at once. Whichever loses a race looks again.
-    fn migrate(&mut self) -> Result<()> {
-        let steps = MIGRATIONS.map(|sql| {
-            M::up_with_hook(sql, |transaction| {
-                Ok(transaction.pragma_update(None, "application_id", APPLICATION_ID)?)
-            })
-        });
-        let deadline = Instant::now() + Duration::from_secs(10);
-        loop {
-            let attempt = match self.connection.pragma_update(None, "journal_mode", "WAL") {
-                Ok(()) => Migrations::from_slice(&steps).to_latest(&mut self.connection),
-                Err(error) => Err(error.into()),
-            };
-            match attempt {
-                Ok(()) => return Ok(()),
-                Err(_) if self.format()? == MIGRATIONS.len() => return Ok(()),
-                Err(rusqlite_migration::Error::RusqliteError { err, .. })
-                    if !is_busy(&err) || Instant::now() > deadline =>
-                {
-                    return Err(at(&self.path, err));
-                }
-                Err(rusqlite_migration::Error::RusqliteError { .. }) => {
-                    std::thread::sleep(Duration::from_millis(5))
-                }
-                Err(other) => {
-                    return Err(Error::new(
-                        Kind::Database,
-                        format!("cannot migrate {}: {other}", self.path.display()),
-                    ));
-                }
-            }
-        }
+    /// Whether the file that was opened is still the one at `path`.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.path == path && identity(path).is_some_and(|own| Some(own) == self.identity)
     }
 
     /// Holds one state of the database until it is dropped.
@@ -155,6 +69,21 @@ impl Store {
 
     /// Waits for any other writer, and starts the one transaction of an update.
     pub fn writer(&self) -> Result<Writer<'_>> {
+        self.start_logging().and_then(|()| self.begin())
+    }
+
+    /// The same for the first index, or `None` if there is one by now. `start_logging` should follow.
+    ///
+    /// The log would have every page written twice, for the sake of readers, who have nothing to read yet.
+    pub fn first_writer(&self) -> Result<Option<Writer<'_>>> {
+        if self.state("index")?.is_some() {
+            return Ok(None);
+        }
+        let writer = self.stop_logging().and_then(|()| self.begin())?;
+        Ok(self.state("index")?.is_none().then_some(writer))
+    }
+
+    fn begin(&self) -> Result<Writer<'_>> {
         Ok(Writer::new(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?))
     }
 
@@ -176,6 +105,11 @@ impl Store {
         Ok(self.connection.prepare_cached(sql)?.query_row(parameters, |row| row.get(0)).optional()?)
     }
 
+    /// The path of a file that belongs to the database.
+    pub fn side_file(&self, ending: &str) -> PathBuf {
+        with_ending(&self.path, ending)
+    }
+
     /// Writes the file anew, without what deleted rows left in it.
     pub fn vacuum(&self) -> Result<()> {
         Ok(self.connection.execute_batch("VACUUM")?)
@@ -185,54 +119,23 @@ impl Store {
     pub fn empty_log(&self) -> Result<bool> {
         self.connection.busy_timeout(Duration::from_millis(500))?;
         let is_busy = self.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", []);
-        self.connection.busy_timeout(PATIENCE)?;
+        self.connection.busy_timeout(self.patience)?;
         Ok(is_busy? == Some(false))
     }
-
-    pub fn check_integrity(&self) -> Result<()> {
-        match self.value::<String>("PRAGMA integrity_check(1)", [])? {
-            Some(fault) if fault != "ok" => {
-                Err(Error::new(Kind::Database, fault).about(self.path.display()).with_hint(SET_ASIDE))
-            }
-            _ => Ok(()),
-        }
-    }
 }
 
-fn connect(path: &Path) -> Result<Connection> {
-    let connection = Connection::open(path).map_err(|error| at(path, error))?;
-    connection.busy_timeout(PATIENCE)?;
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
-    connection.set_prepared_statement_cache_capacity(96);
-    Ok(connection)
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
 }
 
-fn is_busy(error: &rusqlite::Error) -> bool {
-    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked))
-}
-
-fn at(path: &Path, error: rusqlite::Error) -> Error {
-    Error::from(error).about(path.display())
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        let (kind, hint) = match error.sqlite_error_code() {
-            _ if is_busy(&error) => {
-                (Kind::Busy, "another process has been writing for a long time; try again when it ends")
-            }
-            Some(ErrorCode::DiskFull) => {
-                (Kind::Io, "free some space, or set LOOM_DB to a file on another disk; nothing was changed")
-            }
-            Some(
-                ErrorCode::CannotOpen
-                | ErrorCode::ReadOnly
-                | ErrorCode::PermissionDenied
-                | ErrorCode::SystemIoFailure,
-            ) => (Kind::Io, "set LOOM_DB to a file on a local disk that you can write to"),
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (Kind::Database, SET_ASIDE),
-            _ => (Kind::Database, "`loom index --full` builds the index again"),
-        };
-        Error::new(kind, error.to_string()).with_hint(hint)
-    }
+/// What tells a file from one that has taken its place.
+fn identity(path: &Path) -> Option<u64> {
+    let metadata = path.metadata().ok()?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::ino(&metadata));
+    // Elsewhere an open file cannot be replaced.
+    #[cfg(not(unix))]
+    metadata.is_file().then_some(0)
 }

@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use rusqlite::{Connection, OptionalExtension};
 
 use super::blobs::{Packed, has_any_key};
-use super::{Store, connect};
+use super::opening::connect;
+use super::{PATIENCE, Store};
 use crate::error::Result;
 use crate::facts::{Facts, Key};
 use crate::lang::{Language, Manifest};
@@ -134,7 +135,7 @@ impl FactsReader {
         let mut slot = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
         let connection = match &mut *slot {
             Some(connection) => connection,
-            None => slot.insert(connect(&self.path)?),
+            None => slot.insert(connect(&self.path, PATIENCE)?),
         };
         Ok(read(connection)?)
     }
@@ -147,11 +148,11 @@ impl FactsReader {
         blob.map(|blob| Packed(blob).unpack()).transpose()
     }
 
-    /// The paths of the files that provide something under `key`.
-    pub fn providers(&self, key: Key) -> Result<Vec<String>> {
-        let sql = "SELECT path FROM provider CROSS JOIN file ON file.id = file_id WHERE key = ?";
+    /// The files that provide something under `key`.
+    pub fn providers(&self, key: Key) -> Result<Vec<FileId>> {
+        let sql = "SELECT file_id FROM provider WHERE key = ?";
         self.with(|connection| {
-            connection.prepare_cached(sql)?.query_map([key.0], |row| row.get(0))?.collect()
+            connection.prepare_cached(sql)?.query_map([key.0], |row| row.get(0).map(FileId))?.collect()
         })
     }
 }

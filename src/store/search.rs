@@ -8,6 +8,8 @@ use crate::facts::Outline;
 use crate::resolve::FileId;
 use crate::text::terms::Bag;
 
+const MOST_WAITING_BYTES: usize = 16 << 20;
+
 /// A file's terms, ready to be written.
 pub struct Searchable {
     columns: [String; 4],
@@ -26,17 +28,38 @@ impl Searchable {
     }
 }
 
+/// Rows that wait for FTS5. It writes a segment, and later merges it, whenever a row comes out of
+/// order or another table is written in bulk. So it is given many at a time, sorted.
+#[derive(Default)]
+pub(super) struct Waiting {
+    rows: Vec<(FileId, [String; 4])>,
+    bytes: usize,
+    written_bytes: usize,
+}
+
 impl Writer<'_> {
-    pub fn add_terms(
-        &self,
-        id: FileId,
-        Searchable { columns: [path, names, docs, body], packed }: &Searchable,
-    ) -> Result<()> {
+    pub fn add_terms(&self, id: FileId, Searchable { columns, packed }: Searchable) -> Result<()> {
         self.run("INSERT INTO file_terms VALUES (?, ?)", params![id.0, packed.0])?;
-        self.run(
-            "INSERT INTO code_words (rowid, path, names, docs, body) VALUES (?, ?, ?, ?, ?)",
-            params![id.0, path, names, docs, body],
-        )
+        let mut waiting = self.waiting.borrow_mut();
+        waiting.bytes += columns.iter().map(String::len).sum::<usize>();
+        waiting.rows.push((id, columns));
+        // Batches grow with the build, so that a small one leaves little for its end.
+        let is_due = waiting.bytes > (waiting.written_bytes / 4).clamp(1 << 20, MOST_WAITING_BYTES);
+        drop(waiting);
+        if is_due { self.finish_terms() } else { Ok(()) }
+    }
+
+    /// It must follow the last `add_terms`.
+    pub fn finish_terms(&self) -> Result<()> {
+        let mut waiting = self.waiting.borrow_mut();
+        waiting.written_bytes += std::mem::take(&mut waiting.bytes);
+        waiting.rows.sort_unstable_by_key(|(id, _)| *id);
+        waiting.rows.drain(..).try_for_each(|(id, [path, names, docs, body])| {
+            self.run(
+                "INSERT INTO code_words (rowid, path, names, docs, body) VALUES (?, ?, ?, ?, ?)",
+                params![id.0, path, names, docs, body],
+            )
+        })
     }
 
     pub(super) fn remove_terms(&self, id: FileId) -> Result<()> {

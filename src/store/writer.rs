@@ -1,16 +1,21 @@
 //! The one transaction in which an update is written. Dropping it changes nothing.
 
+use std::cell::RefCell;
+
+use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Transaction, params};
 
 use super::KnownFolder;
 use super::blobs::{Packed, pack_keys};
+use super::search::Waiting;
 use crate::error::Result;
-use crate::facts::{MAX_ROWS_PER_FILE, Outline};
+use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
 use crate::lang::{Language, levels};
 use crate::resolve::{FileId, Outcome, Resolved, Unit};
 
 const DERIVED: &str = include_str!("../../schema/derived.sql");
-const INDEXES: &str = include_str!("../../schema/indexes.sql");
+const SYMBOL_INDEXES: &str = include_str!("../../schema/symbol_indexes.sql");
+const EDGE_INDEXES: &str = include_str!("../../schema/edge_indexes.sql");
 const VIEWS: &str = concat!(
     include_str!("../../schema/views.sql"),
     include_str!("../../schema/memory_views.sql"),
@@ -19,10 +24,21 @@ const VIEWS: &str = concat!(
 );
 /// An update happens on every edit, so only this many stay in the audit.
 const AUDITED_UPDATES: i64 = 10_000;
-const PENDING_TERM_BYTES: i64 = 16 << 20;
+const PENDING_TERM_BYTES: i64 = 64 << 20;
+const SEGMENTS_PER_MERGE: i64 = 12;
+const ROWS_PER_STATEMENT: usize = 16;
+
+fn number(value: impl Into<i64>) -> ValueRef<'static> {
+    ValueRef::Integer(value.into())
+}
+
+fn optional(value: Option<impl Into<i64>>) -> ValueRef<'static> {
+    value.map_or(ValueRef::Null, number)
+}
 
 pub struct Writer<'s> {
     pub(super) transaction: Transaction<'s>,
+    pub(super) waiting: RefCell<Waiting>,
 }
 
 #[derive(Default)]
@@ -39,7 +55,7 @@ pub struct FileRow {
 
 impl<'s> Writer<'s> {
     pub(super) fn new(transaction: Transaction<'s>) -> Self {
-        Self { transaction }
+        Self { transaction, waiting: RefCell::default() }
     }
 
     pub fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
@@ -51,11 +67,37 @@ impl<'s> Writer<'s> {
         Ok(self.transaction.prepare_cached(sql)?.execute(parameters)?)
     }
 
+    /// So many rows `together` in a statement take half the time of one in each.
+    fn insert<'v, const COLUMNS: usize>(
+        &self,
+        table: &str,
+        together: usize,
+        mut rows: impl ExactSizeIterator<Item = [ValueRef<'v>; COLUMNS]>,
+    ) -> Result<()> {
+        for size in [together, 1] {
+            if rows.len() < size {
+                continue;
+            }
+            // Without OR FAIL, each statement would keep a journal of its own.
+            let more = format!(",(?{})", ",?".repeat(COLUMNS - 1)).repeat(size);
+            let mut insert = self
+                .transaction
+                .prepare_cached(&format!("INSERT OR FAIL INTO {table} VALUES {}", &more[1..]))?;
+            while rows.len() >= size {
+                for (place, value) in (1..).zip(rows.by_ref().take(size).flatten()) {
+                    insert.raw_bind_parameter(place, ToSqlOutput::Borrowed(value))?;
+                }
+                insert.raw_execute()?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn last_row(&self) -> i64 {
         self.transaction.last_insert_rowid()
     }
 
-    /// Replaces the derived tables and the views with empty ones. `add_indexes` must follow the rows.
+    /// Replaces the derived tables and the views with empty ones. `index_symbols` and `index_edges` must follow the rows.
     pub fn start_over(&self) -> Result<()> {
         for (made, kind, script) in
             [("VIEW", "VIEW", VIEWS), ("VIRTUAL TABLE", "TABLE", DERIVED), ("TABLE", "TABLE", DERIVED)]
@@ -67,7 +109,9 @@ impl<'s> Writer<'s> {
         }
         self.transaction.execute_batch(DERIVED)?;
         // Fewer, larger segments need less merging.
-        self.run("INSERT INTO code_words (code_words, rank) VALUES ('hashsize', ?)", [PENDING_TERM_BYTES])?;
+        let set = "INSERT INTO code_words (code_words, rank) VALUES (?, ?)";
+        self.run(set, params!["hashsize", PENDING_TERM_BYTES])?;
+        self.run(set, params!["automerge", SEGMENTS_PER_MERGE])?;
         for (language, level) in levels() {
             let extensions = Some(language.extensions().join(" ")).filter(|list| !list.is_empty());
             let row = params![language.key(), language.name, level.as_str(), extensions];
@@ -76,8 +120,12 @@ impl<'s> Writer<'s> {
         Ok(self.transaction.execute_batch(VIEWS)?)
     }
 
-    pub fn add_indexes(&self) -> Result<()> {
-        Ok(self.transaction.execute_batch(INDEXES)?)
+    pub fn index_symbols(&self) -> Result<()> {
+        Ok(self.transaction.execute_batch(SYMBOL_INDEXES)?)
+    }
+
+    pub fn index_edges(&self) -> Result<()> {
+        Ok(self.transaction.execute_batch(EDGE_INDEXES)?)
     }
 
     pub fn set_state(&self, name: &str, value: &str) -> Result<()> {
@@ -100,10 +148,13 @@ impl<'s> Writer<'s> {
         self.run("UPDATE file SET stamp = ? WHERE id = ?", params![stamp, id.0])
     }
 
-    pub fn remove_file(&self, id: FileId) -> Result<()> {
+    pub fn remove_file(&self, id: FileId, provided: &[Key]) -> Result<()> {
+        for key in provided {
+            self.run("DELETE FROM provider WHERE key = ? AND file_id = ?", [key.0, id.0])?;
+        }
         self.run("DELETE FROM file WHERE id = ?", [id.0])?;
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)])?;
-        self.remove_rows(id, &["file_facts", "manifest", "provider", "endpoint"])?;
+        self.remove_rows(id, &["file_facts", "manifest", "endpoint"])?;
         self.remove_terms(id)?;
         self.remove_edges(id)
     }
@@ -162,65 +213,64 @@ impl<'s> Writer<'s> {
     pub fn add_facts(&self, unit: &Unit, packed: &Packed, outline: &Outline) -> Result<()> {
         let id = unit.id;
         self.run("INSERT INTO file_facts VALUES (?, ?)", params![id.0, packed.0])?;
-        for (key, _) in &unit.facts.provided {
-            self.run("INSERT OR IGNORE INTO provider VALUES (?, ?)", [id.0, key.0])?;
-        }
-        let mut insert = self
-            .transaction
-            .prepare_cached("INSERT INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for (symbol, slot) in outline.iter().zip(&unit.facts.slots) {
-            let (row, parent) = (id.row(slot.number), symbol.parent.map(|parent| unit.symbol_row(parent)));
-            let (name, qualified_name, kind) = (&symbol.name, &symbol.qualified_name, symbol.kind.as_str());
-            insert.execute(params![
-                row,
-                id.0,
-                parent,
-                name,
-                qualified_name,
-                kind,
-                symbol.line,
-                symbol.end_line,
-                symbol.signature,
-                symbol.doc,
-                symbol.body,
-                symbol.branches,
-                symbol.marks.bits()
-            ])?;
-        }
-        Ok(())
+        let symbols = outline.iter().zip(&unit.facts.slots).map(|(symbol, slot)| {
+            [
+                number(id.row(slot.number)),
+                number(id.0),
+                optional(symbol.parent.map(|parent| unit.symbol_row(parent))),
+                symbol.name.as_str().into(),
+                Some(symbol.qualified_name.as_str()).filter(|nested| *nested != symbol.name).into(),
+                symbol.kind.as_str().into(),
+                number(symbol.line),
+                number(symbol.end_line),
+                symbol.signature.as_str().into(),
+                symbol.doc.as_deref().into(),
+                number(symbol.body),
+                number(symbol.branches),
+                number(symbol.marks.bits()),
+            ]
+        });
+        // SQLite journals every statement that gives several rowids, which costs more than it saves.
+        self.insert("symbol", 1, symbols)
+    }
+
+    /// It is quickest if they come in the order of their keys.
+    pub fn add_providers(&self, providers: impl ExactSizeIterator<Item = (Key, FileId)>) -> Result<()> {
+        self.insert(
+            "provider",
+            ROWS_PER_STATEMENT,
+            providers.map(|(key, file)| [number(key.0), number(file.0)]),
+        )
     }
 
     pub fn add_edges(&self, id: FileId, resolved: &Resolved) -> Result<()> {
         self.run("INSERT INTO file_reads VALUES (?, ?)", params![id.0, pack_keys(&resolved.reads)])?;
-        let mut insert =
-            self.transaction.prepare_cached("INSERT INTO edge VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for (seq, edge) in (0_u32..).zip(&resolved.edges) {
+        let edges = resolved.edges.iter().enumerate().map(|(seq, edge)| {
             let target = if let Outcome::Resolved(target) = edge.outcome { Some(target) } else { None };
-            let unknown = edge.outcome == Outcome::Unknown;
-            insert.execute(params![
-                id.0,
-                seq,
-                edge.kind as u8,
-                edge.line,
-                edge.name,
-                edge.source,
-                target,
-                unknown,
-                edge.form as u8
-            ])?;
-        }
-        let mut insert = self.transaction.prepare_cached("INSERT INTO import VALUES (?, ?, ?, ?, ?, ?)")?;
-        for (seq, import) in (0_u32..).zip(&resolved.imports) {
-            insert.execute(params![
-                id.0,
-                seq,
-                import.line,
-                import.module,
-                import.target.map(|target| target.0),
-                import.eager
-            ])?;
-        }
-        Ok(())
+            [
+                number(id.0),
+                number(seq as u32),
+                number(edge.kind as u8),
+                number(edge.line),
+                edge.name.into(),
+                optional(edge.source),
+                optional(target),
+                number(edge.outcome == Outcome::Unknown),
+                number(edge.form as u8),
+            ]
+        });
+        self.insert("edge", ROWS_PER_STATEMENT, edges)?;
+        let imports = resolved.imports.iter().enumerate().map(|(seq, import)| {
+            [
+                number(id.0),
+                number(seq as u32),
+                number(import.line),
+                import.module.into(),
+                optional(import.target.map(|target| target.0)),
+                number(import.eager),
+            ]
+        });
+        self.insert("import", ROWS_PER_STATEMENT, imports)
     }
 
     /// Notes a changed file, and the symbols that are new in it, for the memories that are tied to code.

@@ -25,21 +25,60 @@ impl<'t> Lines<'t> {
     }
 }
 
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+/// Whether a byte is part of a word. Any outside ASCII is.
+#[inline]
+pub fn is_word(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+fn is_layout(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == b','
 }
 
 /// Words and signs, without the definition's own name and without what a formatter adds or drops.
 pub fn tokens<'t>(source: &'t str, own_name: &'t str) -> impl Iterator<Item = &'t [u8]> {
     let runs = source.as_bytes().chunk_by(|&a, &b| is_word(a) && is_word(b));
-    runs.filter(move |run| !run[0].is_ascii_whitespace() && run[0] != b',' && *run != own_name.as_bytes())
+    runs.filter(move |run| !is_layout(run[0]) && *run != own_name.as_bytes())
 }
 
-/// 48 bits, which SQLite stores in six bytes and JSON readers keep exact.
+/// The hash of its `tokens`, joined. It has 48 bits, which SQLite stores in six bytes and JSON readers keep exact.
 pub fn hash(source: &str, own_name: &str) -> i64 {
-    let mut joined = Vec::with_capacity(source.len());
-    tokens(source, own_name).for_each(|token| joined.extend_from_slice(token));
-    xxh3_64(&joined) as i64 >> 16
+    let (bytes, name) = (source.as_bytes(), own_name.as_bytes());
+    let (mut joined, mut length) = (vec![0; bytes.len()], 0);
+    // Every definition is hashed, so this has no branch for each byte.
+    let mut add = |part: &[u8]| {
+        for &byte in part {
+            joined[length] = byte;
+            length += usize::from(!is_layout(byte));
+        }
+    };
+    let is_name_a_word = !name.is_empty() && name.iter().copied().all(is_word);
+    let is_token = |&start: &usize| {
+        let is_apart = |at: usize| !bytes.get(at).copied().is_some_and(is_word);
+        bytes[start..].starts_with(name)
+            && if is_name_a_word {
+                is_apart(start.wrapping_sub(1)) && is_apart(start + name.len())
+            } else {
+                name.len() == 1
+            }
+    };
+    let mut from = 0;
+    for start in
+        name.first().into_iter().flat_map(|&first| memchr::memchr_iter(first, bytes)).filter(is_token)
+    {
+        add(&bytes[from..start]);
+        from = start + name.len();
+    }
+    add(&bytes[from..]);
+    xxh3_64(&joined[..length]) as i64 >> 16
 }
 
 /// A MinHash of the pairs of neighbouring tokens, one byte for each hash function, in hex.

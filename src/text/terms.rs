@@ -1,23 +1,38 @@
 //! The terms by which code is searched: each identifier whole and in parts, in lower case, stemmed.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::body::is_word;
 use super::words::{is_common, parts};
 
 /// Anything longer is encoded data.
 const LONGEST_WORD: usize = 48;
 /// BM25 gains next to nothing from more of one term.
-const MOST_REPEATS: u32 = 12;
-const MOST_REMEMBERED_STEMS: usize = 50_000;
+const MOST_REPEATS: u8 = 12;
+const MOST_REMEMBERED_IDENTIFIERS: usize = 100_000;
 
 /// Runs of letters, digits and underscores.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 1)
+    let mut rest = text;
+    let words = std::iter::from_fn(move || {
+        // Most text is ASCII, which is cut much faster by its bytes.
+        rest = &rest[rest.bytes().position(is_word)?..];
+        let (mut word, mut after) = rest
+            .split_at(rest.bytes().position(|byte| !is_word(byte) || !byte.is_ascii()).unwrap_or(rest.len()));
+        if after.bytes().next().is_some_and(is_word) {
+            (word, after) = rest.split_once(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or((rest, ""));
+        }
+        rest = after;
+        Some(word)
+    });
+    words.filter(|word| word.len() > 1)
 }
 
 /// Chinese and Japanese have no spaces between words.
@@ -73,7 +88,12 @@ pub fn each_word(identifier: &str, mut each: impl FnMut(&str, bool)) {
 }
 
 pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+    // No ending that the stemmer knows has a digit.
+    if word.ends_with(|c: char| c.is_ascii_digit()) {
+        word.into()
+    } else {
+        Stemmer::create(Algorithm::English).stem(word).into_owned()
+    }
 }
 
 /// The stems of a text's words, without the joined ones, in order.
@@ -88,50 +108,91 @@ pub fn stems(text: &str) -> Vec<String> {
 /// Some text's terms, and how often each occurs.
 #[derive(Serialize, Deserialize)]
 pub struct Bag {
-    /// Sorted, each followed by a space.
+    /// In the order of their first use, each followed by a space.
     terms: String,
     counts: Vec<u8>,
 }
 
+/// The terms of the identifiers that one thread has met, since most come again.
+#[derive(Default)]
+struct Lexicon {
+    /// By the identifier's hash: its part of `lists`.
+    identifiers: FxHashMap<u64, Range<u32>>,
+    lists: Vec<u32>,
+    /// The number of a word's stem, and that of a stem, by their hashes.
+    words: FxHashMap<u64, u32>,
+    numbers: FxHashMap<u64, u32>,
+    /// By number. The counts are zero between two bags.
+    stems: Vec<String>,
+    counts: Vec<u8>,
+}
+
+impl Lexicon {
+    fn terms_of(&mut self, identifier: &str) -> Range<u32> {
+        let Self { identifiers, lists, words, numbers, stems, counts } = self;
+        let hash = |text: &str| xxh3_64(text.as_bytes());
+        let learn = || {
+            let start = lists.len() as u32;
+            each_word(identifier, |word, is_joined| {
+                let mut number = || {
+                    let stem = stem(word);
+                    *numbers.entry(hash(&stem)).or_insert_with(|| {
+                        stems.push(stem);
+                        counts.push(0);
+                        stems.len() as u32 - 1
+                    })
+                };
+                // Few identifiers share a joined word.
+                lists.push(if is_joined {
+                    number()
+                } else {
+                    *words.entry(hash(word)).or_insert_with(number)
+                });
+            });
+            start..lists.len() as u32
+        };
+        identifiers.entry(hash(identifier)).or_insert_with(learn).clone()
+    }
+
+    fn bag<'t>(&mut self, identifiers: impl Iterator<Item = &'t str>) -> Bag {
+        let mut met = Vec::new();
+        for identifier in identifiers {
+            for place in self.terms_of(identifier) {
+                let number = self.lists[place as usize] as usize;
+                if self.counts[number] == 0 {
+                    met.push(number);
+                }
+                self.counts[number] = MOST_REPEATS.min(self.counts[number] + 1);
+            }
+        }
+        Bag {
+            terms: met.iter().flat_map(|&number| [&self.stems[number], " "]).collect(),
+            counts: met.iter().map(|&number| std::mem::take(&mut self.counts[number])).collect(),
+        }
+    }
+}
+
 thread_local! {
-    static STEMS: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default();
+    static LEXICON: RefCell<Lexicon> = RefCell::default();
 }
 
 impl Bag {
     pub fn of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
-        let mut written: FxHashMap<&str, u32> = FxHashMap::default();
-        texts.into_iter().flat_map(identifiers).for_each(|word| *written.entry(word).or_default() += 1);
-        let (mut all, mut spans) = (String::new(), Vec::with_capacity(2 * written.len()));
-        STEMS.with_borrow_mut(|stems| {
-            if stems.len() > MOST_REMEMBERED_STEMS {
-                stems.clear();
+        LEXICON.with_borrow_mut(|lexicon| {
+            if lexicon.identifiers.len() > MOST_REMEMBERED_IDENTIFIERS {
+                *lexicon = Lexicon::default();
             }
-            for (identifier, count) in written {
-                each_word(identifier, |word, _| {
-                    let start = all.len();
-                    match stems.get(word) {
-                        Some(known) => all.push_str(known),
-                        None => all.push_str(stems.entry(word.into()).or_insert(stem(word).into())),
-                    }
-                    spans.push((start..all.len(), count));
-                });
-            }
-        });
-        let mut counted: Vec<(&str, u32)> =
-            spans.into_iter().map(|(span, count)| (&all[span], count)).collect();
-        counted.sort_unstable();
-        let mut bag = Self { terms: String::new(), counts: Vec::new() };
-        for same in counted.chunk_by(|a, b| a.0 == b.0) {
-            bag.terms.extend([same[0].0, " "]);
-            bag.counts.push(same.iter().map(|(_, count)| count).sum::<u32>().min(MOST_REPEATS) as u8);
-        }
-        bag
+            lexicon.bag(texts.into_iter().flat_map(identifiers))
+        })
     }
 
     /// As a text for FTS5 to count.
     pub fn spelled_out(&self) -> String {
-        let repeated = |(term, &count)| std::iter::repeat_n(term, usize::from(count));
-        self.terms.split_inclusive(' ').zip(&self.counts).flat_map(repeated).collect()
+        let mut text = String::with_capacity(3 * self.terms.len());
+        for (term, &count) in self.terms.split_ascii_whitespace().zip(&self.counts) {
+            (0..count).for_each(|_| text.extend([term, " "]));
+        }
+        text
     }
 }
 
@@ -142,7 +203,7 @@ mod tests {
     #[test]
     fn identifiers_count_whole_and_in_parts() {
         let terms = |text| Bag::of([text]).spelled_out();
-        assert_eq!(terms("the parseDates(parse_date)"), "date date pars pars parsed parsed ");
-        assert_eq!(terms("sqlite3 Größe 数据库"), "größe sqlite sqlite3 据库 数据 ");
+        assert_eq!(terms("the parseDates(parse_date)"), "pars pars date date parsed parsed ");
+        assert_eq!(terms("sqlite3 Größe—“数据库”"), "sqlite sqlite3 größe 数据 据库 ");
     }
 }

@@ -1,5 +1,9 @@
 //! The words of prose and of identifiers.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 /// Words that say nothing of a text's subject, sorted.
 const COMMON: [&str; 103] = [
     "a",
@@ -134,12 +138,13 @@ pub fn terms(text: &str) -> impl Iterator<Item = String> {
 }
 
 pub fn is_common(lower_case: &str) -> bool {
-    COMMON.binary_search(&lower_case).is_ok()
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| COMMON.iter().copied().collect());
+    SET.contains(lower_case)
 }
 
 /// The distinct terms that say what a text is about: all of them, if each is common.
 pub fn keywords(text: &str) -> Vec<String> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let (common, telling): (Vec<_>, Vec<_>) =
         terms(text).filter(|term| seen.insert(term.clone())).partition(|term| is_common(term));
     if telling.is_empty() { common } else { telling }

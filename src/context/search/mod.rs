@@ -249,7 +249,6 @@ impl Code<'_> {
                 .near
                 .iter()
                 .take(NEAR_SYMBOLS)
-                
                 .map(|(id, _)| id / i64::from(crate::facts::MAX_ROWS_PER_FILE)),
         );
 

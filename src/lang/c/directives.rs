@@ -51,6 +51,7 @@ pub fn read<'s>(source: &mut Source<'s>, is_cpp: bool) -> Directives<'s> {
         if comments.last().is_some_and(|comment| comment.end_line() + 1 < token.line) {
             comments.clear();
         }
+        reader.source.hollow(&token);
         match token.kind {
             Kind::Comment if token.line > last_line => comments.push(token),
             Kind::Comment => {}

@@ -20,9 +20,9 @@ struct Rewriter<'s, 'r> {
     forms: Vec<Form<'s>>,
 }
 
-pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>]) -> Vec<Form<'s>> {
+pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) -> Vec<Form<'s>> {
     let mut rewriter = Rewriter { source, forms: Vec::new() };
-    let (mut blocks, mut start) = (Vec::new(), 0);
+    let (mut blocks, mut closed, mut start) = (Vec::new(), None, 0);
     // A statement here is whatever stands between braces and semicolons, outside parentheses.
     let mut depths = vec![0usize];
     for end in 0..=code.len() {
@@ -38,11 +38,35 @@ pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>]) -> Vec<Form<'s
         }
         let around = blocks.last().copied().unwrap_or(Block::Declarations);
         let follows_block = code[..start].last().is_some_and(|before| before.is("}"));
-        let kept = rewriter.statement(&code[start..end], around, ending, follows_block);
+        if follows_block && matches!(closed, Some(Block::Class(_))) {
+            // `} __packed name;`
+            while code[start..end].len() > 1
+                && code[start].text.starts_with("__")
+                && code[start + 1].is_word()
+            {
+                rewriter.source.cover(&code[start..=start], b' ');
+                start += 1;
+            }
+        }
+        // Tables of numbers say nothing, and are slow to parse. In C++ they may choose a constructor.
+        let is_table = !is_cpp
+            && ending == "}"
+            && code[start..end]
+                .iter()
+                .all(|token| token.kind == Kind::Literal || matches!(token.text, "," | "-"));
+        let kept =
+            if is_table && around == Block::Code && code[..start].last().is_some_and(|before| before.is("{"))
+            {
+                rewriter.source.cover(&code[start..end], b' ');
+                Vec::new()
+            } else {
+                rewriter.statement(&code[start..end], around, ending, follows_block)
+            };
         if ending == "{" {
             blocks.push(block_after(&kept));
             depths.push(0);
-        } else if ending == "}" && blocks.pop().is_some() {
+        } else if ending == "}" && !blocks.is_empty() {
+            closed = blocks.pop();
             depths.pop();
         }
         start = end + 1;
@@ -99,7 +123,9 @@ impl<'s> Rewriter<'s, '_> {
             self.class_head(&mut tokens);
         }
         if around == Block::Code {
+            self.marked_casts(&mut tokens);
             self.calls(&tokens, ending);
+            self.joined_strings(&tokens);
             // `BEGIN_UNSAFE` on a line of its own.
             while let [first, rest @ ..] = &tokens[..]
                 && looks_like_macro(first)
@@ -152,7 +178,7 @@ impl<'s> Rewriter<'s, '_> {
                 }
                 _ => None,
             };
-            let is_type = token.text.contains("typeof");
+            let is_type = end.is_some() && token.text.contains("typeof");
             if let Some(end) = end {
                 self.source.cover(&tokens[index..end], if is_type { b'_' } else { b' ' });
             }
@@ -166,6 +192,9 @@ impl<'s> Rewriter<'s, '_> {
 
     /// Pointers that the grammars do not know: `new Node*[n]`, `Class::*member`, `object->*member` and `(CALL *function)`.
     fn odd_pointers(&mut self, tokens: &mut Vec<Token<'s>>) {
+        if !tokens.iter().any(|token| token.is("*")) {
+            return;
+        }
         let has_new = tokens.iter().any(|token| token.is("new"));
         let mut dropped = vec![false; tokens.len()];
         for star in (1..tokens.len()).filter(|&index| tokens[index].is("*")) {
@@ -186,9 +215,60 @@ impl<'s> Rewriter<'s, '_> {
         tokens.retain(|_| dropped.next() == Some(false));
     }
 
+    /// `(__force u32)value`
+    fn marked_casts(&mut self, tokens: &mut Vec<Token<'s>>) {
+        let is_marked = |run: &[Token]| {
+            !run[0].is_name()
+                && run[1].is("(")
+                && run[2].text.starts_with("__")
+                && run[3].is_name()
+                && run[4].is(")")
+        };
+        let marks: Vec<usize> = (2..)
+            .zip(tokens.windows(5))
+            .filter(|(_, run)| is_marked(run))
+            .map(|(index, _)| index)
+            .take(64)
+            .collect();
+        marks.into_iter().rev().for_each(|index| self.remove(tokens, index, index + 1));
+    }
+
+    /// The grammar lets a string stand beside a name, but not beside a call, as in `"line " STRING(LINE)`.
+    /// A `+` comes between them.
+    fn joined_strings(&mut self, tokens: &[Token<'s>]) {
+        let is_string = |index: usize| {
+            tokens.get(index).is_some_and(|own| own.text.len() > 2 && own.text.starts_with('"'))
+        };
+        let is_call = |index: usize| {
+            tokens.get(index).is_some_and(Token::is_name)
+                && tokens.get(index + 1).is_some_and(|next| next.is("("))
+        };
+        for (index, token) in tokens.iter().enumerate().skip(1) {
+            let joint: &[u8] = match is_string(index) {
+                true if is_call(index + 1) => b"+",
+                true if tokens[index - 1].is(")") => b"+\"\"",
+                // `LEVEL format("…")`
+                false
+                    if is_call(index + 1)
+                        && is_string(index + 3)
+                        && tokens[index - 1].is("(")
+                        && looks_like_macro(token) =>
+                {
+                    b"+"
+                }
+                _ => continue,
+            };
+            // It may be inside something that is already overwritten.
+            if self.source.rewritten[token.start] == token.text.as_bytes()[0] {
+                self.source.cover(&[*token], b' ');
+                self.source.rewritten[token.start..][..joint.len()].copy_from_slice(joint);
+            }
+        }
+    }
+
     /// `class EXPORT Name {`
     fn class_head(&mut self, tokens: &mut Vec<Token<'s>>) {
-        let Some(tag) = tokens.iter().rposition(|token| keyword(token.text) == Some(Keyword::Tag)) else {
+        let Some(tag) = tokens.iter().rposition(|token| token.keyword == Some(Keyword::Tag)) else {
             return;
         };
         while tokens.get(tag + 1).is_some_and(looks_like_macro) {
@@ -208,7 +288,7 @@ impl<'s> Rewriter<'s, '_> {
     /// A macro with arguments where a declaration starts. It is all of the declaration, or a part, or none.
     fn leading(&mut self, tokens: &mut Vec<Token<'s>>, around: Block, ending: &str) {
         let is_before = |token: &Token| {
-            keyword(token.text) == Some(Keyword::Leading)
+            token.keyword == Some(Keyword::Leading)
                 || matches!(token.text, "public" | "private" | "protected" | ":")
         };
         loop {
@@ -288,7 +368,7 @@ impl<'s> Rewriter<'s, '_> {
                 self.remove(tokens, index, end.unwrap_or(index + 1));
                 continue;
             }
-            let is_qualifier = keyword(token.text) == Some(Keyword::Qualifier) || token.is("noexcept");
+            let is_qualifier = token.keyword == Some(Keyword::Qualifier) || token.is("noexcept");
             is_after_declarator = end.is_some() && token.is_name()
                 || token.is("]") && !tokens[0].is("[")
                 || is_after_declarator && is_qualifier;
@@ -332,9 +412,8 @@ impl<'s> Rewriter<'s, '_> {
         let (mut start, mut removed) = (0, 0);
         // A statement with this many is no code that could be mended.
         while start < tokens.len() && removed < 64 {
-            let is_part = |token: &&Token| {
-                token.is("::") || token.is_word() && keyword(token.text) != Some(Keyword::Other)
-            };
+            let is_part =
+                |token: &&Token| token.is("::") || token.is_word() && token.keyword != Some(Keyword::Other);
             let end = start + tokens[start..].iter().take_while(is_part).count();
             match surplus_name(tokens, start, end, has_body, is_declaration) {
                 Some(index) => {
@@ -371,7 +450,7 @@ fn surplus_name(
         text_at(index + 1) != "::" && before(index) != "::" && keyword(before(index)) != Some(Keyword::Tag)
     };
     let is_opening = |index: &usize| {
-        matches!(keyword(tokens[*index].text), Some(Keyword::Type | Keyword::Tag | Keyword::Leading))
+        matches!(tokens[*index].keyword, Some(Keyword::Type | Keyword::Tag | Keyword::Leading))
     };
     let opening = if opens_next && is_declaration { Some(end) } else { (start..end).rfind(is_opening) };
     if let Some(early) = names()
@@ -381,7 +460,7 @@ fn surplus_name(
         return Some(early);
     }
 
-    let has_type = (start..end).any(|index| keyword(tokens[index].text) == Some(Keyword::Type))
+    let has_type = (start..end).any(|index| tokens[index].keyword == Some(Keyword::Type))
         || matches!(before(start), "*" | "&")
         || before(start) == ">" && text_at(0) != "template";
     let is_parenthesised = after_arguments(tokens, end - 1).is_some_and(|after| text_at(after) == "(");
@@ -420,10 +499,9 @@ fn surplus_name(
 
 fn is_no_expression(argument: &[Token]) -> bool {
     let (Some(first), Some(last)) = (argument.first(), argument.last()) else { return false };
-    let is_type = (last.is("*")
-        || matches!(keyword(first.text), Some(Keyword::Type | Keyword::Tag))
-        || first.is("const"))
-        && argument.iter().all(|token| token.is_word() || matches!(token.text, "*" | "::"));
+    let is_type =
+        (last.is("*") || matches!(first.keyword, Some(Keyword::Type | Keyword::Tag)) || first.is("const"))
+            && argument.iter().all(|token| token.is_word() || matches!(token.text, "*" | "::"));
     // Macros for strings stand side by side.
     let is_joined = argument.len() > 1 && argument.iter().all(looks_like_macro);
     is_type

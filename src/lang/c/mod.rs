@@ -65,8 +65,8 @@ fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
     let (grammar, syntax) = if is_cpp { (&CPP_GRAMMAR, &CPP_SYNTAX) } else { (&C_GRAMMAR, &C_SYNTAX) };
     let mut source = tokens::Source::new(text);
     let directives::Directives { code, mut forms, inactive } = directives::read(&mut source, is_cpp);
-    forms.extend(macro_uses::overwrite(&mut source, &code));
-    let tree = Tree::parse_as(grammar, text, &source.rewritten, 1).ok_or("too costly to parse")?;
+    forms.extend(macro_uses::overwrite(&mut source, &code, is_cpp));
+    let tree = Tree::parse_squeezed(grammar, text, &source.rewritten).ok_or("too costly to parse")?;
     let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_source =
         path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu");

@@ -22,9 +22,11 @@ pub struct Token<'s> {
     pub text: &'s str,
     pub start: usize,
     pub line: u32,
+    pub keyword: Option<Keyword>,
 }
 
 impl<'s> Token<'s> {
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
@@ -43,7 +45,7 @@ impl<'s> Token<'s> {
 
     /// A word that is no keyword.
     pub fn is_name(&self) -> bool {
-        self.is_word() && keyword(self.text).is_none()
+        self.is_word() && self.keyword.is_none()
     }
 
     pub fn named(&self) -> Named<'s> {
@@ -99,6 +101,16 @@ impl<'s> Source<'s> {
         self.rewritten[range].fill(byte);
     }
 
+    /// Blanks the inside of a comment or a string, so that the grammar is quickly past it.
+    pub fn hollow(&mut self, token: &Token) {
+        let (opening, closing) = match (token.kind, token.text.as_bytes()) {
+            (Kind::Comment, [b'/', b'*', .., b'*', b'/']) => (2, 2),
+            (Kind::Literal, [b'"', .., b'"']) => (1, 1),
+            _ => return,
+        };
+        self.fill(token.start + opening..token.end() - closing, b' ');
+    }
+
     /// Overwrites from the first of `tokens` to the last.
     pub fn cover(&mut self, tokens: &[Token], byte: u8) {
         if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
@@ -141,8 +153,11 @@ impl<'s> Tokens<'s> {
 
     /// The end of a line that backslashes continue. A directive's line also goes on through a comment.
     fn end_of_line(&self, mut at: usize, is_directive: bool) -> usize {
+        let rest = |at: usize| self.text.as_bytes().get(at..).unwrap_or_default();
         while at < self.text.len() {
+            at += rest(at).iter().take_while(|byte| !matches!(byte, b'\n' | b'\\' | b'/' | b'"')).count();
             at = match (self.byte(at), self.byte(at + 1)) {
+                _ if at == self.text.len() => break,
                 (b'\n', _) => break,
                 (b'\\', b'\r') if self.byte(at + 2) == b'\n' => at + 3,
                 (b'\\', b'\n') => at + 2,
@@ -169,7 +184,7 @@ impl<'s> Tokens<'s> {
     }
 
     fn end_of_word(&self, mut at: usize, is_number: bool) -> usize {
-        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
+        let is_part = |byte: u8| crate::text::body::is_word(byte) || byte == b'$';
         while is_part(self.byte(at))
             || is_number && matches!(self.byte(at), b'.' | b'\'') && is_part(self.byte(at + 1))
         {
@@ -219,7 +234,9 @@ impl<'s> Iterator for Tokens<'s> {
             self.at += 1;
         }
         let (kind, end) = self.kind_and_end(self.at);
-        let token = Token { kind, text: self.text.get(self.at..end)?, start: self.at, line: self.line };
+        let text = self.text.get(self.at..end)?;
+        let keyword = if kind == Kind::Word { keyword(text) } else { None };
+        let token = Token { kind, text, start: self.at, line: self.line, keyword };
         if !matches!(kind, Kind::Word | Kind::Mark) {
             self.line = token.end_line();
         }

@@ -222,7 +222,8 @@ impl Walker {
                     self.b.bind(scope, decl, Binding::Member);
                 } else {
                     self.b.decl_mut(decl).scope = scope;
-                    self.b.provide(Key::in_package(Name::of(&self.at.package), name), decl);
+                    let key = if is_private { Key::in_header } else { Key::in_package };
+                    self.b.provide(key(Name::of(&self.at.package), name), decl);
                 }
             }
             _ => self.b.bind(self.b.scope, decl, local),

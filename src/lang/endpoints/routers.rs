@@ -125,7 +125,10 @@ impl<'t> Walk<'t> {
             let default = node.child("import_clause").and_then(|clause| clause.child("identifier"));
             self.modules.extend(default.map(Node::text).zip(node.field("source").and_then(string_of)));
         } else if node.is("import_from_statement") {
-            self.is_django |= matches!(node.field_text("module_name"), "django.urls" | "django.urls.conf" | "django.conf.urls");
+            self.is_django |= matches!(
+                node.field_text("module_name"),
+                "django.urls" | "django.urls.conf" | "django.conf.urls"
+            );
         } else if node.is("object") {
             self.objects.push(node);
         } else if node.is("decorator") {

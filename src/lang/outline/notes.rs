@@ -11,7 +11,7 @@ pub struct Notes<'t>(FxHashMap<u32, (u32, Option<&'t str>)>);
 
 impl<'t> Notes<'t> {
     pub fn add(&mut self, node: Node<'t>, text: Option<&'t str>) {
-        if node.starts_line() && !node.text().starts_with("#!") {
+        if node.starts_its_line() && !node.text().starts_with("#!") {
             self.0.insert(node.end_line(), (node.line(), text));
         }
     }

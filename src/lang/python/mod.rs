@@ -5,6 +5,7 @@ mod definitions;
 mod expressions;
 mod modules;
 mod repair;
+mod shortcut;
 mod statements;
 
 use super::control::Body;
@@ -22,7 +23,8 @@ pub static PYTHON: Language = Language {
     dialect: &DIALECT,
 };
 static GRAMMAR: Grammar =
-    Grammar::repairing(|| tree_sitter_python::LANGUAGE.into(), repair::drop_unclosed_brackets);
+    Grammar::repairing(|| tree_sitter_python::LANGUAGE.into(), repair::drop_unclosed_brackets)
+        .with_shortcut(shortcut::parse);
 
 static DIALECT: Dialect = Dialect {
     stub: Some((&PYTHON, include_str!("standard.stub"))),

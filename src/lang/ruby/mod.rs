@@ -46,7 +46,7 @@ fn locate(required: &str, from: &str, _: &Layout, files: &mut dyn Files) -> Loca
             .filter(|path| files.has_file(path))
             .map_or(Located::Missing, Located::File);
     }
-    let is_on_load_path = |path: &String| {
+    let is_on_load_path = |path: &&str| {
         path.strip_suffix(&wanted).is_some_and(|root| {
             root.is_empty()
                 || root
@@ -55,5 +55,8 @@ fn locate(required: &str, from: &str, _: &Layout, files: &mut dyn Files) -> Loca
         })
     };
     let candidates = files.named(file_name(&wanted)).into_iter().filter(is_on_load_path);
-    candidates.rev().max_by_key(|path| shared_folders(path, from)).map_or(Located::Outside, Located::File)
+    candidates
+        .rev()
+        .max_by_key(|path| shared_folders(path, from))
+        .map_or(Located::Outside, |path| Located::File(path.into()))
 }

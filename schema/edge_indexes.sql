@@ -1,0 +1,5 @@
+-- As symbol_indexes.sql, for the rows that resolving writes.
+CREATE INDEX edge_by_target ON edge (target_id) WHERE target_id IS NOT NULL;
+CREATE INDEX edge_by_source ON edge (source_id) WHERE source_id IS NOT NULL;
+CREATE INDEX unknown_call_by_name ON edge (name) WHERE unknown = 1;
+CREATE INDEX import_by_target ON import (target_id) WHERE target_id IS NOT NULL;

@@ -1,0 +1,85 @@
+//! What SQLite's failures mean to a user, and setting a damaged file aside.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, ErrorCode};
+
+use super::opening::{PATIENCE, connect};
+use super::{Store, with_ending};
+use crate::error::{Error, Kind, Result};
+
+const REPAIR: &str =
+    "`loom doctor --repair` sets it aside and builds a new one, with the memories from the journal";
+
+impl Store {
+    pub fn check_integrity(&self) -> Result<()> {
+        check(&self.connection).map_err(|error| error.about(self.path.display()))
+    }
+}
+
+fn check(connection: &Connection) -> Result<()> {
+    match connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? {
+        fault if fault != "ok" => {
+            Err(Error::new(Kind::Damaged, crate::text::squeezed(&fault)).with_hint(REPAIR))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Renames the database, with its log, and gives its new path. `None` if it turns out to be sound,
+/// as it does when another process was quicker.
+pub fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+    let failed = |cause| {
+        Error::io(format_args!("set the damaged {} aside", path.display()), cause)
+            .with_hint("move it away yourself, or set LOOM_DB to another file")
+    };
+    let lock =
+        File::options().append(true).create(true).open(with_ending(path, "-repair")).map_err(failed)?;
+    lock.lock().map_err(failed)?;
+    if !connect(path, PATIENCE)
+        .and_then(|connection| check(&connection))
+        .is_err_and(|error| error.is(Kind::Damaged))
+    {
+        return Ok(None);
+    }
+    let mut names = (1..).map(|number| with_ending(path, &format!(".damaged-{number}")));
+    let aside = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    // The file itself goes last, so that no new one meets the old log.
+    for ending in
+        ["-wal", "-shm", "-journal", ""].into_iter().filter(|ending| with_ending(path, ending).exists())
+    {
+        fs::rename(with_ending(path, ending), with_ending(&aside, ending)).map_err(failed)?;
+    }
+    Ok(Some(aside))
+}
+
+pub(super) fn is_busy(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked))
+}
+
+pub(super) fn at(path: &Path, error: rusqlite::Error) -> Error {
+    Error::from(error).about(path.display())
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let (kind, hint) = match error.sqlite_error_code() {
+            _ if is_busy(&error) => {
+                (Kind::Busy, "another process has been writing for a long time; try again when it ends")
+            }
+            Some(ErrorCode::DiskFull) => {
+                (Kind::Io, "free some space, or set LOOM_DB to a file on another disk; nothing was changed")
+            }
+            Some(ErrorCode::SystemIoFailure) => {
+                (Kind::Io, "check the disk's free space, or set LOOM_DB to a file on a local disk")
+            }
+            Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
+                (Kind::Io, "set LOOM_DB to a file on a local disk that you can write to")
+            }
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (Kind::Damaged, REPAIR),
+            _ => (Kind::Database, "`loom index --full` builds the index again"),
+        };
+        Error::new(kind, error.to_string()).with_hint(hint)
+    }
+}
