@@ -1,4 +1,4 @@
-//! Branches, loops and returns, for languages in which a name's type depends on the path taken.
+//! How types travel through code: into expressions from their places, and along branches, loops and returns.
 
 use super::Node;
 use super::symbols::Lowering;
@@ -22,6 +22,25 @@ pub struct Test {
     pub fails: FlowId,
 }
 
+/// A lowering that hands each expression the type that its place asks for.
+pub trait Expecting {
+    /// Lowers an expression whose place asks for `expected`, from which lambdas take their types.
+    fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId;
+
+    fn expression(&mut self, node: Node) -> ExprId {
+        self.expecting(node, ExprId::UNKNOWN)
+    }
+
+    fn optional_expecting(&mut self, node: Option<Node>, expected: ExprId) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.expecting(node, expected))
+    }
+
+    fn optional(&mut self, node: Option<Node>) -> ExprId {
+        self.optional_expecting(node, ExprId::UNKNOWN)
+    }
+}
+
+/// A lowering in which a name's type depends on the path taken.
 pub trait Control: Lowering {
     fn body(&mut self) -> &mut Body;
 

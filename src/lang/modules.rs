@@ -45,7 +45,7 @@ type Reader = fn(&str, &str) -> Result<Manifest, String>;
 
 impl Manifest {
     pub fn reader(path: &str) -> Option<Reader> {
-        match path.rsplit('/').next()? {
+        match file_name(path) {
             "pyproject.toml" => Some(python::Project::from_pyproject),
             "setup.cfg" => Some(python::Project::from_setup_cfg),
             "Cargo.toml" => Some(rust::Crate::read),

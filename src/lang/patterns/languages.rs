@@ -31,13 +31,12 @@ pub static LANGUAGES: &[Language] = languages! {
         "hare" ["ha"], "haxe" ["hx"], "move" ["move"], "pony" ["pony"], "qml" ["qml"], "squirrel" ["nut"],
         "sway" ["sw"], "v" ["vsh"], "wgsl" ["wgsl"];
     DOUBLE_COLON: "jai" ["jai"], "odin" ["odin"];
-    LIKE_PYTHON:
-        "cython" ["pyx", "pxd", "pxi"], "gdscript" ["gd"], "mojo" ["mojo"],
-        "vyper" ["vy"];
+    LIKE_PYTHON: "cython" ["pyx", "pxd", "pxi"], "gdscript" ["gd"], "mojo" ["mojo"], "vyper" ["vy"];
     STARLARK: "starlark" ["bzl", "bazel", "star"];
     NIM: "nim" ["nim", "nims", "nimble"];
     LIKE_RUBY:
-        "crystal" ["cr"] run by ["crystal"], "puppet" ["pp"], "raku" ["raku", "rakumod", "p6", "pm6"] run by ["raku"];
+        "crystal" ["cr"] run by ["crystal"], "puppet" ["pp"],
+        "raku" ["raku", "rakumod", "p6", "pm6"] run by ["raku"];
     COFFEE: "coffeescript" ["coffee"] run by ["coffee"], "livescript" ["ls"], "moonscript" ["moon"];
     LIKE_LUA: "luau" ["luau"], "teal" ["tl"];
     ML:
@@ -45,7 +44,9 @@ pub static LANGUAGES: &[Language] = languages! {
         "rescript" ["res", "resi"], "sml" ["sml"];
     LIKE_HASKELL: "agda" ["agda"], "idris" ["idr"], "purescript" ["purs"], "roc" ["roc"];
     PROVERS: "coq" ["coq"], "isabelle" ["thy"], "lean" ["lean"];
-    LISP: "fennel" ["fnl"] run by ["fennel"], "hy" ["hy"], "janet" ["janet"], "lfe" ["lfe"], "wat" ["wat", "wast"];
+    LISP:
+        "fennel" ["fnl"] run by ["fennel"], "hy" ["hy"], "janet" ["janet"], "lfe" ["lfe"],
+        "wat" ["wat", "wast"];
     PROLOG: "prolog" ["prolog", "plt"] run by ["swipl"];
     FORTRAN: "fortran" ["f90", "f95", "f03", "f08", "f", "for", "f77", "fpp"];
     COBOL: "cobol" ["cob", "cbl", "cpy"];
@@ -60,7 +61,8 @@ pub static LANGUAGES: &[Language] = languages! {
     RULES: "antlr" ["g4"], "ebnf" ["ebnf", "bnf"], "just" ["just"], "lark" ["lark"], "pest" ["pest"];
     INTERFACES:
         "aidl" ["aidl"], "avro" ["avdl"], "capnp" ["capnp"], "flatbuffers" ["fbs"], "prisma" ["prisma"],
-        "smithy" ["smithy"], "thrift" ["thrift"], "typespec" ["tsp"], "webidl" ["webidl", "idl"], "wit" ["wit"];
+        "smithy" ["smithy"], "thrift" ["thrift"], "typespec" ["tsp"], "webidl" ["webidl", "idl"],
+        "wit" ["wit"];
     CONFIGURATION:
         "bicep" ["bicep"], "dhall" ["dhall"], "jsonnet" ["jsonnet", "libsonnet"], "rego" ["rego"];
     STYLES: "less" ["less"], "sass" ["sass"], "scss" ["scss"], "stylus" ["styl"];

@@ -48,12 +48,11 @@ fn sections(text: &str, headings: Vec<Heading>) -> Lowered {
         let before = lines.get(..line as usize - 1).unwrap_or(&lines);
         let before =
             before.split_last().filter(|(last, _)| markup::is_rule(last)).map_or(before, |(_, rest)| rest);
-        before.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |index| index as u32 + 1)
+        last_with_text(before)
     };
     let mut builder = Builder::default();
     let mut open: Vec<(usize, SymbolId)> = Vec::new();
-    let last_line =
-        lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |index| index as u32 + 1);
+    let last_line = last_with_text(&lines);
     for Heading { level, title, line, opening } in headings {
         while let Some((_, ended)) = open.pop_if(|(outer, _)| *outer >= level) {
             let ended = builder.symbol_mut(ended);
@@ -69,4 +68,9 @@ fn sections(text: &str, headings: Vec<Heading>) -> Lowered {
         open.push((level, builder.symbol(section)));
     }
     Lowered::without_tree(builder)
+}
+
+/// The number of the last line that is not blank, or 0.
+fn last_with_text(lines: &[&str]) -> u32 {
+    lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |index| index as u32 + 1)
 }

@@ -32,13 +32,10 @@ impl Template {
                 && !matches!(fragment.field_text("type"), "item" | "block" | "stmt");
             is_plain.then(|| fragment.field_text("name").to_owned())
         };
-        let parameters = fragments.iter().chain(&repeated).map(name).collect::<Option<_>>()?;
-        let template = Self {
-            parameters,
-            repeats: repetition.is_some(),
-            body: without_repetitions(body),
-            line: body.line(),
-        };
+        let parameters: Vec<String> = fragments.iter().chain(&repeated).map(name).collect::<Option<_>>()?;
+        // A pattern such as `($(,)*)` has no parameter to repeat.
+        let repeats = repetition.is_some() && !parameters.is_empty();
+        let template = Self { parameters, repeats, body: without_repetitions(body), line: body.line() };
         (repeated.len() <= 1).then_some(template)
     }
 

@@ -3,20 +3,8 @@
 use super::*;
 use crate::facts::*;
 
-impl Rust {
-    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
-        node.map_or(ExprId::UNKNOWN, |node| self.expression(node))
-    }
-
-    pub(super) fn expression(&mut self, node: Node) -> ExprId {
-        self.expecting(node, ExprId::UNKNOWN)
-    }
-
-    /// Lowers an expression whose place asks for `expected`, from which closures take their types.
-    pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let inner = |this: &mut Self, node: Option<Node>| {
-            node.map_or(ExprId::UNKNOWN, |node| this.expecting(node, expected))
-        };
+impl Expecting for Rust {
+    fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
             "identifier" | "scoped_identifier" | "generic_function" => self.path(node, Spaces::VALUE),
             "self" => self.b.use_name("self", Spaces::VALUE),
@@ -27,9 +15,9 @@ impl Rust {
             "closure_expression" => self.closure(node, expected),
             "block" => self.scoped(|this| this.statements(node, expected)),
             "unsafe_block" | "const_block" | "parenthesized_expression" | "else_clause" => {
-                inner(self, node.first())
+                self.optional_expecting(node.first(), expected)
             }
-            "reference_expression" => inner(self, node.field("value")),
+            "reference_expression" => self.optional_expecting(node.field("value"), expected),
             "async_block" => {
                 let output = self.optional(node.first());
                 self.b.builtin("Async", &[output])
@@ -79,9 +67,9 @@ impl Rust {
             "if_expression" => {
                 let then = self.scoped(|this| {
                     this.optional(node.field("condition"));
-                    inner(this, node.field("consequence"))
+                    this.optional_expecting(node.field("consequence"), expected)
                 });
-                let otherwise = inner(self, node.field("alternative"));
+                let otherwise = self.optional_expecting(node.field("alternative"), expected);
                 self.b.either(then, otherwise)
             }
             "match_expression" => self.match_expression(node, expected),
@@ -121,7 +109,9 @@ impl Rust {
             }
         }
     }
+}
 
+impl Rust {
     pub(super) fn scoped(&mut self, lower: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
         self.b.open(ScopeKind::Block);
         let value = lower(self);
@@ -228,7 +218,7 @@ impl Rust {
             parameters.push(Parameter { name: NameId::EMPTY, declared, kind: ParameterKind::Required });
         }
         self.result = self.optional_type(node.field("return_type"));
-        let body = node.field("body").map_or(ExprId::UNKNOWN, |body| self.expecting(body, self.result));
+        let body = self.optional_expecting(node.field("body"), self.result);
         let result = self.b.either(self.result, body);
         self.b.close();
         self.result = outer_result;
@@ -243,17 +233,17 @@ impl Rust {
         for arm in node.children_of("body") {
             values.push(self.scoped(|this| {
                 arm.fields("pattern").for_each(|pattern| this.pattern(pattern, subject));
-                arm.field("value").map_or(ExprId::UNKNOWN, |value| this.expecting(value, expected))
+                this.optional_expecting(arm.field("value"), expected)
             }));
         }
         let sampled = values.into_iter().filter(|&value| value != ExprId::NULL).take(SAMPLED_ARMS);
         sampled.reduce(|first, next| self.b.either(first, next)).unwrap_or(ExprId::NULL)
     }
 
-    /// `let slot; slot = value;` and `let mut slot = None; slot = Some(value);` take their type from the assignment.
+    /// A local that starts as `let slot;` or `let mut slot = None;` takes its type from what is assigned.
     fn assignment(&mut self, node: Node) -> ExprId {
         let target = self.optional(node.field("left"));
-        let assigned = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expecting(right, target));
+        let assigned = self.optional_expecting(node.field("right"), target);
         self.refine_local(node.field("left"), assigned);
         ExprId::NULL
     }
@@ -285,7 +275,7 @@ impl Rust {
         self.b.via_or_self(left, method)
     }
 
-    pub(super) fn collection(&mut self, class: &str, node: Node) -> ExprId {
+    fn collection(&mut self, class: &str, node: Node) -> ExprId {
         let items: Vec<_> = node
             .children()
             .filter(|item| !item.is("attribute_item"))

@@ -3,7 +3,7 @@
 use super::attributes::Attributes;
 use super::*;
 use crate::facts::*;
-use crate::lang::modules::{child, folder_of, join};
+use crate::lang::modules::{child, file_name, folder_of, join};
 
 const IMPORTED: Spaces = Spaces::VALUE_OR_TYPE.union(Spaces::MACRO);
 
@@ -38,7 +38,7 @@ impl Rust {
     /// Where `mod name;` may be. Any file can be a crate's root, whose children lie beside it.
     fn module_files(&self, name: &str, explicit: Option<&str>) -> Vec<String> {
         let folder = folder_of(&self.path);
-        let stem = self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".rs");
+        let stem = file_name(&self.path).trim_end_matches(".rs");
         let beside_only =
             matches!(stem, "mod" | "lib" | "main") || explicit.is_some() && self.inline_modules.is_empty();
         let nested = (!beside_only).then(|| child(folder, stem));

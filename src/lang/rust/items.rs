@@ -130,7 +130,7 @@ impl Rust {
         (function, flags)
     }
 
-    pub(super) fn self_value(&mut self) -> ExprId {
+    fn self_value(&mut self) -> ExprId {
         let class = self.b.use_name("Self", Spaces::TYPE);
         self.b.instance(class)
     }

@@ -101,7 +101,7 @@ impl Rust {
         self.reparse(&source, tokens.line(), lower).unwrap_or_else(|| self.pieces(tokens))
     }
 
-    /// Parses `source`, which starts at `line`, and hands its first statement to `lower` if it is clean.
+    /// Parses `source`, which starts at `line`, and hands its root to `lower` if it is clean.
     fn reparse(
         &mut self,
         source: &str,

@@ -15,6 +15,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
+use super::control::Expecting;
 use super::symbols::Lowering;
 use super::{Dialect, Grammar, Language, Node, is_capitalised, looks_like_type};
 use crate::facts::{Builder, ExprId, ScopeId};

@@ -6,7 +6,7 @@ use crate::facts::*;
 impl Rust {
     pub(super) fn let_declaration(&mut self, node: Node) {
         let declared = self.optional_type(node.field("type"));
-        let value = node.field("value").map_or(ExprId::UNKNOWN, |value| self.expecting(value, declared));
+        let value = self.optional_expecting(node.field("value"), declared);
         self.optional(node.field("alternative"));
         let value = self.b.either(declared, value);
         node.fields("pattern").for_each(|pattern| self.pattern(pattern, value));

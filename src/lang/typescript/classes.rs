@@ -19,7 +19,7 @@ impl TypeScript {
         Owner { decl, members, symbol }
     }
 
-    pub(super) fn edit_class(&mut self, owner: Owner, edit: impl FnOnce(&mut Class)) {
+    fn edit_class(&mut self, owner: Owner, edit: impl FnOnce(&mut Class)) {
         if let DeclKind::Class(class) = &mut self.b.decl_mut(owner.decl).kind {
             edit(class);
         }

@@ -2,7 +2,7 @@
 //! and what it imports by calling `require`.
 
 use super::jsdoc::Doc;
-use super::statements::Binds;
+use super::variables::Binds;
 use super::*;
 use crate::facts::*;
 

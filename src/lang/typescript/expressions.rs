@@ -9,20 +9,8 @@ use crate::lang::control::Control;
 /// An array literal's element type is taken from this many of its elements.
 const SAMPLED_ELEMENTS: usize = 4;
 
-impl TypeScript {
-    pub(super) fn optional(&mut self, node: Option<Node>) -> ExprId {
-        node.map_or(ExprId::UNKNOWN, |node| self.expression(node))
-    }
-
-    pub(super) fn expression(&mut self, node: Node) -> ExprId {
-        self.expecting(node, ExprId::UNKNOWN)
-    }
-
-    /// Lowers an expression whose place asks for `expected`, from which lambdas take their types.
-    pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let inner = |this: &mut Self, node: Option<Node>| {
-            node.map_or(ExprId::UNKNOWN, |node| this.expecting(node, expected))
-        };
+impl Expecting for TypeScript {
+    fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
             "identifier" | "shorthand_property_identifier" => self.reference(node, Spaces::VALUE),
             "member_expression" => {
@@ -68,7 +56,7 @@ impl TypeScript {
             "non_null_expression" => {
                 node.first().map_or(ExprId::UNKNOWN, |operand| self.last_operand(operand))
             }
-            "jsx_expression" => inner(self, node.first()),
+            "jsx_expression" => self.optional_expecting(node.first(), expected),
             "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(node, expected),
             "instantiation_expression" => {
                 let generic = self.optional(node.first());
@@ -88,7 +76,7 @@ impl TypeScript {
             "assignment_expression" => self.assignment(node, Doc::default()),
             "augmented_assignment_expression" => {
                 let left = self.optional(node.field("left"));
-                let right = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expecting(right, left));
+                let right = self.optional_expecting(node.field("right"), left);
                 if let (Some(name), "??=" | "||=") = (
                     node.child("identifier").filter(|n| n.field_name() == "left"),
                     node.field_text("operator"),
@@ -101,7 +89,11 @@ impl TypeScript {
             "ternary_expression" => {
                 let test = self.optional_test(node.field("condition"));
                 let (then, otherwise) = (node.field("consequence"), node.field("alternative"));
-                let options = self.branch(test, |this| inner(this, then), |this| inner(this, otherwise));
+                let options = self.branch(
+                    test,
+                    |this| this.optional_expecting(then, expected),
+                    |this| this.optional_expecting(otherwise, expected),
+                );
                 self.b.union(options.into())
             }
             "binary_expression" | "unary_expression" => self.operator(node),
@@ -117,7 +109,9 @@ impl TypeScript {
             }
         }
     }
+}
 
+impl TypeScript {
     /// The grammar reads `a - b!.c` as `(a - b)!.c`, so what `!` applies to is the last operand.
     fn last_operand(&mut self, node: Node) -> ExprId {
         let is_operator = matches!(node.kind(), "binary_expression" | "unary_expression");
@@ -259,7 +253,7 @@ impl TypeScript {
             (value, class) = (class, value.and_then(Node::first));
         }
         let class = class.map(|class| self.annotation(class));
-        let value = value.map_or(ExprId::UNKNOWN, |value| self.expecting(value, class.unwrap_or(expected)));
+        let value = self.optional_expecting(value, class.unwrap_or(expected));
         class.filter(|_| !node.is("satisfies_expression")).unwrap_or(value)
     }
 

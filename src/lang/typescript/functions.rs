@@ -1,7 +1,7 @@
 //! Functions, methods, arrows and signatures.
 
 use super::jsdoc::Doc;
-use super::statements::Binds;
+use super::variables::Binds;
 use super::*;
 use crate::facts::*;
 use crate::lang::control::Control;
@@ -176,8 +176,7 @@ impl TypeScript {
                 }
                 () => ParameterKind::Required,
             };
-            let example = default
-                .map_or(ExprId::UNKNOWN, |default| self.expecting(default, declared.unwrap_or_default()));
+            let example = self.optional_expecting(default, declared.unwrap_or_default());
             let mut value = ExprId::UNKNOWN;
             if declared.is_none() {
                 value = self.b.unless_unknown(expected, Expr::ParameterOf { function: expected, index });

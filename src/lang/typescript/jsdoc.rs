@@ -61,19 +61,17 @@ impl<'t> Doc<'t> {
         let starts_tag = move |&at: &usize| text[..at].trim_end_matches([' ', '\t']).ends_with(['*', '\n']);
         let starts = text.match_indices('@').map(|(at, _)| at).filter(starts_tag);
         let ends = starts.clone().skip(1).chain([text.len()]);
-        starts.zip(ends).scan(
-            first_line + text.split('@').next().map_or(0, newlines),
-            move |line, (start, end)| {
-                let body = &text[start + 1..end];
-                let (name, rest) =
-                    body.split_at(body.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(body.len()));
-                let (class, rest) =
-                    braced(rest.trim_start()).map_or((None, rest), |(class, rest)| (Some(class), rest));
-                let tag = Tag { name, class, rest, line: *line };
-                *line += newlines(body);
-                Some(tag)
-            },
-        )
+        let prose = &text[..starts.clone().next().unwrap_or(0)];
+        starts.zip(ends).scan(first_line + newlines(prose), move |line, (start, end)| {
+            let body = &text[start + 1..end];
+            let (name, rest) =
+                body.split_at(body.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(body.len()));
+            let (class, rest) =
+                braced(rest.trim_start()).map_or((None, rest), |(class, rest)| (Some(class), rest));
+            let tag = Tag { name, class, rest, line: *line };
+            *line += newlines(body);
+            Some(tag)
+        })
     }
 }
 

@@ -10,10 +10,11 @@ mod modules;
 mod repair;
 mod statements;
 mod types;
+mod variables;
 
 use rustc_hash::FxHashMap;
 
-use super::control::Body;
+use super::control::{Body, Expecting};
 use super::symbols::{Lowering, Named};
 use super::{Dialect, Grammar, Language, Node};
 use crate::facts::{Builder, DeclId, ExprId, ScopeId, ScopeKind, Spaces, SymbolId};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::lang::modules::{child, folder_of, folders_above, join};
+use crate::lang::modules::{child, file_name, folder_of, folders_above, join};
 use crate::lang::{Files, Layout, Located, Manifest};
 
 const EXTENSIONS: [&str; 7] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
@@ -180,19 +180,20 @@ fn source_at(path: &str, files: &mut dyn Files) -> Option<Located> {
     let sources = compiled
         .into_iter()
         .flat_map(|(stem, sources)| sources.iter().map(move |source| [stem, source].concat()));
-    let exact = path.rsplit('/').next().is_some_and(|name| name.contains('.')).then(|| path.to_owned());
+    let exact = file_name(path).contains('.').then(|| path.to_owned());
     let extended = EXTENSIONS.iter().chain(&[".json"]).map(|extension| [path, extension].concat());
     let declared = compiled.map(|(stem, _)| [stem, ".d.ts"].concat());
     sources.chain(exact).chain(extended).chain(declared).find(|path| files.has_file(path)).map(Located::File)
 }
 
 fn stem(path: &str) -> &str {
-    path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path)
+    file_name(path).split('.').next().unwrap_or_default()
 }
 
 /// The targets of the patterns that fit `module`, most specific first, with `*` filled in.
 fn substitutions(mappings: &[Mapping], module: &str) -> Vec<String> {
-    let mut fitting: Vec<(&str, &Vec<String>)> = (mappings.iter())
+    let mut fitting: Vec<(&str, &Vec<String>)> = mappings
+        .iter()
         .filter_map(|(pattern, targets)| match pattern.split_once('*') {
             Some((before, after)) => Some((module.strip_prefix(before)?.strip_suffix(after)?, targets)),
             None => (pattern == module).then_some(("", targets)),

@@ -1,18 +1,10 @@
-//! Statements: declarations of variables, and control flow.
+//! Statements, and how control flows through them.
 
 use super::jsdoc::Doc;
+use super::variables::Binds;
 use super::*;
 use crate::facts::*;
 use crate::lang::control::{Control, Test};
-
-/// How the names in a pattern are bound.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Binds {
-    In(ScopeId),
-    Parameter,
-    /// They are declared already.
-    Assignment,
-}
 
 impl TypeScript {
     pub(super) fn statements(&mut self, parent: Node) {
@@ -104,159 +96,11 @@ impl TypeScript {
         self.publish(decl);
     }
 
-    fn publish(&mut self, decl: DeclId) {
+    pub(super) fn publish(&mut self, decl: DeclId) {
         if self.is_global && self.b.scope == ScopeId::ROOT {
             let facts = self.b.facts();
             self.b.provide(Key::global(facts.names.name(facts.decl(decl).name)), decl);
         }
-    }
-
-    fn binds_of(&self, is_var: bool) -> Binds {
-        Binds::In(if is_var { self.b.enclosing(|kind| kind != ScopeKind::Block) } else { self.b.scope })
-    }
-
-    fn declarator(&mut self, node: Node, statement: Node, binds: Binds, doc: Doc) {
-        let (Some(name), Binds::In(scope)) = (node.field("name"), binds) else { return };
-        let value = node.field("value");
-        if value.is_some_and(|value| self.required(name, value, scope)) {
-            return;
-        }
-        if !name.is("identifier") {
-            let declared = self.declared_type(node, doc);
-            let value = self.optional(value);
-            return self.pattern(name, declared.unwrap_or(value), binds);
-        }
-
-        // `const a = 1, b = 2` holds two definitions; a lone one starts at its keyword.
-        let whole = if statement.children().count() == 1 { statement } else { node };
-        let decl = match value.map(bare) {
-            Some(function) if is_function(function) => {
-                let expected = self.declared_type(node, doc).unwrap_or_default();
-                self.named_function(function, name.into(), SymbolKind::Function, whole, expected, doc)
-            }
-            Some(class) if class.is("class") => self.class(class, Some(name.into()), doc),
-            _ => {
-                let is_member = self.b.facts().scope(scope).kind.has_members();
-                let kind = match statement.has_token("const") {
-                    _ if value.is_some_and(wraps_function) => Some(SymbolKind::Function),
-                    true => is_member.then_some(SymbolKind::Constant),
-                    false => is_member.then_some(SymbolKind::Variable),
-                };
-                let symbol =
-                    kind.map(|kind| self.define(name.into(), kind, whole, wrapped_body(value), doc.text()));
-                self.variable(name.text(), symbol, node, value, doc)
-            }
-        };
-        self.b.bind(scope, decl, Binding::Flowing);
-        self.publish(decl);
-    }
-
-    /// A variable or field whose type, if it has one, is in `typed` or in `doc`.
-    pub(super) fn variable(
-        &mut self,
-        name: &str,
-        symbol: Option<SymbolId>,
-        typed: Node,
-        value: Option<Node>,
-        doc: Doc,
-    ) -> DeclId {
-        let decl = self.b.decl(name, ANY, DeclKind::Link(ExprId::UNKNOWN));
-        self.inside(symbol, |this| {
-            let declared = this.declared_type(typed, doc);
-            let expected = declared.unwrap_or_default();
-            let value = match value {
-                Some(object) if object.is("object") => {
-                    let shape = this.object(object, expected, symbol);
-                    this.shapes.insert(decl, shape);
-                    this.instance_of(shape)
-                }
-                Some(value) => this.expecting(value, expected),
-                None => ExprId::NULL,
-            };
-            // In JavaScript any variable that holds a class can be used as a type.
-            let spaces = if this.is_typed { Spaces::VALUE } else { ANY };
-            let entry = this.b.decl_mut(decl);
-            (entry.kind, entry.symbol, entry.spaces) =
-                (DeclKind::Variable { declared, value }, symbol, spaces);
-        });
-        decl
-    }
-
-    pub(super) fn declared_type(&mut self, node: Node, doc: Doc) -> Option<ExprId> {
-        match node.field("type") {
-            Some(annotation) => Some(self.annotation(annotation)),
-            None => self.doc_type(doc, &["type", "enum"]),
-        }
-    }
-
-    pub(super) fn pattern(&mut self, node: Node, value: ExprId, binds: Binds) {
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier_pattern" => {
-                self.bind_variable(node, None, value, binds)
-            }
-            "assignment_pattern" | "object_assignment_pattern" => {
-                let default =
-                    node.field("right").map_or(ExprId::UNKNOWN, |right| self.expecting(right, value));
-                let value = self.b.either(value, default);
-                node.fields("left").for_each(|left| self.pattern(left, value, binds));
-            }
-            "object_pattern" => {
-                for part in node.children() {
-                    let target = part.field("value").unwrap_or(part);
-                    let key = part.field("key").or(part.field("left")).unwrap_or(part);
-                    if part.is("rest_pattern") {
-                        self.pattern(part, value, binds);
-                        continue;
-                    }
-                    let member = self.b.member(value, unquoted(key), Spaces::VALUE);
-                    self.b.site(SiteKind::Reference, member, unquoted(key), key.line());
-                    self.pattern(target, member, binds);
-                }
-            }
-            "array_pattern" => {
-                let element = self.element(value);
-                let mut index = 0;
-                let mut previous: Option<Node> = None;
-                for part in node.children() {
-                    // A hole, as in `[, second]`, is only a comma.
-                    index += previous
-                        .map_or(node.text_before(Some(part)), |p| p.text_until(part))
-                        .matches(',')
-                        .count();
-                    let item =
-                        if part.is("rest_pattern") { value } else { self.b.position(value, index, element) };
-                    self.pattern(part, item, binds);
-                    previous = Some(part);
-                }
-            }
-            "rest_pattern" => node.children().for_each(|inner| self.pattern(inner, value, binds)),
-            _ => drop(self.expression(node)),
-        }
-    }
-
-    pub(super) fn bind_variable(
-        &mut self,
-        name: Node,
-        declared: Option<ExprId>,
-        value: ExprId,
-        binds: Binds,
-    ) {
-        let scope = match binds {
-            Binds::In(scope) => scope,
-            Binds::Parameter => self.b.scope,
-            Binds::Assignment => {
-                self.expression(name);
-                self.b.assign(name.text(), value);
-                return;
-            }
-        };
-        let decl = self.b.decl(name.text(), Spaces::VALUE, DeclKind::Variable { declared, value });
-        if self.b.facts().scope(scope).kind.has_members() {
-            self.b.decl_mut(decl).symbol =
-                Some(self.define(name.into(), SymbolKind::Variable, name, None, None));
-        }
-        self.b.decl_mut(decl).flags.set(Flags::PARAMETER, binds == Binds::Parameter);
-        self.b.bind(scope, decl, Binding::Flowing);
     }
 
     fn namespace(&mut self, node: Node, doc: Doc) {
@@ -431,16 +275,4 @@ impl Control for TypeScript {
             }
         }
     }
-}
-
-/// Whether a value is a function passed through a wrapper that hands back its like.
-fn wraps_function(value: Node) -> bool {
-    let wrapper = value.field_text("function").rsplit('.').next().unwrap_or_default();
-    matches!(wrapper, "useCallback" | "memo" | "forwardRef" | "debounce" | "throttle")
-        && wrapped_body(Some(value)).is_some()
-}
-
-/// The body of the function that a call is given first.
-fn wrapped_body(value: Option<Node>) -> Option<Node> {
-    value?.children_of("arguments").next().filter(|&first| is_function(first))?.field("body")
 }
