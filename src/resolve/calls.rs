@@ -94,12 +94,7 @@ impl<'a> Engine<'a> {
                 return this.call_outside(callee, arguments);
             }
             if let Ty::Outside(outside) = callee {
-                let made = if arguments.constructs {
-                    Some(outside.name)
-                } else {
-                    (this.dialect.constructed_by)(outside.owner, outside.name)
-                };
-                let made = made.filter(|_| !outside.is_opaque);
+                let made = this.made_by(outside, arguments.constructs);
                 // It may wrap what it is given.
                 let held: Types = arguments
                     .list
@@ -116,6 +111,17 @@ impl<'a> Engine<'a> {
         })
     }
 
+    /// The name of the type that calling something from outside makes, where that can be told.
+    fn made_by(&self, callee: &Outside<'a>, constructs: bool) -> Option<&'a str> {
+        if callee.is_opaque {
+            None
+        } else if constructs {
+            Some(callee.name)
+        } else {
+            (self.dialect.constructed_by)(callee.owner, callee.name)
+        }
+    }
+
     /// What lies outside can give a type of the repository only if it was given one.
     fn call_outside(&mut self, callee: Ty<'a>, arguments: Arguments<'a>) -> Ty<'a> {
         let mut given = arguments.list.iter();
@@ -125,9 +131,7 @@ impl<'a> Engine<'a> {
                 self.is_wholly_outside(value)
             });
         let made = match callee {
-            Ty::Outside(outside) if outside.is_opaque => None,
-            Ty::Outside(outside) if arguments.constructs => Some(outside.name),
-            Ty::Outside(outside) => (self.dialect.constructed_by)(outside.owner, outside.name),
+            Ty::Outside(outside) => self.made_by(outside, arguments.constructs),
             _ => None,
         };
         match (made, stays_outside) {
@@ -307,7 +311,9 @@ impl<'a> Engine<'a> {
             let mut pattern = self.parameter_type(callable, member, declared);
             let solution = self.solve(callable, member, arguments, index);
             // `F: FnOnce(Item)` says what the lambda takes.
-            if matches!(pattern, Ty::Parameter(def) if bound(&solution, def).is_none_or(|ty| ty == Ty::Unknown)) {
+            if let Ty::Parameter(def) = pattern
+                && bound(&solution, def).is_none_or(|ty| ty == Ty::Unknown)
+            {
                 pattern = self.upper_bound(pattern);
             }
             let solution = self.close(member, solution);

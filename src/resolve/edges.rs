@@ -207,7 +207,9 @@ impl<'a> Engine<'a> {
             // `self.__class__(…)` constructs the class, but the name that is called is the language's.
             Expr::TypeOf(_) if !self.dialect.has_packages => reach.is_indirect = true,
             // `super()` in a class that only implements interfaces.
-            Expr::TypeOf(base) if matches!(self.type_of(unit, base), Ty::Instance(class, _) if class.has(Flags::INTERFACE)) =>
+            Expr::TypeOf(base)
+                if let Ty::Instance(class, _) = self.type_of(unit, base)
+                    && class.has(Flags::INTERFACE) =>
             {
                 reach = Reach { outside: true, ..Reach::default() };
             }

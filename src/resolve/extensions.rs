@@ -53,7 +53,10 @@ impl<'a> Engine<'a> {
     /// `<Type as Interface>::member`.
     pub(super) fn search_as(&mut self, ty: Ty<'a>, interface: Def<'a>, lookup: Lookup<'a>) -> Found<'a> {
         let mut group = self.extensions_of(ty);
-        group.retain(|applied| matches!(self.interface_of(*applied), Some(Ty::Instance(found, _)) if found == interface));
+        group.retain(|applied| {
+            let implemented = self.interface_of(*applied);
+            matches!(implemented, Some(Ty::Instance(found, _)) if found == interface)
+        });
         self.search_applied(&group, lookup)
     }
 
@@ -204,8 +207,12 @@ impl<'a> Engine<'a> {
         }
         self.assumed.push((candidate.def, ty));
         let limits = self.upper_bound(candidate.target);
-
-        let is_unbounded = matches!(candidate.target, Ty::Parameter(def) if matches!(&def.decl().kind, DeclKind::Generic { bounds, .. } if bounds.is_empty()));
+        let is_unbounded = match candidate.target {
+            Ty::Parameter(def) => {
+                matches!(&def.decl().kind, DeclKind::Generic { bounds, .. } if bounds.is_empty())
+            }
+            _ => false,
+        };
         let fits = is_unbounded || limits.parts().iter().all(|&limit| self.implements(ty, limit));
         let applied = fits.then(|| {
             let mut solution: Solution = self.bind_in_order(candidate.def, &[]);

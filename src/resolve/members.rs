@@ -5,7 +5,6 @@ use super::types::*;
 use crate::facts::{DeclKind, Flags, Name, Spaces};
 
 const MAX_POINTER_DEPTH: usize = 8;
-const MAX_ANCESTORS: usize = 128;
 
 /// A member to find, and the value that it is wanted for.
 #[derive(Clone, Copy)]
@@ -373,72 +372,5 @@ impl<'a> Engine<'a> {
             members.extend(self.added_members(class.name(), Ty::Instance(class, bindings), lookup));
         }
         members
-    }
-
-    /// What `class` inherits from, nearest first, in terms of its own type parameters.
-    /// A base shared by several comes after all of them, as in Python's resolution order.
-    pub(super) fn ancestors(&mut self, class: Def<'a>) -> &'a [Ty<'a>] {
-        let Some(declared) =
-            class.class().filter(|declared| self.dialect.has_parts || !declared.bases.is_empty())
-        else {
-            return &[];
-        };
-        if let Some(known) = self.memo.ancestors.get(&class) {
-            return known;
-        }
-        self.memo.ancestors.insert(class, &[]);
-        let cuts = self.cuts;
-        let mut all: Vec<Ty> = Vec::new();
-        let mut bases: Types = declared.bases.iter().map(|&base| self.type_of(class.unit, base)).collect();
-        if self.dialect.has_parts {
-            bases.extend(self.added_bases(class));
-        }
-        for base in bases {
-            // A class that extends the one around it, as an enum's constant with a body does.
-            let base = if matches!(base, Ty::Parameter(outer) if outer.class().is_some()) {
-                self.upper_bound(base)
-            } else {
-                base
-            };
-            for &base in base.parts().iter().flat_map(Ty::options) {
-                all.push(base);
-                let Ty::Instance(base, bindings) = base else { continue };
-                for &further in self.step(&[][..], |this| this.ancestors(base)) {
-                    all.push(match further {
-                        Ty::Instance(further, own) => Ty::Instance(further, self.compose(own, bindings)),
-                        other => self.substitute(other, bindings),
-                    });
-                }
-            }
-        }
-        let comes_later = |index: usize| match all[index] {
-            Ty::Instance(def, _) => {
-                def == class
-                    || all[index + 1..]
-                        .iter()
-                        .any(|later| matches!(later, Ty::Instance(other, _) if *other == def))
-            }
-            other => all[index + 1..].contains(&other),
-        };
-        let ordered: Vec<Ty> = (0..all.len())
-            .filter(|&index| !comes_later(index))
-            .map(|index| all[index])
-            .take(MAX_ANCESTORS)
-            .collect();
-        let ordered = self.keep(&ordered);
-        if cuts == self.cuts {
-            self.memo.ancestors.insert(class, ordered);
-        } else {
-            self.memo.ancestors.remove(&class);
-        }
-        ordered
-    }
-
-    /// All that is known of a type parameter's value.
-    pub(super) fn upper_bound(&mut self, ty: Ty<'a>) -> Ty<'a> {
-        let (Ty::Parameter(def) | Ty::Projection(_, def)) = ty else { return ty };
-        let DeclKind::Generic { bounds, .. } = &def.decl().kind else { return Ty::Instance(def, &[]) };
-        let bounds: Types = bounds.iter().map(|&limit| self.type_of(def.unit, limit)).collect();
-        self.intersection(&bounds)
     }
 }

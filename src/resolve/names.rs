@@ -249,8 +249,11 @@ impl<'a> Engine<'a> {
             return known;
         }
         self.memo.disabling.insert((unit.id, wrapper), false);
-        let disables = self.meanings(unit, wrapper, Spaces::MACRO).iter().any(|meaning| {
-            matches!(meaning, Meaning::Declared(found) if matches!(found.def.decl().kind, DeclKind::Macro { disables: true, .. }))
+        let disables = self.meanings(unit, wrapper, Spaces::MACRO).iter().any(|meaning| match meaning {
+            Meaning::Declared(found) => {
+                matches!(found.def.decl().kind, DeclKind::Macro { disables: true, .. })
+            }
+            Meaning::Value(_) => false,
         });
         self.memo.disabling.insert((unit.id, wrapper), disables);
         disables

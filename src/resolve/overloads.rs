@@ -179,9 +179,10 @@ impl<'a> Engine<'a> {
                 Ty::Instance(class, &[(_, element)])
                     if is_all_the_rest
                         && self.is_array(class)
+                        && let Some(without_penalty) = total.checked_sub(VARIADIC)
                         && let Some(cost) = self.cost(parameter, element) =>
                 {
-                    total - VARIADIC + cost / 2
+                    without_penalty + cost / 2
                 }
                 _ => total + self.cost(parameter, value)?,
             };
@@ -253,7 +254,10 @@ impl<'a> Engine<'a> {
             .and_then(|callable| callable.overloads.first()?.def.function())
         else {
             // An interface may get its one method from a base.
-            return matches!(parameter, Ty::Instance(class, _) if self.is_root(class) || class.has(Flags::INTERFACE) || self.dialect.converts_implicitly).then_some(AS_ANYTHING);
+            let Ty::Instance(class, _) = parameter else { return None };
+            let may_fit =
+                self.is_root(class) || class.has(Flags::INTERFACE) || self.dialect.converts_implicitly;
+            return may_fit.then_some(AS_ANYTHING);
         };
         let takes_as_many = |function: &Function| {
             function.parameters.len() == wanted.parameters.len()
@@ -270,7 +274,7 @@ impl<'a> Engine<'a> {
         let number = self.rank_of_number(class);
         let direct = match value {
             Ty::Null => {
-                (number.is_none()).then_some(if self.is_stub(class) || !self.dialect.converts_implicitly {
+                number.is_none().then_some(if self.is_stub(class) || !self.dialect.converts_implicitly {
                     PLAUSIBLE
                 } else {
                     CONVERTED
@@ -309,8 +313,7 @@ impl<'a> Engine<'a> {
                 (Some(to), Some(from), _) if to > from => Some(WIDENED + STEP * (to - from)),
                 (Some(to), Some(from), _) => Some(NARROWED + STEP * (from - to)),
                 _ => {
-                    let is_vague =
-                        self.ancestors(given).iter().any(|ancestor| !matches!(ancestor, Ty::Instance(..)));
+                    let is_vague = self.has_vague_base(given);
                     let is_open = self.is_stub(class) && class.has(Flags::INTERFACE) && is_vague;
                     (is_open
                         || self.dialect.conforms_by_methods

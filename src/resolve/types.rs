@@ -9,7 +9,7 @@ use crate::facts::{
     Class, Decl, DeclId, DeclKind, Extension, Flags, Function, Name, NameId, ScopeId, Spaces,
 };
 
-/// A union with more options than this keeps only the first.
+/// A union keeps this many of its options, and drops the rest.
 const MAX_OPTIONS: usize = 24;
 
 #[derive(Clone, Copy)]

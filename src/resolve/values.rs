@@ -187,33 +187,6 @@ impl<'a> Engine<'a> {
         self.union(&types)
     }
 
-    /// The type of a name that several paths lead to. What a test showed on one of them is
-    /// forgotten where another path still has the wider type.
-    fn rejoin(&mut self, meanings: &[Meaning<'a>]) -> Ty<'a> {
-        let typed: Vec<(bool, Ty)> = meanings
-            .iter()
-            .map(|&meaning| {
-                let is_tested =
-                    matches!(meaning, Meaning::Declared(member) if member.def.has(Flags::NARROWED));
-                (is_tested, self.type_of_meanings(&[meaning]))
-            })
-            .collect();
-        let all: Types = typed.iter().flat_map(|(_, ty)| ty.options()).copied().collect();
-        let mut kept = Types::new();
-        for (is_tested, ty) in &typed {
-            for &option in ty.options() {
-                let is_wider = |other: &Ty<'a>| {
-                    *other != option
-                        && (*other == Ty::Unknown || self.is_a(option, *other) && !self.is_a(*other, option))
-                };
-                if !(*is_tested && all.iter().any(is_wider)) {
-                    kept.push(option);
-                }
-            }
-        }
-        self.union(&kept)
-    }
-
     /// The tuple that a class extends, or else `ty` itself.
     fn as_tuple(&mut self, ty: Ty<'a>) -> Ty<'a> {
         let Ty::Instance(class, bindings) = self.upper_bound(ty) else { return ty };
@@ -305,7 +278,8 @@ impl<'a> Engine<'a> {
             let first = overload.def.function().and_then(|function| function.parameters.first());
             first.is_some_and(|first| first.declared == ExprId::NULL) == (access == Access::OnClass)
         });
-        self.result_of(Ty::Function(self.keep(&overloads[..1])))
+        overloads.truncate(1);
+        self.result_of(Ty::Function(self.keep(&overloads)))
     }
 
     /// What a member yields: its result if it is a method, an instance if it is a type.
@@ -322,8 +296,11 @@ impl<'a> Engine<'a> {
         found.retain(|meaning| {
             !matches!(meaning, Meaning::Value(Ty::Outside(_) | Ty::Foreign(..) | Ty::Unknown))
         });
-        let is_member = |meaning: &Meaning| matches!(meaning, Meaning::Declared(m) if matches!(m.def.decl().kind, DeclKind::Variable { .. }));
-        let (is_field, ty) = (is_member(found.first()?), self.type_of_meanings(&found));
+        let is_field = match found.first()? {
+            Meaning::Declared(member) => matches!(member.def.decl().kind, DeclKind::Variable { .. }),
+            Meaning::Value(_) => false,
+        };
+        let ty = self.type_of_meanings(&found);
         Some(if is_field {
             ty
         } else {
@@ -431,44 +408,6 @@ impl<'a> Engine<'a> {
             _ if first.is_known() || !second.is_known() => first,
             _ => second,
         })
-    }
-
-    fn having(&mut self, subject: Ty<'a>, member: Query<'a>, value: Ty<'a>, holds: bool) -> Ty<'a> {
-        let Ty::Union(options) = subject else { return subject };
-        let mut kept = Types::from_slice(options);
-        self.prefer(&mut kept, |this, option| {
-            let found = this.member(option, member);
-            match (this.type_of_meanings(&found), value) {
-                (own, Ty::Literal(..)) if holds => {
-                    own.options().iter().any(|&own| own == value || !matches!(own, Ty::Literal(..)))
-                }
-                (own, Ty::Literal(..)) => own != value,
-                _ => !option.is_known() || found.is_empty() != holds,
-            }
-        });
-        self.union(&kept)
-    }
-
-    /// `subject`, once it is known to be, or not to be, a `class`.
-    pub(super) fn narrow(&mut self, subject: Ty<'a>, class: Ty<'a>, holds: bool) -> Ty<'a> {
-        let mut kept = Types::new();
-        for &option in subject.options() {
-            let matches = class.options().iter().any(|&class| self.is_a(option, class));
-            if matches == holds {
-                kept.push(option);
-            }
-        }
-        if holds {
-            // A class that no option belongs to may still be a subclass of one.
-            let unmatched: Types = class
-                .options()
-                .iter()
-                .copied()
-                .filter(|&class| !kept.iter().any(|&option| self.is_a(option, class)))
-                .collect();
-            kept.extend(unmatched);
-        }
-        if kept.is_empty() { Ty::Null } else { self.union(&kept) }
     }
 }
 

@@ -61,14 +61,9 @@ impl Walker {
             return self.b.instance(itself);
         }
         // A type in a source file of C or C++ cannot be named from any other.
-        flags.set(
-            Flags::PRIVATE,
-            if self.syntax.dialect.includes_text {
-                !self.setting.is_header
-            } else {
-                flags.contains(Flags::PRIVATE)
-            },
-        );
+        if self.syntax.dialect.includes_text {
+            flags.set(Flags::PRIVATE, !self.setting.is_header);
+        }
         self.place(decl, flags | Flags::STATIC, line, Binding::Hoisted);
         itself
     }

@@ -124,7 +124,6 @@ impl Walker {
             Form::Import(import) => self.import(*import),
             Form::Extension(extension) => self.extension(*extension),
             Form::Function(function) => self.function(*function),
-
             Form::Alias(header, generics, target) => self.alias(header, generics, *target),
             Form::Macro(definition) => self.macro_definition(*definition),
             Form::Statics(members) => {

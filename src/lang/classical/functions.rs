@@ -106,7 +106,7 @@ impl Walker {
             let has_body = body.is_some();
             let parameters: Vec<_> = parameters
                 .into_iter()
-                .zip(0..)
+                .zip(0..=u16::MAX)
                 .map(|(parameter, index)| this.parameter(parameter, index, context, has_body))
                 .collect();
             body.into_iter().for_each(|body| _ = this.lower(body, ExprId::UNKNOWN));

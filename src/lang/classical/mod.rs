@@ -8,6 +8,7 @@ mod expressions;
 mod form;
 mod functions;
 mod packages;
+mod shorthands;
 mod variables;
 
 use std::ops::RangeInclusive;
@@ -19,6 +20,7 @@ use super::symbols::{Lowering, symbol};
 use super::{Dialect, Node};
 use crate::facts::{Binding, Builder, DeclId, ExprId, Flags, Key, Name, ScopeId, Spaces, SymbolId};
 pub use form::*;
+pub use shorthands::*;
 
 /// The member that iterating over a value gives, and the one that indexing it does.
 pub const ELEMENT: &str = "__element";
@@ -69,7 +71,6 @@ impl Syntax {
             variables: Spaces::VALUE,
             values: Spaces::VALUE_OR_TYPE,
             callees: Spaces::VALUE_OR_TYPE,
-
             sees: Sees::Members,
             sees_outer_packages: false,
             has_extension_functions: false,

@@ -41,10 +41,10 @@ impl Walker {
         });
         (self.b.scope, self.at.this) = (around, outer_this);
 
-        let Pattern::Name(name) = pattern else {
-            return self.bind_pattern(pattern, declared.or(value).unwrap_or_default(), Binds::Declaration);
-        };
         let result = declared.or(value).unwrap_or_default();
+        let Pattern::Name(name) = pattern else {
+            return self.bind_pattern(pattern, result, Binds::Declaration);
+        };
         let mut flags = header.map_or(Flags::empty(), |header| header.flags);
         let decl = match receiver {
             Some(_) => {
@@ -98,7 +98,7 @@ impl Walker {
             Pattern::Variant(name, parts) => {
                 let function = self.b.member(value, name.text, Spaces::VALUE);
                 self.b.site(crate::facts::SiteKind::Reference, function, name.text, name.line);
-                for (part, index) in parts.into_iter().zip(0..) {
+                for (part, index) in parts.into_iter().zip(0..=u16::MAX) {
                     let payload = self.b.expr(Expr::ParameterOf { function, index });
                     // An optional is the value that it holds.
                     self.bind_pattern(part, if name.text == "some" { value } else { payload }, binds);

@@ -45,12 +45,9 @@ impl Annotation {
 
     /// What follows `name =` or `name:`.
     fn after(&self, name: &str) -> Option<&str> {
-        let starts = self
-            .arguments
+        self.arguments
             .match_indices(name)
-            .filter(|&(at, _)| at == 0 || self.arguments[..at].ends_with([' ', ',', '{', '\n', '\t']));
-        starts
-            .into_iter()
+            .filter(|&(at, _)| at == 0 || self.arguments[..at].ends_with([' ', ',', '{', '\n', '\t']))
             .find_map(|(at, _)| self.arguments[at + name.len()..].trim_start().strip_prefix(['=', ':']))
     }
 

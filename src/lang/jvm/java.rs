@@ -158,12 +158,7 @@ fn class(node: Node, kind: SymbolKind) -> Form {
 fn constant(node: Node) -> Form {
     let Some(name) = node.field("name") else { return Form::Unknown };
     let made = Form::OwnClass.construct(node.field("arguments").map(|_| name.into()), arguments(node));
-    let special = node.field("body").map(|body| Class {
-        bases: vec![Form::OwnClass.instance()],
-        body: vec![Form::Children(body)],
-        ..Class::default()
-    });
-    Variable::variant(name, node, Some(made.then(special.map_or(Form::Unknown, Form::from))))
+    enum_constant(name, node, made, node.field("body"))
 }
 
 fn method(node: Node) -> Form {

@@ -107,6 +107,16 @@ fn enum_base(name: Named) -> Form {
     Form::Unmentioned(Box::new(Form::class(name).instance())).wrapped("Enum")
 }
 
+/// `made` is the call of the enum's constructor. With a body, the constant is of a class that extends the enum.
+fn enum_constant<'t>(name: Node<'t>, whole: Node<'t>, made: Form<'t>, body: Option<Node<'t>>) -> Form<'t> {
+    let special = body.map(|body| Class {
+        bases: vec![Form::OwnClass.instance()],
+        body: vec![Form::Children(body)],
+        ..Class::default()
+    });
+    Variable::variant(name, whole, Some(made.then(special.map_or(Form::Unknown, Form::from))))
+}
+
 fn dotted(names: &[Node]) -> String {
     names.iter().map(|name| name.text().trim_matches('`')).collect::<Vec<_>>().join(".")
 }

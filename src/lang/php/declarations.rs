@@ -67,7 +67,7 @@ pub fn function<'t>(node: Node<'t>) -> Function<'t> {
         let declared =
             better(written.field("type"), name.and_then(|name| doc.of_variable("param", name.text())));
         let parameter = Parameter {
-            label: name.map_or("", |name| &name.text()[1.min(name.text().len())..]),
+            label: name.map_or("", |name| name.text().trim_start_matches('$')),
             ..Parameter::new(name, declared)
         };
         parameter.defaulting(written.field("default_value")).rest_if(written.is("variadic_parameter"))

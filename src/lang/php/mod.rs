@@ -43,7 +43,6 @@ static SYNTAX: Syntax = Syntax {
     variables: Spaces::FIELD,
     values: Spaces::FIELD,
     callees: Spaces::VALUE,
-
     sees: Sees::Nothing,
     ..Syntax::new(expressions::read, &DIALECT)
 };

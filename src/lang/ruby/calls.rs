@@ -9,6 +9,10 @@ pub fn bare(name: Node) -> Form {
     Form::This.member(name, Role::Value).otherwise(Form::PackageNamed("".into()).member(name, Role::Value))
 }
 
+pub fn super_call<'t>(keyword: Node<'t>, arguments: Vec<Argument<'t>>) -> Form<'t> {
+    Call { callee: Form::Overridden, shown: Some(keyword.into()), arguments, constructs: false }.into()
+}
+
 pub fn arguments<'t>(list: Option<Node<'t>>) -> Vec<Argument<'t>> {
     let argument = |node: Node<'t>| match node.kind() {
         "pair" if node.field("key").is_some_and(|key| key.is("hash_key_symbol")) => {
@@ -31,10 +35,7 @@ pub fn call(node: Node) -> Form {
     }
     let given = arguments(node.field("arguments"));
     let made = match (name.text(), receiver) {
-        ("super", None) => {
-            Call { callee: Form::Overridden, shown: Some(name.into()), arguments: given, constructs: false }
-                .into()
-        }
+        ("super", None) => super_call(name, given),
         ("new", None) => Form::This.construct(Some(name.into()), given),
         ("new", Some(class)) => Form::from(class).construct(Some(name.into()), given),
         ("class", Some(value)) => Form::from(value).type_of(),

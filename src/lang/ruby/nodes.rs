@@ -1,6 +1,6 @@
 //! What each kind of Ruby's nodes is.
 
-use super::calls::{arguments, bare, call};
+use super::calls::{arguments, bare, call, super_call};
 use super::*;
 use crate::facts::{Flags, ParameterKind, SymbolKind};
 
@@ -10,7 +10,7 @@ pub fn read(node: Node) -> Form {
         "class" | "module" => class(node),
         "singleton_class" if node.field_text("value") == "self" => Form::Statics(Box::new(field("body"))),
         "singleton_class" => Form::block(node),
-        "body_statement" => statements(node),
+        "body_statement" | "begin" => statements(node),
         "method" | "singleton_method" => method(node),
         "alias" => node
             .field("name")
@@ -32,7 +32,6 @@ pub fn read(node: Node) -> Form {
         }
         "case" | "case_match" => field("value")
             .then(Form::Branches(all(node.children().filter(|part| part.field_name() != "value")))),
-        "begin" => statements(node),
         "rescue" => {
             let caught = Form::Union(
                 node.children_of("exceptions").map(|class| Form::from(class).instance()).collect(),
@@ -71,13 +70,7 @@ pub fn read(node: Node) -> Form {
         "instance_variable" => Form::This.member(node, Role::Value),
         "self" => Form::This,
         "nil" => Form::Null,
-        "super" => Call {
-            callee: Form::Overridden,
-            shown: Some(node.into()),
-            arguments: vec![Argument::any(Form::Unknown)],
-            constructs: false,
-        }
-        .into(),
+        "super" => super_call(node, vec![Argument::any(Form::Unknown)]),
         "call" => call(node),
         "yield" => arguments(node.first())
             .into_iter()

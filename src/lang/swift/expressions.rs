@@ -137,13 +137,7 @@ fn call(node: Node) -> Form {
         return Form::Children(node);
     };
     let mut given = arguments(suffix);
-    // `f(x) { … }` may be read as a call of what `f(x)` gives.
-    if let (true, None, Some(function), Some(inner)) = (
-        callee.is("call_expression"),
-        suffix.child("value_arguments"),
-        callee.first(),
-        callee.child("call_suffix"),
-    ) {
+    if let Some((function, inner)) = before_trailing_lambda(callee, suffix) {
         given.splice(0..0, arguments(inner));
         callee = function;
     }
