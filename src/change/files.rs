@@ -139,6 +139,11 @@ fn pair_renames(files: &mut [FileChange]) {
     }
 }
 
+/// `files` are sorted by path.
+pub fn find<'f>(files: &'f [FileChange], path: &str) -> Option<&'f FileChange> {
+    files.binary_search_by(|file| file.path().cmp(path)).ok().map(|index| &files[index])
+}
+
 pub fn text_of(version: &Option<Version>) -> &str {
     version.as_ref().and_then(|version| version.text.as_deref()).unwrap_or_default()
 }
@@ -205,11 +210,13 @@ impl FileChange {
         let known = |count: usize| (!self.is_of_unknown_size()).then_some(count);
         let statements =
             |lines: Vec<(u32, &str)>| lines.iter().filter(|(_, line)| says_something(line)).count();
+        let extension = std::path::Path::new(self.path()).extension().and_then(|own| own.to_str());
         json!({
-            "path": self.path(), "folder": folder_of(self.path()), "extension": std::path::Path::new(self.path()).extension().and_then(|extension| extension.to_str()),
+            "path": self.path(), "folder": folder_of(self.path()), "extension": extension,
             "old_path": self.old_path(), "status": self.status(), "role": self.role(),
             "added": known(self.hunks.added().count()), "removed": known(self.hunks.removed().count()),
-            "added_statements": known(statements(self.added_lines())), "removed_statements": known(statements(self.removed_lines())),
+            "added_statements": known(statements(self.added_lines())),
+            "removed_statements": known(statements(self.removed_lines())),
         })
     }
 }

@@ -8,6 +8,7 @@ pub mod findings;
 mod history;
 pub mod lines;
 pub mod packet;
+mod pieces;
 pub mod review;
 mod risk;
 mod runners;
@@ -71,7 +72,7 @@ impl Change {
     }
 
     fn file(&self, path: &str) -> Option<&FileChange> {
-        self.files.binary_search_by(|file| file.path().cmp(path)).ok().map(|index| &self.files[index])
+        files::find(&self.files, path)
     }
 
     /// The changed code, as the queries about memories take it.

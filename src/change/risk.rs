@@ -31,12 +31,11 @@ pub struct Driver {
 impl Code<'_> {
     pub fn risk(&self, change: &Change) -> Result<Risk> {
         // A change's own commits, and those after it, are no part of its past.
-        let later = match &change.range.base {
-            Revision::Commit(base) => {
-                self.repo.ancestors(&format!("{base}..HEAD"), self.repo.settings.history_commits())?
-            }
-            _ => self.repo.ancestors("HEAD", self.repo.settings.history_commits())?,
+        let commits = match &change.range.base {
+            Revision::Commit(base) => format!("{base}..HEAD"),
+            _ => "HEAD".to_owned(),
         };
+        let later = self.repo.ancestors(&commits, self.repo.settings.history_commits())?;
         let drivers: Vec<Driver> =
             self.store.typed(query!("change/risk"), json!({ "change": change.to_json(), "later": later }))?;
         let score = drivers.iter().map(|driver| driver.points).sum::<f64>().round().min(100.0) as u32;

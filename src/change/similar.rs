@@ -113,7 +113,8 @@ impl Code<'_> {
             let [own, other] =
                 if is_wanted(&functions[a]) { [a, b] } else { [b, a] }.map(|index| &functions[index]);
             json!({
-                "similarity": (100.0 * share) as u32, "lines": own.end_line - own.line + 1, "path": own.path, "line": own.line, "name": own.qualified_name,
+                "similarity": (100.0 * share) as u32, "lines": own.end_line - own.line + 1,
+                "path": own.path, "line": own.line, "name": own.qualified_name,
                 "other_path": other.path, "other_line": other.line, "other_name": other.qualified_name,
             })
         };

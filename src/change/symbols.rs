@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::files::{FileChange, outline_of, text_of};
+use super::files::{FileChange, find, outline_of, text_of};
 use crate::context::excerpt::first_line;
 use crate::facts::{DeclKind, ParameterKind, Symbol, SymbolKind};
 use crate::index::Version;
@@ -103,14 +103,17 @@ pub fn compare(files: &[FileChange]) -> Vec<SymbolChange> {
     changes
 }
 
+pub fn is_function(symbol: &Symbol) -> bool {
+    family(symbol.kind.as_str()) == "function"
+}
+
 /// A class's branches are its methods'.
 fn own_branches(symbol: &Symbol) -> u32 {
-    if family(symbol.kind.as_str()) == "function" { symbol.branches } else { 0 }
+    if is_function(symbol) { symbol.branches } else { 0 }
 }
 
 /// The fields of a class that comes or goes, and whatever is inside such a function, go without saying.
 fn is_listed(symbol: &Symbol, outline: &[Symbol], is_unpaired: impl Fn(usize) -> bool) -> bool {
-    let is_function = |symbol: &Symbol| family(symbol.kind.as_str()) == "function";
     symbol.parent.is_none_or(|parent| {
         !is_unpaired(parent.index()) || is_function(symbol) && !is_function(&outline[parent.index()])
     })
@@ -138,14 +141,12 @@ fn pair(old: &[Symbol], new: &[Symbol]) -> Vec<Option<usize>> {
 
 /// Whether the line of one symbol's name took the place of the other's, and says the same but for that name.
 fn is_respelled(files: &[FileChange], (old_path, old): Placed, (path, new): Placed) -> bool {
-    let file = files.binary_search_by(|file| file.path().cmp(path)).ok().map(|index| &files[index]);
-    file.is_some_and(|file| {
-        file.old_path() == Some(old_path)
-            && file.hunks.old_line(new.line).is_err_and(|hunk| hunk.old.contains(&old.line))
-    }) && old.end_line - old.line == new.end_line - new.line
+    let Some(file) = find(files, path) else { return false };
+    file.old_path() == Some(old_path)
+        && file.hunks.old_line(new.line).is_err_and(|hunk| hunk.old.contains(&old.line))
+        && old.end_line - old.line == new.end_line - new.line
         && body::hash(&old.signature, &old.name) == body::hash(&new.signature, &new.name)
-        && file
-            .is_some_and(|file| (new.line + 1..=new.end_line).all(|line| file.hunks.old_line(line).is_ok()))
+        && (new.line + 1..=new.end_line).all(|line| file.hunks.old_line(line).is_ok())
 }
 
 /// A symbol that comes with the body of one that goes is that one, under another name or in another file.

@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 use crate::context::{Code, source_of};
 use crate::error::Result;
 use crate::index::with_deep_stack;
-
 use crate::store::{query, text};
 
 const MOST_MENTIONS: usize = 10_000;

@@ -69,7 +69,10 @@ impl Code<'_> {
                 hit.match_line,
                 shown_line(&quote)
             );
-            citations.push(json!({ "path": symbol.path, "line": symbol.line, "name": symbol.qualified_name, "doc": doc, "quote": quote, "quote_line": hit.match_line }));
+            citations.push(json!({
+                "path": symbol.path, "line": symbol.line, "name": symbol.qualified_name, "doc": doc,
+                "quote": quote, "quote_line": hit.match_line,
+            }));
         }
         text.extend(memories.iter().map(|memory| printable(&line_of(memory)) + "\n"));
         text += &match confidence {

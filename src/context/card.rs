@@ -77,19 +77,6 @@ impl Code<'_> {
         Ok(self.store.typed(query!("context/usage"), json!({ "id": symbol.id }))?.pop())
     }
 
-    /// The memories that are tied to some symbols or match an FTS5 pattern, retired ones too.
-    pub(super) fn memories(
-        &self,
-        symbols: &[Symbol],
-        pattern: &str,
-        session: &str,
-    ) -> Result<Vec<Map<String, Value>>> {
-        let places: Vec<_> = symbols.iter().map(|symbol| [&symbol.path, &symbol.qualified_name]).collect();
-        let values =
-            json!({ "places": places, "pattern": pattern, "viewer": self.ledger().viewer(session)? });
-        self.store.rows(query!("context/memories"), values)
-    }
-
     pub fn card(&self, symbol: &Symbol) -> Result<Shown> {
         let (related, mut data) = (self.related(symbol)?, json!(symbol));
         let mut lines =
@@ -126,8 +113,7 @@ impl Code<'_> {
             let row = |other: &Symbol| json!({ "qualified_name": other.qualified_name, "path": other.path, "line": other.line });
             data[field] = json!({ "rows": all.iter().map(|other| row(&other.symbol)).collect::<Vec<_>>(), "total": total });
         }
-        let mut memories = self.memories(std::slice::from_ref(symbol), "", "")?;
-        memories.retain(|memory| memory["is_retired"] == 0);
+        let mut memories = self.memories_on(json!([[symbol.path, symbol.qualified_name]]), "")?;
         let more = memories.len().saturating_sub(MOST_MEMORIES);
         memories.truncate(MOST_MEMORIES);
         lines.extend(memories.iter().map(|memory| clip(&line_of(memory), LONGEST_MEMORY)));
@@ -167,7 +153,7 @@ impl Code<'_> {
 
     /// What a file defines, with as many levels as fit. A file that defines nothing is shown itself.
     pub fn outline(&self, path: &str, most: usize) -> Result<Shown> {
-        let mut rows = self.store.rows(include_str!("../../queries/outline.sql"), json!({ "path": path }))?;
+        let mut rows = self.store.rows(query!("../outline"), json!({ "path": path }))?;
         if rows.is_empty() {
             return self.lines(path, None, most);
         }

@@ -76,7 +76,8 @@ pub fn choose(
     let (mut chosen, mut left) = (std::collections::BTreeSet::new(), most);
     for number in heads.iter().copied().chain(by_weight.into_iter().map(|(number, _)| number)) {
         if !chosen.contains(&number) {
-            let starts_run = !chosen.contains(&number.saturating_sub(1)) && !chosen.contains(&(number + 1));
+            let starts_run =
+                !chosen.contains(&number.saturating_sub(1)) && !chosen.contains(&number.saturating_add(1));
             let Some(rest) = left.checked_sub(cost(lines, number) + usize::from(starts_run)) else { break };
             left = rest;
             chosen.insert(number);
@@ -84,9 +85,9 @@ pub fn choose(
     }
     // A blank line costs no more than the mark of a gap.
     let is_bridge = |number: &u32| {
-        chosen.contains(&(number + 1)) && line_at(lines, *number).is_some_and(|line| line.trim().is_empty())
+        line_at(lines, *number).is_some_and(|line| line.trim().is_empty()) && chosen.contains(&(number + 1))
     };
-    let bridges: Vec<u32> = chosen.iter().map(|number| number + 1).filter(is_bridge).collect();
+    let bridges: Vec<u32> = chosen.iter().map(|number| number.saturating_add(1)).filter(is_bridge).collect();
     chosen.extend(bridges);
     chosen.into_iter().collect()
 }

@@ -1,4 +1,4 @@
-//! The right code for a task, in few tokens: search, cards, the map, packs, and compression.
+//! The right code for a task, in few tokens: search, cards, the map, packs, compression and diagrams.
 
 pub mod answer;
 mod card;
@@ -13,7 +13,7 @@ mod prompts;
 pub mod search;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::error::Result;
 use crate::memory::Ledger;
@@ -83,6 +83,20 @@ impl Code<'_> {
 
     pub fn most_used_first(&self, ids: &[i64]) -> Result<Vec<Symbol>> {
         self.store.typed(query!("context/most_used_first"), json!({ "ids": ids }))
+    }
+
+    /// The memories that are tied to `places` or match an FTS5 pattern, retired ones too.
+    fn memories(&self, places: Value, pattern: &str, session: &str) -> Result<Vec<Map<String, Value>>> {
+        let values =
+            json!({ "places": places, "pattern": pattern, "viewer": self.ledger().viewer(session)? });
+        self.store.rows(query!("context/memories"), values)
+    }
+
+    /// The memories in force that are tied to `places`, an array of `[path, qualified name]`.
+    pub fn memories_on(&self, places: Value, session: &str) -> Result<Vec<Map<String, Value>>> {
+        let mut memories = self.memories(places, "", session)?;
+        memories.retain(|memory| memory["is_retired"] == 0);
+        Ok(memories)
     }
 
     pub fn ledger(&self) -> Ledger<'_> {

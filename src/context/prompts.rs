@@ -39,13 +39,8 @@ impl Code<'_> {
     /// The memories in force that are tied to `pointers`, or that share much of their title with the prompt.
     pub fn memories_for(&self, prompt: &str, pointers: &Rows, session: &str) -> Result<Rows> {
         let places: Value = pointers.iter().map(|row| json!([row["path"], row["qualified_name"]])).collect();
-        let about = json!({ "places": places, "pattern": "", "viewer": self.ledger().viewer(session)? });
-        let mut found = if pointers.is_empty() {
-            Rows::new()
-        } else {
-            self.store.rows(query!("context/memories"), about)?
-        };
-        found.retain(|memory| memory["is_retired"] == 0 && memory["is_mined"] == 0);
+        let mut found = if pointers.is_empty() { Rows::new() } else { self.memories_on(places, session)? };
+        found.retain(|memory| memory["is_mined"] == 0);
         let telling = |text: &str| -> rustc_hash::FxHashSet<String> {
             words::words(text)
                 .map(str::to_lowercase)

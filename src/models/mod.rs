@@ -85,13 +85,19 @@ impl Model {
             let hint = match status {
                 200 => return Ok(reply),
                 429 | 502 | 503 if tries < TRIES => {
-                    std::thread::sleep(Duration::from_secs(reply.header("retry-after").parse().unwrap_or(tries).min(LONGEST_PAUSE_SECONDS)));
+                    let seconds = reply.header("retry-after").parse().unwrap_or(tries);
+                    std::thread::sleep(Duration::from_secs(seconds.min(LONGEST_PAUSE_SECONDS)));
                     continue;
                 }
                 429 | 502 | 503 => "it is busy; try again later".into(),
                 401 | 403 => "set LOOM_API_KEY".into(),
-                404 if self.is_ollama => format!("run `ollama pull {}`; an OpenAI-compatible address needs its path, such as /v1", self.name),
-                _ => "check the model's name, the address, and that context_tokens is no more than the model takes".into(),
+                404 if self.is_ollama => format!(
+                    "run `ollama pull {}`; an OpenAI-compatible address needs its path, such as /v1",
+                    self.name
+                ),
+                _ => "check the model's name, the address, \
+                      and that context_tokens is no more than the model takes"
+                    .into(),
             };
             return Err(self.fault(format_args!("{status} {}", self.complaint(&reply.json())), hint));
         }

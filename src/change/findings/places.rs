@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::change::files::outline_of;
+use crate::change::symbols::is_function;
 use crate::context::Code;
 use crate::error::Result;
 use crate::index::{Reader, with_deep_stack};
-use crate::memory::anchors::{Found, Symbol, family};
+use crate::memory::anchors::{Found, Symbol};
 use crate::memory::record::{Anchor, Finding};
 use crate::text::body::{self, Lines};
 
@@ -34,8 +35,7 @@ impl Code<'_> {
             let (version, digest) = &versions[&finding.path];
             let Some(text) = version.text.as_ref().filter(|_| !version.is_excluded) else { continue };
             let holds = |symbol: &&crate::facts::Symbol| {
-                family(symbol.kind.as_str()) == "function"
-                    && (symbol.line..=symbol.end_line).contains(&finding.line)
+                is_function(symbol) && (symbol.line..=symbol.end_line).contains(&finding.line)
             };
             let function = outline_of(Some(version))
                 .iter()
@@ -82,7 +82,7 @@ impl Code<'_> {
             };
             let (same, path, otherwise) = match found.next().flatten() {
                 Some(Found::Symbol(symbol)) => {
-                    let line = (symbol.line + finding.offset).min(symbol.end_line);
+                    let line = symbol.line.saturating_add(finding.offset).min(symbol.end_line);
                     let line = nearest(finding, &symbol.path, symbol.line..=symbol.end_line).unwrap_or(line);
                     ((Some(symbol.body) == anchor.body).then_some(line), symbol.path, ("changed", line))
                 }

@@ -11,6 +11,8 @@ use crate::text::counted;
 
 const MARK: &str = "<!-- loom review -->";
 const LABEL: &str = "risk:";
+const NOT_POSTED: &str =
+    "the review was not posted: the token may only read, as it does for a pull request from a fork";
 const MOST_INLINE: usize = 20;
 const MOST_PAGES: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -47,8 +49,11 @@ impl Pull {
     /// Says what it did. `mention` is added to a review that needs someone's attention.
     pub fn post(&self, review: &Review, commit: &str, mention: Option<&str>) -> Result<String> {
         match self.try_to_post(review, commit, mention) {
-            Ok(inline) => Ok(format!("posted the review on #{}, with {} on lines", self.number, counted(inline, "new comment"))),
-            Err(Failure::ReadOnly) => Ok("the review was not posted: the token may only read, as it does for a pull request from a fork".into()),
+            Ok(inline) => {
+                let comments = counted(inline, "new comment");
+                Ok(format!("posted the review on #{}, with {comments} on lines", self.number))
+            }
+            Err(Failure::ReadOnly) => Ok(NOT_POSTED.into()),
             Err(Failure::Other(error)) => Err(error),
         }
     }

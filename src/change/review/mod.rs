@@ -56,11 +56,7 @@ impl Code<'_> {
             (self.verify(change, None)?, self.tests_of_change(change, Reach::Nearest)?);
         let (verdict, mut values) = (verdict(&problems), json!({ "change": change.to_json() }));
         problems.retain(|problem| problem.kind != "memory");
-        let mut memories = self.store.rows(
-            query!("context/memories"),
-            json!({ "places": change.places(), "pattern": "", "viewer": "" }),
-        )?;
-        memories.retain(|memory| memory["is_retired"] == 0);
+        let mut memories = self.memories_on(change.places(), "")?;
         memories.iter_mut().for_each(|memory| {
             memory.retain(|column, _| {
                 ["id", "handle", "type", "title", "stale", "code"].contains(&column.as_str())

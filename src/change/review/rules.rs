@@ -118,12 +118,18 @@ pub fn find(file: &FileChange) -> Vec<Finding> {
     for (number, line) in added {
         let [code, comment, string] = [&code, &comments, &strings]
             .map(|lines| lines.get(number as usize - 1).copied().unwrap_or_default());
-        let is_assigned = |(at, value): (usize, &str)| match regions {
-            // The name is code, or a key that is a string of its own.
-            Some(_) => value.starts_with(['"', '\'']) && string.contains(value)
-                && (code.chars().nth(at).is_some_and(|c| c != ' ') || code.chars().skip(at).find(|c| *c != ' ').is_some_and(|c| ":=]".contains(c))),
-            None => role != "document",
-        } && value.contains(|c: char| c.is_ascii_digit());
+        // The name is code, or a key that is a string of its own.
+        let is_name = |at: usize| {
+            code.chars().nth(at).is_some_and(|c| c != ' ')
+                || code.chars().skip(at).find(|c| *c != ' ').is_some_and(|c| ":=]".contains(c))
+        };
+        let is_assigned = |(at, value): (usize, &str)| {
+            let is_set = match regions {
+                Some(_) => value.starts_with(['"', '\'']) && string.contains(value) && is_name(at),
+                None => role != "document",
+            };
+            is_set && value.contains(|c: char| c.is_ascii_digit())
+        };
         let is_method = outline_of(file.new.as_ref())
             .iter()
             .any(|symbol| symbol.line == number && matches!(symbol.name.as_str(), "eval" | "exec"));

@@ -120,7 +120,10 @@ impl<'j> Judge<'j> {
             .iter()
             .find(|decl| decl.symbol.is_some_and(|own| own.index() == index))
             .map(|decl| decl.scope);
-        let implements = facts.decls.iter().any(|decl| matches!(&decl.kind, DeclKind::Extension(own) if own.interface.is_some() && Some(own.members) == scope));
+        let implements = facts.decls.iter().any(|decl| match &decl.kind {
+            DeclKind::Extension(own) => own.interface.is_some() && Some(own.members) == scope,
+            _ => false,
+        });
         Some(Fate {
             path: former.0,
             words: own.map_or_else(|| format!("{} was removed from {}", former.1, former.0), in_words),

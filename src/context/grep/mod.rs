@@ -154,7 +154,9 @@ impl Code<'_> {
                 for found in matches.iter().skip(offset).take(grep.limit - rows.len()) {
                     let symbol = innermost(&symbols, &[(found.line, found.line)]).pop();
                     let mut row = json!({
-                        "path": file.path, "line": found.line, "symbol": symbol.map(|symbol| &symbol.qualified_name), "source": line_around(&text, &found.span),
+                        "path": file.path, "line": found.line,
+                        "symbol": symbol.map(|symbol| &symbol.qualified_name),
+                        "source": line_around(&text, &found.span),
                     });
                     if grep.is_structural {
                         let captured = |(span, name): &(Range<usize>, String)| {

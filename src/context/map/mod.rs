@@ -167,7 +167,10 @@ impl Code<'_> {
         while let Some((path, depth)) = waiting.pop() {
             if let Some((line, caption)) = shown.get(path) {
                 lines += &("  ".repeat(depth - 1) + line);
-                data.push(json!({ "path": path, "files": tree.nodes[path].files.max(1), "is_folder": tree.nodes[path].files > 0, "caption": caption }));
+                data.push(json!({
+                    "path": path, "files": tree.nodes[path].files.max(1),
+                    "is_folder": tree.nodes[path].files > 0, "caption": caption,
+                }));
             }
             let below: Vec<&str> = tree.children(path).filter(|child| shown.contains_key(child)).collect();
             waiting.extend(below.into_iter().rev().map(|child| (child, depth + 1)));
@@ -354,7 +357,10 @@ fn most_used(central: &[Central]) -> Vec<Entry> {
         let doc = same[0].doc.as_deref().filter(|_| same.len() == 1).map(|doc| {
             format!(". {}", markdown_text(&first_sentence(&captions::unmarked(doc), LONGEST_DOC)))
         });
-        let rows: Vec<Value> = same.iter().map(|symbol| json!({ "qualified_name": symbol.qualified_name, "line": symbol.line, "users": symbol.users })).collect();
+        let rows: Vec<Value> = same
+            .iter()
+            .map(|own| json!({ "qualified_name": own.qualified_name, "line": own.line, "users": own.users }))
+            .collect();
         (
             format!("- {}: {}{}\n", code_span(&same[0].path), names.join(", "), doc.unwrap_or_default()),
             json!({ "path": same[0].path, "symbols": rows }),

@@ -93,11 +93,7 @@ impl<'d> Draft<'d> {
             if own.clone().any(|other| other.data == item.data) {
                 continue;
             }
-            // The first of a section pays for the heading.
-            let before = usize::from(own.next().is_some());
-            let size =
-                |copies| tokens::estimate(&targets::render(self.target, "", &vec![&item; copies], false));
-            let cost = size(before + 1) - size(before) + 1;
+            let cost = self.cost(&item, own.next().is_none());
             if self.spent + cost <= limit {
                 self.spent += cost;
                 self.items.push(item);
@@ -105,6 +101,13 @@ impl<'d> Draft<'d> {
                 self.is_cut = true;
             }
         }
+    }
+
+    /// The first item of a section pays for its heading. A later one is measured behind a copy of itself.
+    fn cost(&self, item: &Item, is_first: bool) -> usize {
+        let size = |items: &[&Item]| tokens::estimate(&targets::render(self.target, "", items, false));
+        let growth = if is_first { size(&[item]) - size(&[]) } else { size(&[item, item]) - size(&[item]) };
+        growth + 1
     }
 
     pub fn left(&self) -> usize {

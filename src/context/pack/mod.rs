@@ -13,7 +13,6 @@ use crate::error::Result;
 use crate::memory::resume::RULES;
 use crate::memory::search::any_of;
 use crate::store::text;
-
 use crate::text::{clip, terms, words};
 pub use draft::{Draft, Item, Section};
 use source::Room;
@@ -27,7 +26,6 @@ const TOKENS_PER_PLACE: usize = 250;
 const LEAST_EXCERPT: usize = 120;
 /// Impact, tests and neighbours are given for so many of the first symbols.
 const MOST_STUDIED: usize = 3;
-
 const LONGEST_SIGNATURE: usize = 140;
 
 pub struct Request<'r> {
@@ -42,9 +40,8 @@ impl Code<'_> {
     pub fn pack(&self, request: Request) -> Result<Shown> {
         let Request { task, budget, target, session, within } = request;
         let mut draft = Draft::new(target, task, budget)?;
-        let most = draft.most;
         let found = self.search(&Search { text: task, within, ..Search::default() })?;
-        let hits = leading(&found, (most / TOKENS_PER_PLACE).clamp(2, MOST_PLACES));
+        let hits = leading(&found, (draft.most / TOKENS_PER_PLACE).clamp(2, MOST_PLACES));
         let symbols: Vec<Symbol> = hits.iter().map(|hit| self.describe(hit)).collect::<Result<_>>()?;
 
         self.add_memories(&mut draft, task, &symbols, session)?;
@@ -64,62 +61,57 @@ impl Code<'_> {
             return Ok(shown);
         }
 
-        let studied = || symbols.iter().filter(|symbol| symbol.id.is_some()).take(MOST_STUDIED);
+        let studied: Vec<&Symbol> =
+            symbols.iter().filter(|symbol| symbol.id.is_some()).take(MOST_STUDIED).collect();
         let related: Vec<Vec<Related>> =
-            studied().map(|symbol| self.related(symbol)).collect::<Result<_>>()?;
-        // Each symbol's first, then each one's second, and so on.
-        let in_turns = |relations: &[&str]| {
-            let mut all: Vec<(usize, &Symbol)> = Vec::new();
-            for own in related.iter().flat_map(|own| own.chunk_by(|a, b| a.relation == b.relation)) {
-                all.extend(
-                    own.iter()
-                        .filter(|other| relations.contains(&other.relation.as_str()))
-                        .map(|other| &other.symbol)
-                        .enumerate(),
-                );
-            }
-            all.sort_by_key(|(turn, _)| *turn);
-            all.into_iter()
-                .map(|(_, symbol)| symbol)
-                .filter(|other| symbols.iter().all(|symbol| symbol.id != other.id))
-                .collect::<Vec<_>>()
+            studied.iter().map(|symbol| self.related(symbol)).collect::<Result<_>>()?;
+        self.add_impact(&mut draft, &studied)?;
+        let tests = in_turns(&related, &["test"], &symbols).into_iter();
+        draft.add(6, tests.map(|test| Item::of_symbol(Section::Tests, test, &test.qualified_name)));
+
+        let neighbours = in_turns(&related, &["callee", "caller", "base"], &symbols);
+        let reserve = (25 * neighbours.len()).min(draft.left() / 6);
+        self.add_source(&mut draft, &symbols, &hits, &found, reserve)?;
+        let neighbour = |other: &Symbol| {
+            Item::of_symbol(Section::Neighbours, other, &clip(&other.signature, LONGEST_SIGNATURE))
         };
-        for symbol in studied() {
-            let words = self.usage(symbol)?.and_then(|usage| usage.in_words());
-            let item = |words| Item {
+        draft.add(100, neighbours.into_iter().map(neighbour));
+        Ok(draft.finish())
+    }
+
+    fn add_impact(&self, draft: &mut Draft, symbols: &[&Symbol]) -> Result<()> {
+        for &symbol in symbols {
+            let Some(words) = self.usage(symbol)?.and_then(|usage| usage.in_words()) else { continue };
+            let item = Item {
                 path: String::new(),
                 line: format!("{}: {words}", symbol.qualified_name),
-                ..Item::of_symbol(Section::Impact, symbol, words)
+                ..Item::of_symbol(Section::Impact, symbol, &words)
             };
-            draft.add(3, words.as_deref().map(item));
+            draft.add(3, [item]);
         }
-        draft.add(
-            6,
-            in_turns(&["test"])
-                .into_iter()
-                .map(|test| Item::of_symbol(Section::Tests, test, &test.qualified_name)),
-        );
+        Ok(())
+    }
 
-        let neighbours = in_turns(&["callee", "caller", "base"]);
-        let reserve = (25 * neighbours.len()).min(draft.left() / 6);
-        for (position, (symbol, hit)) in symbols.iter().zip(&hits).enumerate() {
+    /// Each symbol gets a share of the room that is left, but for `reserve` tokens.
+    fn add_source(
+        &self,
+        draft: &mut Draft,
+        symbols: &[Symbol],
+        hits: &[&Hit],
+        found: &Found,
+        reserve: usize,
+    ) -> Result<()> {
+        for (position, (symbol, hit)) in symbols.iter().zip(hits).enumerate() {
             let room = draft.left().saturating_sub(reserve);
             let is_last = position + 1 == symbols.len() || room < 3 * LEAST_EXCERPT;
             let share = if is_last { room } else { room * 2 / 5 };
             let holds_another = symbols.iter().any(|other| other.id != symbol.id && other.lies_in(symbol));
-            let room = Room { most: share, least: LEAST_EXCERPT.min(most / 8), holds_another };
-            let (item, is_whole) = self.excerpt(symbol, hit, &found, room)?;
+            let room = Room { most: share, least: LEAST_EXCERPT.min(draft.most / 8), holds_another };
+            let (item, is_whole) = self.excerpt(symbol, hit, found, room)?;
             draft.is_cut |= !is_whole;
             draft.add(100, item);
         }
-        let signature = |other: &Symbol| clip(&other.signature, LONGEST_SIGNATURE);
-        draft.add(
-            100,
-            neighbours
-                .into_iter()
-                .map(|other| Item::of_symbol(Section::Neighbours, other, &signature(other))),
-        );
-        Ok(draft.finish())
+        Ok(())
     }
 
     fn add_memories(&self, draft: &mut Draft, task: &str, symbols: &[Symbol], session: &str) -> Result<()> {
@@ -136,7 +128,9 @@ impl Code<'_> {
             memory["is_tied"] == 1
                 || stems.iter().filter(|stem| own.contains(stem)).count() > usize::from(stems.len() > 3)
         };
-        let mut relevant = self.memories(symbols, &any_of(&keywords, ""), session)?;
+        let places: Value =
+            symbols.iter().map(|symbol| json!([symbol.path, symbol.qualified_name])).collect();
+        let mut relevant = self.memories(places, &any_of(&keywords, ""), session)?;
         relevant.retain(is_relevant);
         let (retired, relevant): (Vec<_>, Vec<_>) =
             relevant.into_iter().partition(|memory| memory["is_retired"] == 1);
@@ -158,6 +152,20 @@ impl Code<'_> {
         draft.add(6, retired.iter().map(|memory| Item::of_memory(Section::Retired, memory)));
         Ok(())
     }
+}
+
+/// Each symbol's first in one of `relations`, then each one's second, and so on, without those that are `shown`.
+fn in_turns<'r>(related: &'r [Vec<Related>], relations: &[&str], shown: &[Symbol]) -> Vec<&'r Symbol> {
+    let mut all: Vec<(usize, &Symbol)> = Vec::new();
+    for own in related.iter().flat_map(|own| own.chunk_by(|a, b| a.relation == b.relation)) {
+        let wanted = own.iter().filter(|other| relations.contains(&other.relation.as_str()));
+        all.extend(wanted.map(|other| &other.symbol).enumerate());
+    }
+    all.sort_by_key(|(turn, _)| *turn);
+    all.into_iter()
+        .map(|(_, symbol)| symbol)
+        .filter(|other| shown.iter().all(|symbol| symbol.id != other.id))
+        .collect()
 }
 
 /// The best hits that are worth reading.

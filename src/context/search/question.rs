@@ -8,7 +8,7 @@ use crate::store::{Store, query};
 use crate::text::terms::{each_word, identifiers, stem};
 
 /// A set of terms is the bits of one word.
-pub const MOST_TERMS: usize = 64;
+const MOST_TERMS: usize = 64;
 const MOST_NAMES: usize = 40;
 const MOST_PLACES: usize = 30;
 const MOST_CORRECTIONS: usize = 3;
