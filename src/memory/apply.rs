@@ -103,9 +103,14 @@ impl<'t> Tables<'t> {
 
     /// The handle that a record asks for. Two journals of one project may have given the same, so it may be another.
     fn claim(&self, wanted: &str, kind: &str) -> Result<String> {
-        let is_free = self.store.value::<i64>("SELECT seq FROM memory WHERE handle = ?", [wanted])?.is_none();
+        let holder = "SELECT seq FROM memory WHERE handle = ?";
         let (prefix, number) = match handle_parts(wanted) {
-            Some(parts) if is_free => parts,
+            // `decision-1` asks for `decision-001`.
+            Some((prefix, number))
+                if self.store.value::<i64>(holder, [handle(prefix, number)])?.is_none() =>
+            {
+                (prefix, number)
+            }
             parts => {
                 let prefix = parts.map_or(kind, |(prefix, _)| prefix);
                 (prefix, last_number(self.store, prefix)? + 1)

@@ -178,7 +178,8 @@ fn exchange(sentence: &str) -> Option<(&str, &str)> {
     let (at, cue) =
         [" instead of ", " rather than "].into_iter().find_map(|cue| Some((lower.find(cue)?, cue)))?;
     let old = sentence[at + cue.len()..].split_whitespace().find(|word| !is_common(&word.to_lowercase()))?;
-    Some((old.trim_end_matches(['.', ',', '!', ';']), sentence[..at].split_whitespace().next_back()?))
+    let old = Some(old.trim_end_matches(['.', ',', '!', ';'])).filter(|old| !old.is_empty())?;
+    Some((old, sentence[..at].split_whitespace().next_back()?))
 }
 
 /// From 0 to 1: how surely the sentence is about what the title says.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::apply::Tables;
+use super::apply::{Tables, handle, handle_parts, last_number};
 use super::journal::{Cursor, Journal, Lock};
 use super::record::{Memory, Record, Scope};
 use super::{anchors, purge};
@@ -219,11 +219,12 @@ impl Ledger<'_> {
             };
             let prefix = format!("{}{}", if shelf == Shelf::User { "user-" } else { "" }, memory.r#type);
             if !last.contains_key(&prefix) {
-                last.insert(prefix.clone(), super::apply::last_number(self.store, &prefix)?);
+                last.insert(prefix.clone(), last_number(self.store, &prefix)?);
             }
-            match super::apply::handle_parts(&memory.handle).filter(|(own, _)| *own == prefix) {
+            match handle_parts(&memory.handle).filter(|(own, _)| *own == prefix) {
                 Some((_, number))
-                    if self.handle_of(&memory.handle)?.is_none() && taken.insert(memory.handle.clone()) =>
+                    if self.handle_of(&handle(&prefix, number))?.is_none()
+                        && taken.insert((prefix.clone(), number)) =>
                 {
                     last.entry(prefix).and_modify(|last| *last = number.max(*last));
                 }
@@ -232,7 +233,7 @@ impl Ledger<'_> {
         }
         for (prefix, memory) in without {
             let number = *last.entry(prefix.clone()).and_modify(|last| *last += 1).or_default();
-            memory.handle = super::apply::handle(&prefix, number);
+            memory.handle = handle(&prefix, number);
         }
         Ok(())
     }
@@ -253,10 +254,10 @@ impl Ledger<'_> {
 
     /// The record that an id or a handle names. `decision-42` is `decision-042`.
     pub fn find(&self, typed: &str) -> Result<Record> {
-        let handle = super::apply::handle_parts(typed.trim())
-            .map(|(prefix, number)| super::apply::handle(&prefix.to_lowercase(), number));
+        let spelled =
+            handle_parts(typed.trim()).map(|(prefix, number)| handle(&prefix.to_lowercase(), number));
         let found =
-            self.records(query!("memory/record"), json!({ "id": typed.trim(), "handle": handle }))?.pop();
+            self.records(query!("memory/record"), json!({ "id": typed.trim(), "handle": spelled }))?.pop();
         found.ok_or_else(|| {
             Error::new(Kind::NotFound, format!("there is no memory `{typed}`"))
                 .with_hint("`loom memory list --status all` lists them")
