@@ -154,6 +154,7 @@ impl Ledger<'_> {
 }
 
 pub fn are_unsettled(store: &Store) -> Result<bool> {
+    // `state != 'bound'` lets the partial index serve.
     let sql = "SELECT EXISTS (SELECT 1 FROM touched_file) OR EXISTS (SELECT 1 FROM anchor WHERE state != 'bound' AND state = 'new')";
     Ok(store.value(sql, [])?.unwrap_or_default())
 }
@@ -164,12 +165,7 @@ pub fn settle(ledger: Ledger, writer: &Writer) -> Result<()> {
         return Ok(());
     }
     let ties: Vec<Tie> = ledger.store.typed(query!("memory/unsettled_ties"), json!({}))?;
-    let touched: FxHashSet<String> = ledger
-        .store
-        .rows("SELECT path FROM touched_file", json!({}))?
-        .iter()
-        .map(|row| text(row, "path").to_owned())
-        .collect();
+    let touched: FxHashSet<String> = ledger.column("SELECT path FROM touched_file", json!({}))?;
     let mut finder =
         Finder::new(ledger, ties.iter().flat_map(|tie| [tie.body, tie.seen_body]).flatten().collect());
     finder.new_symbols = ledger.store.typed(query!("memory/new_symbols"), json!({}))?;

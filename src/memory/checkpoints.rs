@@ -118,11 +118,12 @@ impl Ledger<'_> {
             % AUTOMATIC_CHECKPOINTS;
         writer.set_state(UNTRIMMED, &count.to_string())?;
         let (worktree, journals) = (self.repo.worktree(), self.journals());
-        let is_dropped = |record: &Record| matches!(record, Record::Checkpoint(old) if old.automatic && old.worktree == worktree && matches!(self.kind_of(&old.id), Ok(None)));
-        let existing = journals
-            .iter()
-            .filter(|(shelf, journal)| count == 0 && *shelf == Shelf::Project && journal.path.exists());
-        for lock in existing.filter_map(|(_, journal)| journal.lock().ok()) {
+        let is_dropped = |record: &Record| {
+            let Record::Checkpoint(old) = record else { return false };
+            old.automatic && old.worktree == worktree && matches!(self.kind_of(&old.id), Ok(None))
+        };
+        let due = journals.iter().filter(|(shelf, _)| count == 0 && *shelf == Shelf::Project);
+        for lock in due.filter_map(|(_, journal)| journal.lock_existing()) {
             lock.rewrite(|record| Some(record).filter(|record| !is_dropped(record)), None)?;
         }
         writer.commit()

@@ -32,7 +32,7 @@ impl Finding {
 
 impl Ledger<'_> {
     pub fn examine(&self) -> Result<Vec<Finding>> {
-        let (mut findings, purged) = (Vec::new(), purge::purged(self.store)?);
+        let (mut findings, purged) = (Vec::new(), purge::purged(*self)?);
         for (_, journal) in self.journals() {
             let (tail, path) = (journal.read(Cursor::default())?, journal.path.display());
             for (line, error) in &tail.damaged {
@@ -73,10 +73,8 @@ impl Ledger<'_> {
     /// Moves damaged lines aside, gives the journals what they lack, and fills the tables again from them.
     pub fn repair(&self) -> Result<()> {
         let writer = self.store.writer()?;
-        for (_, journal) in self.journals().iter().filter(|(_, journal)| journal.path.exists()) {
-            if let Ok(lock) = journal.lock() {
-                lock.rewrite(Some, Some(&journal.path.with_extension("damaged")))?;
-            }
+        for lock in self.journals().iter().filter_map(|(_, journal)| journal.lock_existing()) {
+            lock.rewrite(Some, Some(&lock.journal.path.with_extension("damaged")))?;
         }
         self.restore_journal(None)?;
         let mut tables = Tables::new(self.store, &writer);

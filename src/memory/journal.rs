@@ -76,6 +76,11 @@ impl Journal {
         read().map_err(|cause| self.failure("read", cause))
     }
 
+    /// For a rewrite, which passes over a journal that is missing or cannot be written to.
+    pub fn lock_existing(&self) -> Option<Lock<'_>> {
+        if self.path.exists() { self.lock().ok() } else { None }
+    }
+
     pub fn lock(&self) -> Result<Lock<'_>> {
         let lock = || {
             fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;

@@ -183,10 +183,15 @@ impl Ledger<'_> {
         Ok(written)
     }
 
+    /// Writes `draft`, or in a dry run only says what that would add.
+    pub fn take_in(&self, shelf: Shelf, draft: Draft, is_dry_run: bool) -> Result<Written> {
+        if is_dry_run { self.prepare(shelf, draft) } else { self.write(shelf, || Ok(draft)) }
+    }
+
     /// What a write of `draft` would add.
-    pub fn prepare(&self, shelf: Shelf, draft: Draft) -> Result<Written> {
+    fn prepare(&self, shelf: Shelf, draft: Draft) -> Result<Written> {
         let (mut records, mut redacted, mut seen) = (Vec::new(), 0, FxHashSet::default());
-        let mut purged = purge::purged(self.store)?;
+        let mut purged = purge::purged(*self)?;
         purged.extend(
             draft.iter().filter(|record| record.kind() == "purged").map(|record| record.id().to_owned()),
         );
@@ -242,9 +247,20 @@ impl Ledger<'_> {
         self.store.value("SELECT kind FROM record WHERE id = ?", [id])
     }
 
+    pub(super) fn shelf_of(&self, id: &str) -> Result<Shelf> {
+        let is_user = self.store.value("SELECT is_user FROM record WHERE id = ?", [id])?;
+        Ok(if is_user == Some(true) { Shelf::User } else { Shelf::Project })
+    }
+
     /// The handle of the memory with this id or handle.
-    pub fn handle_of(&self, name: &str) -> Result<Option<String>> {
+    fn handle_of(&self, name: &str) -> Result<Option<String>> {
         self.store.value("SELECT handle FROM memory WHERE id = ?1 OR handle = ?1", [name])
+    }
+
+    /// The texts of a statement that gives one column.
+    pub(super) fn column<C: FromIterator<String>>(&self, sql: &str, values: Value) -> Result<C> {
+        let rows = self.store.rows(sql, values)?;
+        Ok(rows.iter().filter_map(|row| row.values().next()?.as_str()).map(str::to_owned).collect())
     }
 
     /// The records in the `json` column of a statement's rows.

@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::Ledger;
 use crate::error::Result;
-use crate::store::text;
 
 const KEPT_SECONDS: u32 = 30 * 24 * 3600;
 
@@ -35,8 +34,7 @@ impl Note {
 impl Ledger<'_> {
     pub fn noted(&self, session: &str, note: Note) -> Result<FxHashSet<String>> {
         let sql = "SELECT subject FROM session_note WHERE session = :session AND kind = :kind";
-        let rows = self.store.rows(sql, json!({ "session": session, "kind": note.kind() }))?;
-        Ok(rows.iter().map(|row| text(row, "subject").to_owned()).collect())
+        self.column(sql, json!({ "session": session, "kind": note.kind() }))
     }
 
     pub fn note(&self, session: &str, note: Note, subjects: &[String]) -> Result<()> {
@@ -66,11 +64,8 @@ impl Ledger<'_> {
     /// By the hooks' notes, the latest first, and by the session's last checkpoint.
     pub fn files_read(&self, session: &str) -> Result<Vec<String>> {
         let sql = "SELECT subject FROM session_note WHERE session = :session AND kind = 'read' ORDER BY at DESC, subject";
-        let noted = self.store.rows(sql, json!({ "session": session }))?;
-        Ok(noted
-            .iter()
-            .map(|row| text(row, "subject").to_owned())
-            .chain(self.last_checkpoint(session)?.unwrap_or_default().read)
-            .collect())
+        let mut paths: Vec<String> = self.column(sql, json!({ "session": session }))?;
+        paths.extend(self.last_checkpoint(session)?.unwrap_or_default().read);
+        Ok(paths)
     }
 }

@@ -1,4 +1,5 @@
-//! Corrections. None edits a memory: each appends a patch that retires it, and what takes its place.
+//! Adding, correcting and purging memories. A correction never edits one: it appends a patch that
+//! retires it, and what takes its place.
 
 use serde_json::json;
 
@@ -83,11 +84,6 @@ impl Ledger<'_> {
             "rollback" => self.rollback(&typed[0], correction),
             _ => self.correct(operation, self.targets(operation, typed)?, correction),
         })
-    }
-
-    fn shelf_of(&self, id: &str) -> Result<Shelf> {
-        let is_user = self.store.value("SELECT is_user FROM record WHERE id = ?", [id])?;
-        Ok(if is_user == Some(true) { Shelf::User } else { Shelf::Project })
     }
 
     fn targets(&self, operation: &Operation, typed: &[String]) -> Result<Vec<Memory>> {

@@ -16,9 +16,8 @@ pub fn begin(writer: &Writer) -> Result<()> {
     writer.set_state(REMAINS, "rows")
 }
 
-pub fn purged(store: &Store) -> Result<FxHashSet<String>> {
-    let rows = store.rows("SELECT id FROM record WHERE kind = 'purged'", json!({}))?;
-    Ok(rows.iter().map(|row| text(row, "id").to_owned()).collect())
+pub fn purged(ledger: Ledger) -> Result<FxHashSet<String>> {
+    ledger.column("SELECT id FROM record WHERE kind = 'purged'", json!({}))
 }
 
 pub fn is_finished(store: &Store) -> Result<bool> {
@@ -45,16 +44,11 @@ pub fn finish(ledger: Ledger) -> Result<()> {
 
 fn scrub_rows(ledger: Ledger) -> Result<()> {
     let writer = ledger.store.writer()?;
-    let purged = purged(ledger.store)?;
+    let purged = purged(ledger)?;
     let scrub = |record: Record| record.scrubbed(|id| purged.contains(id));
     if !purged.is_empty() {
         // One that cannot be written to from here is scrubbed by the next loom that can; `doctor` names it.
-        for lock in ledger
-            .journals()
-            .iter()
-            .filter(|(_, journal)| journal.path.exists())
-            .filter_map(|(_, journal)| journal.lock().ok())
-        {
+        for lock in ledger.journals().iter().filter_map(|(_, journal)| journal.lock_existing()) {
             lock.rewrite(|record| Some(scrub(record)), None)?;
         }
         sharing::scrub_folder(ledger, &scrub)?;

@@ -12,6 +12,7 @@ use crate::store::{query, text};
 use crate::text::{clip, printable, squeezed, tokens};
 
 const LONGEST_LINE: usize = 400;
+const MOST_FILES_IN_PLAY: usize = 400;
 const LEAST_BUDGET: usize = 60;
 /// No line costs less, so a budget bounds how many are worth reading.
 const LEAST_LINE_TOKENS: usize = 8;
@@ -168,7 +169,7 @@ impl Ledger<'_> {
         });
 
         let mut in_play = Vec::new();
-        for file in files.iter().take(LONGEST_LINE) {
+        for file in files.iter().take(MOST_FILES_IN_PLAY) {
             let symbols = self.symbols_in(file.path())?;
             let touched = super::anchors::innermost(&symbols, &file.touched());
             in_play.extend(

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::record::{Memory, Patch, Record, Source, Tombstone, derived_id, invalid};
 use super::{Draft, Ledger, Shelf, Written};
 use crate::error::Result;
-use crate::store::{query, text};
+use crate::store::query;
 
 const FOLDER: &str = "memory";
 const FORGOTTEN: &str = "[forgotten]";
@@ -79,20 +79,15 @@ impl Ledger<'_> {
     }
 
     fn forgotten(&self) -> Result<FxHashSet<String>> {
-        let rows = self.store.rows("SELECT id FROM memory WHERE status = 'forgotten'", json!({}))?;
-        Ok(rows.iter().map(|row| text(row, "id").to_owned()).collect())
+        self.column("SELECT id FROM memory WHERE status = 'forgotten'", json!({}))
     }
 
     /// Takes in the folder's records, and then adds the project's to it.
     pub fn sync(&self, is_dry_run: bool) -> Result<Synced> {
         let held = read_folder(*self)?;
+        let is_users = |id: &str| matches!(self.shelf_of(id), Ok(Shelf::User));
         let mut draft = Draft::new();
         for (name, record) in &held {
-            let is_users = |id: &str| {
-                self.store
-                    .value("SELECT is_user FROM record WHERE id = ?", [id])
-                    .is_ok_and(|found| found == Some(true))
-            };
             let problem = match record {
                 Record::Memory(memory) if !memory.is_shared() => {
                     Some("only a project's memories can be shared")
@@ -118,11 +113,7 @@ impl Ledger<'_> {
             });
         }
         draft.sort_by_cached_key(|record| (record.kind(), text_of_time(record)));
-        let taken = if is_dry_run {
-            self.prepare(Shelf::Project, draft)?
-        } else {
-            self.write(Shelf::Project, || Ok(draft))?
-        };
+        let taken = self.take_in(Shelf::Project, draft, is_dry_run)?;
 
         let present: FxHashMap<&str, &Record> =
             held.iter().map(|(_, record)| (record.id(), record)).collect();
@@ -136,7 +127,7 @@ impl Ledger<'_> {
             published.push(record.id().to_owned());
         }
         if !is_dry_run {
-            let purged = super::purge::purged(self.store)?;
+            let purged = super::purge::purged(*self)?;
             scrub_folder(*self, &|record| record.scrubbed(|id| purged.contains(id)))?;
         }
         Ok(Synced { taken, published })

@@ -1,4 +1,5 @@
-//! `ask`, and what search takes from models. When a model fails, words alone answer, and a notice says so.
+//! `ask` and `chat`, and what search takes from models. When a model fails, words alone answer, and a
+//! notice says so.
 
 use serde_json::json;
 

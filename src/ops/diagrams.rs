@@ -1,4 +1,4 @@
-//! `diagram`.
+//! `loom diagram`: choosing what to draw, in which notation, and where to write it.
 
 use serde_json::json;
 
@@ -42,9 +42,9 @@ fn draw(context: &Context, arguments: &Object) -> Result<Answer> {
     let _one_state = context.store.snapshot()?;
     let focus = match given(arguments, "focus") {
         Some(typed) if matches!(kind, "flow" | "class") && !context.is_path(typed)? => {
-            Focus::Symbols(context.definitions(typed)?.iter().filter_map(|own| own["id"].as_i64()).collect())
+            Focus::Symbols(context.definition_ids(typed)?)
         }
-        typed => Focus::Path(typed.map(|typed| context.path(typed)).transpose()?.unwrap_or_default()),
+        _ => Focus::Path(context.given_path(arguments, "focus")?.unwrap_or_default()),
     };
     let graph =
         context.code().diagram(kind, &focus, arguments["depth"].as_u64().map(|depth| depth as usize))?;

@@ -25,7 +25,7 @@ pub fn all() -> Vec<Operation> {
             .with([
                 report("file", Presence::Optional, "A report, or a folder of workmem's runs. Without one, standard input is read."),
                 Parameter::text("text", "The report itself, instead of a file."),
-Parameter::flag("workmem", "Import the runs that workmem has stored for this repository.").for_people(),
+                Parameter::flag("workmem", "Import the runs that workmem has stored for this repository.").for_people(),
                 Parameter::text("task", "What was reviewed."),
                 Parameter::text("kind", "What sort of report it is, such as review or debug."),
                 Parameter::text("source", "Who wrote it."),

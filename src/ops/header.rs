@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::given::{self, Given};
-
 use super::parameters::DEFAULT_LIMIT;
 use super::query::Query;
 use super::{Body, Operation, Parameter, Presence, Type};

@@ -8,7 +8,7 @@ use super::*;
 use crate::memory::anchors::Symbol;
 use crate::memory::formats::markdown;
 use crate::memory::patching::Correction;
-use crate::memory::record::{self, Anchor, Evidence, Memory, Record, Scope, Source, Span, invalid};
+use crate::memory::record::{self, Anchor, Memory, Record, Scope, Source};
 use crate::memory::search::Search;
 use crate::memory::{Ledger, Shelf, Written, vocabulary};
 use crate::store::query;
@@ -82,14 +82,7 @@ pub fn all() -> Vec<Operation> {
         Operation::new("memory show", "Show a memory with its history, or a piece of evidence.", Body::Reads(show))
             .with([Parameter::required("id", "A handle or an id. Evidence may have :START-END."), Parameter::flag("adr", "As an architecture decision record, in Markdown.")])
             .example("loom memory show decision-001"),
-        Operation::new("memory evidence", "Store a transcript or a tool's output, to cite and to search.", Body::Writes(store_evidence))
-            .with([
-                Parameter::new("file", Type::File, Presence::Optional, "A file, or - for standard input."),
-                Parameter::text("text", "The text itself, instead of a file."),
-                Parameter::text("label", "What it is."),
-                Parameter::session("The session that it is from."),
-            ])
-            .example("git log | loom memory evidence - --label history"),
+        evidence::operation(),
         Operation::new("memory extract", "Mine bug, api and architecture memories from commit messages.", Body::Writes(extract))
             .details("Each is tied to the symbols that its commit changed, and ranks after every written memory.")
             .with([
@@ -137,31 +130,6 @@ impl Context<'_> {
         Ok(Source { spans, session: text(arguments, "session").into(), ..Source::named(label) })
     }
 
-    /// The span that `ID` or `ID:START-END` names, and its text.
-    fn cited(&self, typed: &str) -> Result<(Span, String)> {
-        let (id, range) = typed.split_once(':').map_or((typed, None), |(id, range)| (id, Some(range)));
-        let Record::Evidence(evidence) = self.ledger().find(id)? else {
-            return Err(
-                invalid(format!("{id} is no evidence")).with_hint("store some with `loom memory evidence`")
-            );
-        };
-        let length = evidence.text.chars().count();
-        let parsed = |range: &str| {
-            range.split_once('-').and_then(|(start, end)| start.parse().ok().zip(end.parse().ok()))
-        };
-        let (start, end) = range
-            .map_or(Some((0, length)), parsed)
-            .filter(|(start, end)| start < end && *end <= length)
-            .ok_or_else(|| {
-                invalid(format!("{typed} is no span of that evidence"))
-                    .with_hint(format!("write {id}:START-END, within its {length} characters"))
-            })?;
-        Ok((
-            Span { evidence: evidence.id, start, end },
-            evidence.text.chars().skip(start).take(end - start).collect(),
-        ))
-    }
-
     fn described(&self, id: &str) -> Result<Option<Object>> {
         Ok(self.store.rows("SELECT * FROM memories WHERE id = :id", json!({ "id": id }))?.pop())
     }
@@ -206,9 +174,7 @@ impl Context<'_> {
                 .then(|| "to undo: loom memory patch rollback {patch}".into()),
             ..Layout::rows("{action} {handle}[: {shown}]", "nothing changed")
         };
-        let mut answer = Answer::list(rows, layout).noting(written.notices);
-        answer.data.extend(data);
-        Ok(answer)
+        Ok(Answer::list(rows, layout).noting(written.notices).and(data.into()))
     }
 }
 
@@ -332,9 +298,8 @@ fn search(context: &Context, arguments: &Object) -> Result<Answer> {
     } else {
         context.ledger().search(&search)?
     };
-    let mut answer = Answer::list(rows, Layout { offset, ..Layout::rows(HIT, "nothing matches") });
-    answer.data.insert("total".into(), total.into());
-    Ok(answer.noting(notices))
+    let layout = Layout { offset, ..Layout::rows(HIT, "nothing matches") };
+    Ok(Answer::page(rows, total as usize, layout).noting(notices))
 }
 
 fn show(context: &Context, arguments: &Object) -> Result<Answer> {
@@ -374,54 +339,12 @@ fn show(context: &Context, arguments: &Object) -> Result<Answer> {
     })
 }
 
-fn store_evidence(context: &Context, arguments: &Object) -> Result<Answer> {
-    let content = match (given(arguments, "file"), given(arguments, "text")) {
-        (Some(file), None) => context
-            .repo
-            .input(file, record::MAX_EVIDENCE_BYTES as u64)?
-            .text()
-            .map_err(|_| invalid(format!("{file} is no text file")))?
-            .into_owned(),
-        (None, Some(text)) => text.to_owned(),
-        _ => {
-            return Err(
-                Error::new(Kind::Usage, "give a file, or else --text").with_hint("- is standard input")
-            );
-        }
-    };
-    if content.trim().is_empty() {
-        return Err(invalid("the evidence is empty"));
-    }
-    let file_name =
-        given(arguments, "file").filter(|file| *file != "-").and_then(|file| file.rsplit(['/', '\\']).next());
-    let label = given(arguments, "label").or(file_name).unwrap_or("evidence").to_owned();
-    let id = record::derived_id("evidence", &[&crate::text::secrets::redact(&content)]);
-    if context.ledger().kind_of(&id)?.as_deref() == Some("purged") {
-        return Err(invalid(format!("this text was purged as {id}, and stays so"))
-            .with_hint("store only the part that may be kept"));
-    }
-    let evidence = Evidence {
-        id: id.clone(),
-        at: record::now(),
-        label,
-        text: content,
-        session: text(arguments, "session").into(),
-    };
-    let written = context.ledger().write(Shelf::Project, || Ok(vec![Record::Evidence(evidence)]))?;
-    let data = json!({ "id": id, "characters": context.cited(&id)?.0.end });
-    Ok(Answer::new(data, View::Line("stored {id}: {characters} characters")).noting(written.notices))
-}
-
 fn extract(context: &Context, arguments: &Object) -> Result<Answer> {
     let (ledger, commits) =
         (context.ledger(), arguments["since"].as_u64().filter(|_| !flag(arguments, "all")));
     let draft = ledger.mine(commits, fraction(arguments, "min_confidence")?.unwrap_or_default())?;
     let is_dry_run = flag(arguments, "dry_run");
-    let written = if is_dry_run {
-        ledger.prepare(Shelf::Project, draft)?
-    } else {
-        ledger.write(Shelf::Project, || Ok(draft))?
-    };
+    let written = ledger.take_in(Shelf::Project, draft, is_dry_run)?;
     let rows = written.records.iter().filter_map(|record| {
         let Record::Memory(memory) = record else { return None };
         let code = memory.anchors.iter().filter_map(|anchor| anchor.name.as_deref()).collect::<Vec<_>>().join(", ");
@@ -436,7 +359,7 @@ fn extract(context: &Context, arguments: &Object) -> Result<Answer> {
 
 fn prune(context: &Context, arguments: &Object) -> Result<Answer> {
     let rows = context.store.rows(query!("memory/prunable"), json!({ "days": arguments["days"] }))?;
-    let (deletes, (offset, limit)) = (flag(arguments, "delete"), page(arguments));
+    let deletes = flag(arguments, "delete");
     if deletes {
         context
             .ledger()
@@ -445,9 +368,7 @@ fn prune(context: &Context, arguments: &Object) -> Result<Answer> {
     let footer = (!rows.is_empty()).then(|| {
         if deletes { "purged {total}" } else { "nothing was deleted; --delete purges these for good" }.into()
     });
-    let counts = object(json!({ "total": rows.len(), "deleted": if deletes { rows.len() } else { 0 } }));
-    let layout = Layout { offset, footer, ..Layout::rows("{handle} ({why}): {title}", "nothing to prune") };
-    let mut answer = Answer::list(rows.into_iter().skip(offset).take(limit).collect(), layout);
-    answer.data.extend(counts);
-    Ok(answer)
+    let deleted = if deletes { rows.len() } else { 0 };
+    let layout = Layout { footer, ..Layout::rows("{handle} ({why}): {title}", "nothing to prune") };
+    Ok(Answer::paged(rows, arguments, layout).and(json!({ "deleted": deleted })))
 }

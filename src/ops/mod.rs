@@ -9,6 +9,7 @@ mod changes;
 mod commands;
 mod diagrams;
 mod doctor;
+mod evidence;
 mod findings;
 mod given;
 mod header;

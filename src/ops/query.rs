@@ -177,9 +177,7 @@ fn bind<'p>(
             Type::Path => context.path(typed)?.into(),
             Type::Session => context.ledger().viewer(typed)?.into(),
             Type::Target if context.is_path(typed)? => context.path(typed)?.into(),
-            Type::Symbols => {
-                context.definitions(typed)?.iter().map(|definition| definition["id"].clone()).collect()
-            }
+            Type::Symbols => context.definition_ids(typed)?.into(),
             Type::Symbol | Type::Target => match (context.definitions(typed)?, &subject) {
                 (found, None) => {
                     subject = Some((parameter.name.as_str(), found));

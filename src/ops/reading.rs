@@ -89,17 +89,19 @@ pub fn all() -> Vec<Operation> {
             ])
             .given(Given::RecentHistory)
             .example("loom pack 'give gift carts a discount' --budget 800 --target claude")
-            .example("loom pack --diff").harmless(),
+            .example("loom pack --diff")
+            .harmless(),
         Operation::new("compress", "Shorten a log, some notes or a rule file, and keep what must be acted on.", Body::Alone(compress))
             .details("Errors, stack frames, obligations, negations, numbers, paths and code are never reworded. What was dropped is said on standard error.")
             .with([
                 Parameter::new("file", Type::File, Presence::Optional, "A file. Without one, standard input is read."),
-Parameter::text("text", "The text itself, instead of a file."),
+                Parameter::text("text", "The text itself, instead of a file."),
                 Parameter::choice("mode", &MODES, "How much to drop."),
                 Parameter::text("type", "What the text is, if its name and look do not tell.").one_of(&TYPES),
-                Parameter::optional_count("max_tokens",  "Drop more, the least important first, to fit in so many tokens."),
+                Parameter::optional_count("max_tokens", "Drop more, the least important first, to fit in so many tokens."),
             ])
-            .example("seq -f 'fetched %g of 99' 99 | loom compress --mode aggressive").harmless(),
+            .example("seq -f 'fetched %g of 99' 99 | loom compress --mode aggressive")
+            .harmless(),
     ]
 }
 
@@ -118,14 +120,14 @@ impl Context<'_> {
             })
         };
         Ok(Within {
-            path: given(arguments, "path").map(|typed| self.path(typed)).transpose()?,
+            path: self.given_path(arguments, "path")?,
             language: given(arguments, "language").map(language).transpose()?,
         })
     }
 }
 
 fn map(context: &Context, arguments: &Object) -> Result<Answer> {
-    let focus = given(arguments, "focus").map(|typed| context.path(typed)).transpose()?.unwrap_or_default();
+    let focus = context.given_path(arguments, "focus")?.unwrap_or_default();
     let Shown { data, text } = context.code().map(&focus, count(arguments, "budget"))?;
     Ok(Answer::verbatim(data, text))
 }
@@ -217,11 +219,7 @@ fn show(context: &Context, arguments: &Object) -> Result<Answer> {
             let path = context.file(typed)?;
             vec![if wants_source { code.lines(&path, None, most)? } else { code.outline(&path, most)? }]
         } else {
-            let ids: Vec<i64> = context
-                .definitions(typed)?
-                .iter()
-                .filter_map(|definition| definition["id"].as_i64())
-                .collect();
+            let ids = context.definition_ids(typed)?;
             let page: Vec<_> = code.most_used_first(&ids)?.into_iter().skip(offset).take(limit).collect();
             total += ids.len() - page.len();
             if let more @ 1.. = ids.len().saturating_sub(offset.saturating_add(page.len())) {

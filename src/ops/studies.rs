@@ -54,14 +54,7 @@ impl Context<'_> {
     fn target(&self, arguments: &Object) -> Result<(Option<String>, Vec<crate::context::Symbol>)> {
         match given(arguments, "target") {
             Some(typed) if self.is_path(typed)? => Ok((Some(self.path(typed)?), Vec::new())),
-            Some(typed) => {
-                let ids: Vec<i64> = self
-                    .definitions(typed)?
-                    .iter()
-                    .filter_map(|definition| definition["id"].as_i64())
-                    .collect();
-                Ok((None, self.code().symbols(&ids)?))
-            }
+            Some(typed) => Ok((None, self.code().symbols(&self.definition_ids(typed)?)?)),
             None => Ok((None, Vec::new())),
         }
     }
@@ -134,7 +127,7 @@ fn tests(context: &Context, arguments: &Object) -> Result<Answer> {
 }
 
 fn dead(context: &Context, arguments: &Object) -> Result<Answer> {
-    let path = given(arguments, "path").map(|typed| context.path(typed)).transpose()?;
+    let path = context.given_path(arguments, "path")?;
     let rows = context.code().unused(path.as_deref(), flag(arguments, "exported"), |_, _| true)?;
     let possible = rows.iter().filter(|row| row["certainty"] == "possible").count();
     let layout = Layout::rows("{line}-{end_line} {kind} {qualified_name}[ (named at {mentioned_at})]", "");

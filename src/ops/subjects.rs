@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::parameters::given;
 use super::{Context, Object};
 use crate::error::{Error, Kind, Result};
 use crate::store::{query, text};
@@ -15,7 +16,7 @@ pub fn place(definition: &Object) -> String {
     format!("{}:{}", text(definition, "path"), definition["line"])
 }
 
-pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = if items.len() > MOST_SUGGESTED { ", …" } else { "" };
     items.take(MOST_SUGGESTED).collect::<Vec<_>>().join(", ") + more
 }
@@ -58,6 +59,10 @@ impl Context<'_> {
             }
         }
         Err(self.no_such_symbol(typed, dotted.rsplit('.').next().unwrap_or_default())?)
+    }
+
+    pub(super) fn definition_ids(&self, typed: &str) -> Result<Vec<i64>> {
+        Ok(self.definitions(typed)?.iter().filter_map(|definition| definition["id"].as_i64()).collect())
     }
 
     fn no_such_symbol(&self, typed: &str, name: &str) -> Result<Error> {
@@ -138,6 +143,11 @@ impl Context<'_> {
             Error::new(Kind::Usage, format!("`{typed}` is a folder"))
                 .with_hint(format!("see `loom map --focus {typed}`"))
         })
+    }
+
+    /// The path that the argument `name` names, if it was given.
+    pub(super) fn given_path(&self, arguments: &Object, name: &str) -> Result<Option<String>> {
+        given(arguments, name).map(|typed| self.path(typed)).transpose()
     }
 
     pub(super) fn path(&self, typed: &str) -> Result<String> {

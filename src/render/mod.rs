@@ -121,13 +121,12 @@ fn status(data: &Object) -> String {
                     .join(" and ")
             ),
         ),
-        ("problems", format!("{} skipped, {} partly parsed", count("skipped"), count("partial"))),
     ];
+    let problems = ("problems", format!("{} skipped, {} partly parsed", count("skipped"), count("partial")));
     let servers = objects(data, "servers")
         .map(|server| [plain(&server["job"]), template::fill("{model} at {address}: {state}", server)]);
-    let (facts, problems) = (facts[..facts.len() - 1].iter(), facts.iter().skip(facts.len() - 1));
-    let line = |(name, value): &(&str, String)| [(*name).to_owned(), value.clone()];
-    let mut text = aligned(facts.map(line).chain(servers).chain(problems.map(line)));
+    let line = |(name, value): (&str, String)| [name.to_owned(), value];
+    let mut text = aligned(facts.map(line).into_iter().chain(servers).chain([line(problems)]));
     for row in objects(data, "rows") {
         let state = if row["state"] == "partial" { "partly parsed" } else { "skipped" };
         let _ = writeln!(text, "  {}: {state}, {}", plain(&row["path"]), plain(&row["reason"]));

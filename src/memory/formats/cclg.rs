@@ -7,9 +7,7 @@ use sha2::{Digest, Sha256};
 use super::{at_line, json_object, string, strings};
 use crate::error::{Error, Result};
 use crate::memory::Draft;
-use crate::memory::record::{
-    Memory, Patch, Record, Scope, SessionEvent, Source, Tombstone, derived_id, invalid, time,
-};
+use crate::memory::record::{Memory, Patch, Record, Scope, SessionEvent, Source, derived_id, invalid, time};
 use crate::memory::sessions;
 use crate::memory::vocabulary::{self, OPERATIONS, TYPES, Writes};
 use crate::text::hex;
@@ -288,7 +286,7 @@ fn own_record(node: &Value, is_retired: bool) -> Option<Record> {
     let own = &node["metadata"]["loom"];
     let is_unchanged = own["id"] == node["id"] && (own["written_as"] == node["status"] || is_retired);
     match Record::from_json(own.clone()).ok().filter(|_| is_unchanged)? {
-        record @ (Record::Memory(_) | Record::Purged(Tombstone { .. })) => Some(record),
+        record @ (Record::Memory(_) | Record::Purged(_)) => Some(record),
         _ => None,
     }
 }

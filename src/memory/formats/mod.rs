@@ -14,7 +14,6 @@ use super::record::{Memory, Record, invalid};
 use super::{Draft, Ledger, Shelf, Written};
 use crate::error::{Error, Kind, Result};
 use crate::repo::Content;
-use crate::store::text;
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 pub const FORMATS: [&str; 3] = ["cclg", "jsonl", "md"];
@@ -44,14 +43,8 @@ impl Ledger<'_> {
         }
         let is_users =
             |record: &&Record| matches!(record, Record::Memory(memory) if Shelf::of(memory) == Shelf::User);
-        let mut users: FxHashSet<String> =
-            records.iter().filter(is_users).map(|record| record.id().to_owned()).collect();
-        users.extend(
-            self.store
-                .rows("SELECT id FROM record WHERE is_user", Value::Null)?
-                .iter()
-                .map(|row| text(row, "id").to_owned()),
-        );
+        let mut users: FxHashSet<String> = self.column("SELECT id FROM record WHERE is_user", Value::Null)?;
+        users.extend(records.iter().filter(is_users).map(|record| record.id().to_owned()));
         let concerns_user = |record: &Record| {
             users.contains(record.id())
                 || matches!(record, Record::Patch(patch) if patch.memories().any(|id| users.contains(id)))
@@ -69,8 +62,7 @@ impl Ledger<'_> {
             .into_iter()
             .filter(|(_, draft)| !draft.is_empty())
         {
-            let written =
-                if is_dry_run { self.prepare(shelf, draft)? } else { self.write(shelf, || Ok(draft))? };
+            let written = self.take_in(shelf, draft, is_dry_run)?;
             records.extend(written.records);
             notices.extend(written.notices);
         }
