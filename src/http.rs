@@ -27,7 +27,11 @@ impl Server {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
-        let is_local = ["//localhost", "//127.", "//[::1]"].iter().any(|host| address.contains(host));
+        let is_local = address.parse::<ureq::http::Uri>().is_ok_and(|uri| {
+            let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+            host.eq_ignore_ascii_case("localhost")
+                || host.parse::<std::net::IpAddr>().is_ok_and(|own| own.is_loopback())
+        });
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))

@@ -149,3 +149,28 @@ fn a_damaged_file_is_refused_whole_with_its_place() {
     assert_eq!(project.json(&["memory", "import", "../in", "--dry-run"])["memories"], 9);
     assert_eq!(project.sql("SELECT count(*) FROM memories"), ["0"]);
 }
+
+#[test]
+fn a_handle_is_taken_however_its_number_is_padded() {
+    let project = Project::with(&[(
+        "../memory.jsonl",
+        r#"{"type": "decision", "id": "decision-1", "title": "Theirs"}"#,
+    )]);
+    project.remember("decision", "Mine", &[]);
+    project.text(&["memory", "import", "../memory.jsonl"]);
+    assert_eq!(
+        project.sql("SELECT handle, title FROM memories ORDER BY 1"),
+        ["decision-001|Mine", "decision-002|Theirs"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_in_an_archive_is_followed() {
+    let entry = |title: &str| format!(r#"{{"type": "lesson", "title": "{title}"}}"#);
+    let project =
+        Project::with(&[("m/memory.jsonl", entry("Inside")), ("../far/memory-1.jsonl", entry("Outside"))]);
+    std::os::unix::fs::symlink(project.outside("far"), project.root.join("m/archive")).unwrap();
+    project.text(&["memory", "import", "m/memory.jsonl"]);
+    assert_eq!(project.titles(), ["Inside"]);
+}

@@ -22,6 +22,10 @@ fn files_that_are_too_large_deep_or_costly_are_named_and_the_rest_is_indexed() {
         ("fine.py", "def fine(): ...\n".to_owned()),
         ("brackets.py", format!("x = {}{}", "[[[[[[[[\n".repeat(14_000), "]]]]]]]]\n".repeat(14_000))),
         ("chain.py", format!("x = (a{})", "+a+a+a+a\n".repeat(28_000))),
+        (
+            "doubled.rs",
+            format!("fn f(a: u8) {{\n{}    a.outside().more();\n}}", "    let a = (a, a);\n".repeat(60)),
+        ),
         ("costly.cs", "a<b<(c,\n".repeat(12_000)),
     ]);
     huge_file(&project, "huge.py");

@@ -263,6 +263,9 @@ fn a_correction_is_proposed_and_never_applied() {
         proposed("use pnpm instead of npm"),
         "loom memory patch supersede decision-001 --title='Install packages with pnpm'"
     );
+    project.remember("decision", "Write the algorithm in go", &[]);
+    assert_has(&proposed("use zig instead of go"), "--title='Write the algorithm in zig'");
+    assert!(!proposed("use bun instead of ...").contains("bunI"));
     assert_eq!(
         proposed("the port is 9090 now"),
         "loom memory patch update decision-002 --title='the port is 9090 now'"

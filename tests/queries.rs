@@ -159,3 +159,9 @@ fn a_generic_type_is_referred_to_with_any_arguments() {
     let project = Project::with(&[("src/lib.rs", source)]);
     assert_eq!(project.sql("SELECT line FROM refs WHERE name = 'Bag' ORDER BY line"), ["2", "3", "4"]);
 }
+
+#[test]
+fn a_type_in_a_doc_comment_is_referred_to_on_its_own_line() {
+    let source = "class Cart {}\n/**\n * Ask team@example.com.\n *\n * @param {Cart} cart\n */\nfunction pay(cart) {}\n";
+    assert_eq!(Project::with(&[("a.js", source)]).sql("SELECT line FROM refs WHERE name = 'Cart'"), ["5"]);
+}

@@ -179,7 +179,7 @@ impl Meaning<'_> {
         Ok((rows, new))
     }
 
-    /// Embeds all that is missing, and drops this model's vectors of what is gone. Says how many it embedded.
+    /// Embeds all that is missing, and if anything was, drops this model's other vectors. Says how many it embedded.
     pub fn refresh(&self, from_nothing: bool) -> Result<usize> {
         let keep_only = |digests: Value| {
             let writer = self.code.store.writer()?;

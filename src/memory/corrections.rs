@@ -203,9 +203,15 @@ fn score(sentence: &str, cue: &str, is_weak: bool, title: &str) -> f64 {
     }
 }
 
+/// The title with `new` wherever `old` stands as whole words, if it does.
+fn exchanged(title: &str, old: &str, new: &str) -> Option<String> {
+    let whole = regex::Regex::new(&format!(r"\b{{start-half}}{}\b{{end-half}}", regex::escape(old))).ok()?;
+    whole.is_match(title).then(|| whole.replace_all(title, regex::NoExpand(new)).into_owned())
+}
+
 fn new_title(operation: &str, sentence: &str, title: &str) -> String {
     match exchange(sentence) {
-        Some((old, new)) if title.contains(old) => title.replace(old, new),
+        Some((old, new)) if let Some(title) = exchanged(title, old, new) => title,
         _ if matches!(operation, "expand" | "narrow") => {
             format!("{}. {sentence}", title.trim_end_matches('.'))
         }

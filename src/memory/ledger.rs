@@ -1,7 +1,8 @@
 //! Keeping the journals and the database equal, and the one way to write to both.
 //!
-//! A write locks the database and then the journal, reads what others have added, appends, syncs,
-//! and only then applies. Whatever ends it early, the next command finds the rest in the journal.
+//! A write locks the database and then the journal, reads what others have added, applies, appends and
+//! syncs, and only then commits. So no journal gets what the database would refuse, and whatever ends a
+//! write early, the next command finds the rest in the journal.
 
 use std::collections::BTreeMap;
 
@@ -170,15 +171,21 @@ impl Ledger<'_> {
             let name = cursor_name(shelf, lock.journal);
             // Restoring may have just added to the journal.
             let end = lock.journal.read(cursors.get(&name).copied().unwrap_or_default())?.end;
-            cursors.insert(name, lock.append(end, &written.records)?);
             let mut tables = Tables::new(self.store, &writer);
             written.records.iter().try_for_each(|record| tables.apply(shelf, record.clone()))?;
             tables.finish()?;
-            writer.set_state(CURSORS, &json!(cursors).to_string())?;
+            cursors.insert(name, lock.append(end, &written.records)?);
         }
         drop(lock);
-        anchors::settle(*self, &writer)?;
-        writer.commit()?;
+        let settled = writer
+            .set_state(CURSORS, &json!(cursors).to_string())
+            .and_then(|()| anchors::settle(*self, &writer));
+        settled.and_then(|()| writer.commit()).map_err(|error| match written.records.is_empty() {
+            true => error,
+            false => error.with_hint(
+                "the write is safe in the journal, so do not repeat it; check the disk's free space",
+            ),
+        })?;
         purge::finish(*self)?;
         Ok(written)
     }

@@ -188,7 +188,7 @@ fn fit(mut sections: Vec<Section>, budget: usize) -> Brief {
     for line in sections.iter_mut().flat_map(|section| &mut section.lines) {
         *line = printable(&clip(&squeezed(line), LONGEST_LINE.min(budget)));
     }
-    let mut left = budget - tokens::estimate(LEFT_OUT);
+    let mut left = tokens::within(budget) - tokens::estimate(LEFT_OUT);
     let mut taken = vec![0; sections.len()];
     loop {
         let before = left;

@@ -169,8 +169,13 @@ fn recheck(context: &Context, arguments: &Object) -> Result<Answer> {
     let report = given(arguments, "input")
         .map(|name| code.stamped(read(name, &context.repo.input(name, MOST_BYTES)?)?))
         .transpose()?;
+    let dismissed = texts(arguments, "dismiss");
+    if !writes && !dismissed.is_empty() {
+        return Err(Error::new(Kind::Usage, "--dismiss writes, so it cannot be a dry run")
+            .with_hint("give one or the other"));
+    }
     if writes {
-        code.close_findings(texts(arguments, "dismiss"), "dismissed", None)?;
+        code.close_findings(dismissed, "dismissed", None)?;
     }
     let (recheck, newer) = code.recheck(given(arguments, "against"), report)?;
     if writes {

@@ -41,7 +41,11 @@ impl Repo {
         let message = String::from_utf8_lossy(&output.stderr);
         Err(Error::new(
             Kind::Io,
-            format!("git {}: {}", arguments[0], message.lines().next().unwrap_or("failed")),
+            format!(
+                "git {}: {}",
+                arguments.iter().find(|word| !word.starts_with('-')).unwrap_or(&""),
+                message.lines().next().unwrap_or("failed")
+            ),
         )
         .with_hint("see what `git status` says"))
     }

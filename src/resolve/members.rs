@@ -255,16 +255,22 @@ impl<'a> Engine<'a> {
 
     /// Whether a type and all of its arguments are known to be from outside.
     pub(super) fn is_wholly_outside(&self, ty: Ty<'a>) -> bool {
-        let all = |types: &[Ty<'a>]| types.iter().all(|&ty| self.is_wholly_outside(ty));
-        match ty.widened() {
-            Ty::Instance(class, bindings) => {
-                self.is_stub(class) && bindings.iter().all(|&(_, ty)| self.is_wholly_outside(ty))
+        // Types share their parts, so a small one may have very many.
+        const MOST_PARTS: usize = 1000;
+        let mut parts = Types::from_slice(&[ty]);
+        for _ in 0..MOST_PARTS {
+            let Some(part) = parts.pop() else { return true };
+            match part.widened() {
+                Ty::Instance(class, bindings) if self.is_stub(class) => {
+                    parts.extend(bindings.iter().map(|&(_, ty)| ty))
+                }
+                Ty::Foreign(_, types) | Ty::Tuple(types) | Ty::Union(types) => parts.extend_from_slice(types),
+                Ty::Class(&instance) => parts.push(instance),
+                Ty::Outside(Outside { is_opaque: false, .. }) | Ty::Null => {}
+                _ => return false,
             }
-            Ty::Foreign(_, types) | Ty::Tuple(types) | Ty::Union(types) => all(types),
-            Ty::Outside(outside) => !outside.is_opaque,
-            Ty::Class(&instance) => self.is_wholly_outside(instance),
-            other => other == Ty::Null,
         }
+        false
     }
 
     fn search_hierarchy(

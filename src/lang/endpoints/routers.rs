@@ -190,8 +190,14 @@ impl<'t> Walk<'t> {
     fn python(&mut self, call: Call<'t>, place: &Place<'t>) -> Option<()> {
         let (router, first) = (place.router(call.receiver), call.arguments().next());
         // One that is worked out at run time is shown as it is written, so that no path seems whole without it.
-        let written = |prefix: Node| string_of(prefix).map_or_else(|| format!("/${{{}}}", prefix.text()), str::to_owned);
-        let prefix = call.keyword("url_prefix").or_else(|| call.keyword("prefix")).filter(|prefix| !prefix.is("none")).map(written);
+        let written = |prefix: Node| {
+            string_of(prefix).map_or_else(|| format!("/${{{}}}", prefix.text()), str::to_owned)
+        };
+        let prefix = call
+            .keyword("url_prefix")
+            .or_else(|| call.keyword("prefix"))
+            .filter(|prefix| !prefix.is("none"))
+            .map(written);
         let prefix = prefix.as_deref();
         match call.name.text() {
             "Blueprint" | "APIRouter" => _ = self.add("prefix", call, place.variable, ("", prefix?), None),

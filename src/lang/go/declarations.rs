@@ -27,7 +27,7 @@ pub fn variables<'t>(spec: Node<'t>, whole: Node<'t>) -> Form<'t> {
     // In a list of constants, one without a value repeats the last that has one.
     let model = [spec]
         .into_iter()
-        .chain(spec.preceding())
+        .chain(spec.preceding().take_while(|_| spec.is("const_spec")))
         .find(|other| other.is("const_spec") && other.field("value").is_some());
     let declared = model.filter(|_| spec.is("const_spec")).unwrap_or(spec).field("type");
     let (names, values): (Vec<_>, Vec<_>) =

@@ -97,9 +97,10 @@ fn without_repetitions(body: Node) -> String {
 
 /// The arguments between commas that are outside any brackets, each on one line.
 fn split(arguments: &str) -> Vec<String> {
-    let mut depth = 0;
+    let (mut depth, mut previous) = (0, ' ');
     let is_separator = move |c| {
-        depth += i32::from(matches!(c, '<' | '[')) - i32::from(matches!(c, '>' | ']'));
+        let is_arrow = matches!((std::mem::replace(&mut previous, c), c), ('-' | '=', '>'));
+        depth += i32::from(matches!(c, '<' | '[')) - i32::from(matches!(c, '>' | ']') && !is_arrow);
         c == ',' && depth == 0
     };
     let values =

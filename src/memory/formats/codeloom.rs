@@ -1,6 +1,6 @@
 //! codeloom's `memory.jsonl`. It has no status, and says in its text what was rejected or superseded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -18,7 +18,9 @@ pub fn read(ledger: Ledger, path: &Path, lines: Vec<(usize, Value)>) -> Result<(
     let mut reader = Reader { worktree: ledger.repo.worktree(), ..Reader::default() };
     // Older entries are moved to `archive/memory-DATE.jsonl`.
     let archive = std::fs::read_dir(path.with_file_name("archive")).into_iter().flatten().flatten();
-    let mut archived: Vec<_> = archive.map(|entry| entry.path()).collect();
+    // Only the file itself was named, so no link may lead on from beside it.
+    let is_plain = |file: &PathBuf| !file.ancestors().take(2).any(Path::is_symlink);
+    let mut archived: Vec<_> = archive.map(|entry| entry.path()).filter(is_plain).collect();
     archived.retain(|file| {
         file.file_name()
             .and_then(|name| name.to_str())
