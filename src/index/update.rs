@@ -197,26 +197,47 @@ impl Update<'_> {
         let mut files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
         summary.files = files.all.len();
 
-        let stale = files.stale(self.store, changed_keys, &moved, existed, &relaid)?;
-        summary.resolved = stale.len();
+        let is_fresh = |&place: &usize| files.all[place].is_fresh && files.all[place].language.is_some();
+        let fresh: Vec<usize> = (0..files.all.len()).filter(is_fresh).collect();
+        let (bar, is_rebuilt, mut readers) =
+            (self.progress.phase("resolving", fresh.len()), summary.rebuilt, Vec::new());
+        self.resolve_all(&mut files, fresh, &bar, summary, |files| {
+            self.writer.finish_terms()?;
+            self.writer.add_providers(files.fresh_providers())?;
+            if is_rebuilt {
+                self.writer.index_symbols()?;
+            }
+            readers = files.stale(self.store, changed_keys, &moved, existed, &relaid)?;
+            Ok(())
+        })?;
+        readers.retain(|&place| !files.all[place].is_fresh);
+        bar.inc_length(readers.len() as u64);
+        self.resolve_all(&mut files, readers, &bar, summary, |_| Ok(()))?;
+        let checked = files.check();
+        self.pool.spawn(|| drop(files));
+        checked
+    }
 
-        let (bar, mut is_first) = (self.progress.phase("resolving", stale.len()), true);
-        let (mut stale, most_bytes) = (stale.into_iter(), self.repo.settings.facts_bytes());
-        while is_first || stale.len() > 0 {
-            let round = std::iter::from_fn(|| (files.held_bytes() < most_bytes).then(|| stale.next())?);
-            let finish_symbols = || {
-                if std::mem::take(&mut is_first) {
-                    self.writer.finish_terms()?;
-                    self.writer.add_providers(files.fresh_providers())?;
-                    summary.rebuilt.then(|| self.writer.index_symbols()).transpose()?;
-                }
-                Ok(())
-            };
+    /// Resolves the files at `places`. `meanwhile` runs once, before any edge is written.
+    fn resolve_all(
+        &self,
+        files: &mut Files,
+        places: Vec<usize>,
+        bar: &ProgressBar,
+        summary: &mut Summary,
+        meanwhile: impl FnOnce(&Files) -> Result<()>,
+    ) -> Result<()> {
+        summary.resolved += places.len();
+        let (mut places, mut meanwhile) = (places.into_iter(), Some(meanwhile));
+        let most_bytes = self.repo.settings.facts_bytes();
+        loop {
+            // The engine borrows the units, so a round ends when some have to be let go.
+            let round = std::iter::from_fn(|| (files.held_bytes() < most_bytes).then(|| places.next())?);
             self.pipeline(
-                &bar,
+                bar,
                 round.map(|place| &files.all[place]).fuse(),
-                |file| resolve(&files, files.unit_of(file)),
-                finish_symbols,
+                |file| resolve(&*files, files.unit_of(file)),
+                || meanwhile.take().map_or(Ok(()), |meanwhile| meanwhile(files)),
                 |file, resolved| {
                     if !file.is_fresh {
                         self.writer.remove_edges(file.id)?;
@@ -225,11 +246,11 @@ impl Update<'_> {
                     self.writer.add_edges(file.id, &resolved)
                 },
             )?;
-            let units = files.shed();
+            if places.len() == 0 {
+                return Ok(());
+            }
+            let units = files.shed(most_bytes / 3 * 2);
             self.pool.spawn(|| drop(units));
         }
-        let checked = files.check();
-        self.pool.spawn(|| drop(files));
-        checked
     }
 }

@@ -1,7 +1,7 @@
 //! The repository as the resolver sees it during an update. A file's facts are unpacked when they are
 //! first asked for, and let go when too many are held.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +23,8 @@ pub struct File {
     pub packed: Option<Packed>,
     /// The keys under which a fresh file provides something.
     pub provided: Vec<Key>,
+    /// `Files::loads` when its unit was last asked for.
+    pub last_use: AtomicU32,
 }
 
 impl File {
@@ -32,7 +34,16 @@ impl File {
 
     /// It has no facts yet.
     pub fn fresh(id: FileId, path: String, language: Option<&'static Language>) -> Self {
-        Self { id, path, language, is_fresh: true, unit: OnceLock::new(), packed: None, provided: Vec::new() }
+        Self {
+            id,
+            path,
+            language,
+            is_fresh: true,
+            unit: OnceLock::new(),
+            packed: None,
+            provided: Vec::new(),
+            last_use: 0.into(),
+        }
     }
 }
 
@@ -44,6 +55,8 @@ pub struct Files {
     stored: Option<FactsReader>,
     /// Keys, with places in `all`. Sorted.
     fresh_providers: Vec<(Key, u32)>,
+    /// Where each of so many equal ranges of keys starts in that list, which spares a search most of its steps.
+    provider_starts: Vec<usize>,
     /// The same for every file, as far as it has been asked.
     all_providers: Mutex<FxHashMap<Key, Vec<u32>>>,
     /// Places in `all`, by id.
@@ -52,6 +65,8 @@ pub struct Files {
     includes: OnceLock<Vec<OnceLock<Box<[FileId]>>>>,
     by_name: OnceLock<Vec<(Name, u32)>>,
     held_bytes: AtomicUsize,
+    /// How many units have been unpacked, which serves as a clock.
+    loads: AtomicU32,
     failure: OnceLock<Error>,
 }
 
@@ -59,6 +74,11 @@ pub struct Files {
 fn places_of<K: Ord + Copy>(sorted: &[(K, u32)], wanted: K) -> impl Iterator<Item = u32> {
     let first = sorted.partition_point(|&(key, _)| key < wanted);
     sorted[first..].iter().take_while(move |&&(key, _)| key == wanted).map(|&(_, place)| place)
+}
+
+/// Keys are hashes, so each range has about as many.
+fn range_of(key: Key, ranges: usize) -> usize {
+    ((u64::from(key.0) * ranges as u64) >> 32) as usize
 }
 
 impl Files {
@@ -69,6 +89,9 @@ impl Files {
             fresh_providers.extend(std::mem::take(&mut file.provided).into_iter().map(|key| (key, place)));
         }
         fresh_providers.sort_unstable();
+        let ranges = fresh_providers.len() / 16 + 1;
+        let start_of = |range| fresh_providers.partition_point(|&(key, _)| range_of(key, ranges) < range);
+        let provider_starts = (0..=ranges).map(start_of).collect();
         let held_bytes =
             all.iter().filter_map(|file| Some(file.unit.get()?.facts.bytes())).sum::<usize>().into();
         Self {
@@ -76,11 +99,13 @@ impl Files {
             layout,
             stored,
             fresh_providers,
+            provider_starts,
             all_providers: Mutex::default(),
             by_id: OnceLock::new(),
             includes: OnceLock::new(),
             by_name: OnceLock::new(),
             held_bytes,
+            loads: 0.into(),
             failure: OnceLock::new(),
         }
     }
@@ -95,10 +120,18 @@ impl Files {
         self.held_bytes.load(Ordering::Relaxed)
     }
 
-    /// Lets go of all unpacked facts. Freeing them takes a while, so that is left to the caller.
-    pub fn shed(&mut self) -> impl Send + use<> {
-        self.held_bytes = 0.into();
-        self.all.iter_mut().filter_map(|file| file.unit.take()).collect::<Vec<_>>()
+    /// Lets go of the units that were used longest ago, until at most `kept_bytes` are held.
+    /// Freeing them takes a while, so that is left to the caller.
+    pub fn shed(&mut self, kept_bytes: usize) -> impl Send + use<> {
+        let mut held: Vec<&mut File> = self.all.iter_mut().filter(|file| file.unit.get().is_some()).collect();
+        held.sort_by_key(|file| file.last_use.load(Ordering::Relaxed));
+        let held_bytes = self.held_bytes.get_mut();
+        let take = |file: &mut File| {
+            let unit = (*held_bytes > kept_bytes).then(|| file.unit.take())??;
+            *held_bytes -= unit.facts.bytes();
+            Some(unit)
+        };
+        held.into_iter().map_while(take).collect::<Vec<_>>()
     }
 
     fn find(&self, path: &str) -> Option<usize> {
@@ -124,7 +157,12 @@ impl Files {
     }
 
     pub fn unit_of<'f>(&'f self, file: &'f File) -> &'f Unit {
+        let now = self.loads.load(Ordering::Relaxed);
+        if file.last_use.load(Ordering::Relaxed) != now {
+            file.last_use.store(now, Ordering::Relaxed);
+        }
         file.unit.get_or_init(|| {
+            self.loads.fetch_add(1, Ordering::Relaxed);
             let facts = match &file.packed {
                 Some(packed) => self.checked(packed.unpack()),
                 None => file.language.and_then(|_| self.checked(self.stored.as_ref()?.facts(file.id))?),
@@ -234,7 +272,12 @@ impl World for Files {
     }
 
     fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_> {
-        let (fresh, id_at) = (places_of(&self.fresh_providers, key), |place| self.all[place as usize].id);
+        let range = range_of(key, self.provider_starts.len() - 1);
+        let fresh = places_of(
+            &self.fresh_providers[self.provider_starts[range]..self.provider_starts[range + 1]],
+            key,
+        );
+        let id_at = |place| self.all[place as usize].id;
         let Some(stored) = &self.stored else { return Box::new(fresh.map(id_at)) };
         let mut cache = self.all_providers.lock().unwrap_or_else(PoisonError::into_inner);
         let places = cache.entry(key).or_insert_with(|| {

@@ -17,13 +17,6 @@ const MOST_INCLUDERS: usize = 4;
 pub struct Included(Vec<(FileId, u32)>);
 
 impl Included {
-    /// The first place of a file counts.
-    fn new(mut files: Vec<(FileId, u32)>) -> Self {
-        files.sort_by_key(|&(id, _)| id);
-        files.dedup_by_key(|&mut (id, _)| id);
-        Self(files)
-    }
-
     fn place_of(&self, file: FileId) -> Option<u32> {
         self.0.binary_search_by_key(&file, |&(id, _)| id).ok().map(|index| self.0[index].1)
     }
@@ -58,12 +51,12 @@ impl<'a> Engine<'a> {
         let mut met = Vec::<u64>::new();
         let mut is_new = |FileId(id): FileId| {
             let (word, bit) = (id as usize / 64, 1 << (id % 64));
-            if word >= met.len() {
-                met.resize(word + 1, 0);
+            if met.get(word).is_some_and(|bits| bits & bit != 0) {
+                return false;
             }
-            let was = met[word];
+            met.resize(met.len().max(word + 1), 0);
             met[word] |= bit;
-            was & bit == 0
+            true
         };
         let (mut ended, mut open) = (Vec::new(), vec![(start.id, self.includes_of(start.id).iter())]);
         if start != self.stub {
@@ -78,13 +71,14 @@ impl<'a> Engine<'a> {
                 }
             }
         }
-        Included::new(ended)
+        ended.sort_unstable_by_key(|&(id, _)| id);
+        Included(ended)
     }
 
     /// What the first files that include this one see.
     fn included_with_home(&mut self) -> &Included {
         let known = self.memo.included_with_home.take().unwrap_or_else(|| {
-            let (home, mut all, mut taken) = (self.home, Vec::new(), 0);
+            let (home, mut all, mut taken) = (self.home, Vec::<(FileId, u32)>::new(), 0);
             let name = file_name(&home.path);
             for includer in
                 self.each_provided(Key::includers(name)).filter(|def| def.name() == Name::of(name))
@@ -98,7 +92,10 @@ impl<'a> Engine<'a> {
                     break;
                 }
             }
-            Included::new(all)
+            // The first place of a file counts.
+            all.sort_by_key(|&(id, _)| id);
+            all.dedup_by_key(|&mut (id, _)| id);
+            Included(all)
         });
         self.memo.included_with_home.insert(known)
     }

@@ -109,11 +109,13 @@ impl Store {
         while let Err(error) = self.connection.pragma_update(None, "journal_mode", "WAL") {
             self.wait_out(error, started)?;
         }
-        Ok(())
+        Ok(self.connection.pragma_update(None, "mmap_size", MAPPED_BYTES)?)
     }
 
     /// Turns the log off, unless another process has the file open.
     pub(super) fn stop_logging(&self) -> Result<()> {
+        // Pages that were just written would be mapped too, and count as this process's memory.
+        self.connection.pragma_update(None, "mmap_size", 0)?;
         self.connection.busy_timeout(Duration::ZERO)?;
         let _ = self.connection.pragma_update(None, "journal_mode", "DELETE");
         Ok(self.connection.busy_timeout(self.patience)?)

@@ -38,8 +38,8 @@ pub(super) struct Tables {
     /// By kind.
     pub senses: Vec<Sense>,
     pub fields: Vec<Box<str>>,
-    /// The other way round, for a shortcut. A token gives way to a node of its name.
-    pub kind_ids: FxHashMap<Box<str>, u16>,
+    /// The other way round. A token gives way to a node of its name.
+    pub kind_ids: FxHashMap<Box<[u8]>, u16>,
     pub field_ids: FxHashMap<Box<str>, u16>,
 }
 
@@ -104,13 +104,11 @@ impl Grammar {
             let field = |id| language.field_name_for_id(id).unwrap_or_default().into();
             let fields: Vec<Box<str>> = (0..=language.field_count() as u16).map(field).collect();
             let senses = kinds.iter().map(|(kind, role)| Sense::of(kind, *role == Role::Named)).collect();
-            let (mut kind_ids, mut field_ids) = (FxHashMap::default(), FxHashMap::default());
-            if self.shortcut.is_some() {
-                let (tokens, nodes): (Vec<_>, Vec<_>) =
-                    kinds.iter().zip(0..).partition(|((_, role), _)| *role == Role::Token);
-                kind_ids.extend(tokens.into_iter().chain(nodes).map(|((kind, _), id)| (kind.clone(), id)));
-                field_ids.extend(fields.iter().cloned().zip(0..));
-            }
+            let (tokens, nodes): (Vec<_>, Vec<_>) =
+                kinds.iter().zip(0..).partition(|((_, role), _)| *role == Role::Token);
+            let kind_ids =
+                tokens.into_iter().chain(nodes).map(|((kind, _), id)| (kind.as_bytes().into(), id)).collect();
+            let field_ids = fields.iter().cloned().zip(0..).collect();
             Tables { language, kinds, senses, fields, kind_ids, field_ids }
         })
     }

@@ -86,9 +86,9 @@ impl<'s> Tree<'s> {
         })
     }
 
-    /// Like `parse_as`, for a grammar to which a run of white space means no more than its first byte.
+    /// Like `parse_as`, for a grammar that heeds neither the length of white space nor the letters of a name.
     pub fn parse_squeezed(grammar: &'static Grammar, text: &'s str, bytes: &[u8]) -> Option<Self> {
-        let squeezed = Squeezed::new(bytes);
+        let squeezed = Squeezed::new(bytes, |word| grammar.tables().kind_ids.contains_key(word));
         let mut tree = Self::parse_as(grammar, text, &squeezed.bytes, 1)?;
         for entry in &mut tree.nodes {
             Range { start: entry.start, end: entry.end } = squeezed.original(entry.start..entry.end);
