@@ -21,8 +21,10 @@ use crate::repo::{Clock, Repo};
 use crate::resolve::{EdgeKind, FileId, resolve};
 use crate::store::{FactsReader, Packed, Store, Writer};
 
-/// Results that may wait for the writer, which bounds the memory that they hold.
-const QUEUE_LENGTH: usize = 1024;
+/// Results that may wait for the writer, which bounds the memory that they hold. A file's edges
+/// take far less than its facts and terms, and have to wait while the symbols are being indexed.
+const PARSED_QUEUE: usize = 1024;
+const RESOLVED_QUEUE: usize = 12_000;
 
 pub struct Update<'u> {
     pub repo: &'u Repo,
@@ -88,13 +90,13 @@ impl Update<'_> {
     /// Runs `work` on every item in the pool. `meanwhile` runs here, and then `write` on each result.
     fn pipeline<I: Send, R: Send>(
         &self,
-        bar: &ProgressBar,
+        (bar, queue): (&ProgressBar, usize),
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&I) -> R + Sync,
         meanwhile: impl FnOnce() -> Result<()>,
         mut write: impl FnMut(I, R) -> Result<()>,
     ) -> Result<()> {
-        let (sender, receiver) = sync_channel(QUEUE_LENGTH);
+        let (sender, receiver) = sync_channel(queue);
         self.pool.in_place_scope(|scope| {
             // Taken in order, so that rows are appended to their tables rather than wedged in.
             // If writing fails the receiver is dropped, which stops the workers.
@@ -120,7 +122,7 @@ impl Update<'_> {
         let write = |job: &Job, prepared: Result<Prepared>| self.write(job, prepared?, &mut parsed, summary);
         let bar = self.progress.phase("parsing", jobs.len());
         self.pipeline(
-            &bar,
+            (&bar, PARSED_QUEUE),
             jobs.iter(),
             |job| prepare(repo, overrides, clock, stored, job),
             || Ok(()),
@@ -231,10 +233,11 @@ impl Update<'_> {
         let (mut places, mut meanwhile) = (places.into_iter(), Some(meanwhile));
         let most_bytes = self.repo.settings.facts_bytes();
         loop {
+            let queue = RESOLVED_QUEUE.min(places.len());
             // The engine borrows the units, so a round ends when some have to be let go.
             let round = std::iter::from_fn(|| (files.held_bytes() < most_bytes).then(|| places.next())?);
             self.pipeline(
-                bar,
+                (bar, queue),
                 round.map(|place| &files.all[place]).fuse(),
                 |file| resolve(&*files, files.unit_of(file)),
                 || meanwhile.take().map_or(Ok(()), |meanwhile| meanwhile(files)),

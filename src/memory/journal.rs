@@ -203,6 +203,7 @@ fn cursor_at(file: &mut File, offset: u64) -> io::Result<Cursor> {
 }
 
 fn private_file() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o660);
