@@ -21,7 +21,13 @@ pub fn holds(condition: &str, values: Values) -> bool {
 }
 
 pub fn value(expression: &str, values: Values) -> Option<i64> {
-    Reader { rest: expression, values, depth: 0 }.binary(0)
+    let mut reader = Reader { rest: expression, values, depth: 0 };
+    // Most macros are one number.
+    if expression.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        reader.operand()
+    } else {
+        reader.binary(0)
+    }
 }
 
 struct Reader<'r> {

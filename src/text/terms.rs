@@ -14,6 +14,8 @@ use super::words::{is_common, parts};
 
 /// Anything longer is encoded data.
 const LONGEST_WORD: usize = 48;
+/// No one types more parts as one word, and generated code has millions of such names.
+const MOST_JOINED_PIECES: usize = 6;
 /// BM25 gains next to nothing from more of one term.
 const MOST_REPEATS: u8 = 12;
 const MOST_REMEMBERED_IDENTIFIERS: usize = 100_000;
@@ -82,7 +84,10 @@ pub fn each_word(identifier: &str, mut each: impl FnMut(&str, bool)) {
             each(&joined[start..], false);
         }
     }
-    if pieces.len() > 1 && is_telling(&joined) && !identifier.contains(is_unspaced) {
+    if (2..=MOST_JOINED_PIECES).contains(&pieces.len())
+        && is_telling(&joined)
+        && !identifier.contains(is_unspaced)
+    {
         each(&joined, true);
     }
 }

@@ -131,10 +131,11 @@ impl<'s> Reader<'s, '_> {
         };
         let signature = &self.source.text[directive.start..shown.unwrap_or(name).end()];
         // Inside its own body, a macro's name is that of the function which it wraps.
-        let hidden = [parameters, &[*name]].concat();
+        let hidden = &tokens[..=parameters.len()];
         let conditions = self.open.iter().rev().take(MAX_KEPT_DEPTH).filter_map(|branches| branches.first());
-        let mut tested =
-            conditions.flat_map(|branch| branch.condition.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let mut tested = conditions
+            .filter(|branch| branch.condition.len() >= name.text.len())
+            .flat_map(|branch| branch.condition.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let flags = if tested.any(|word| name.is(word)) { Flags::FALLBACK } else { Flags::empty() };
         let comments = comments.iter().map(|comment| comment.text).collect();
         self.read.forms.push(
@@ -144,7 +145,7 @@ impl<'s> Reader<'s, '_> {
                 end_line: directive.end_line(),
                 comments,
                 flags,
-                body: uses(body, &hidden),
+                body: uses(body, hidden),
             }
             .into(),
         );

@@ -196,7 +196,7 @@ impl<'s> Rewriter<'s, '_> {
             return;
         }
         let has_new = tokens.iter().any(|token| token.is("new"));
-        let mut dropped = vec![false; tokens.len()];
+        let mut dropped = smallvec::SmallVec::<[bool; 64]>::from_elem(false, tokens.len());
         for star in (1..tokens.len()).filter(|&index| tokens[index].is("*")) {
             let text_at = |index: usize| tokens.get(index).map_or("", |token| token.text);
             let is_in_parentheses =
