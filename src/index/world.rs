@@ -57,7 +57,7 @@ pub struct Files {
     fresh_providers: Vec<(Key, u32)>,
     /// Where each of so many equal ranges of keys starts in that list, which spares a search most of its steps.
     provider_starts: Vec<usize>,
-    /// The same for every file, as far as it has been asked.
+    /// The places of the stored and the fresh providers of each key that has been asked about.
     all_providers: Mutex<FxHashMap<Key, Vec<u32>>>,
     /// Places in `all`, by id.
     by_id: OnceLock<Vec<Option<u32>>>,

@@ -129,7 +129,7 @@ impl Workspace {
     }
 
     /// Sets a damaged database aside, and says so, unless another process has just done that.
-    pub(super) fn start_anew(&mut self, damage: Error) -> Result<Option<String>> {
+    fn start_anew(&mut self, damage: Error) -> Result<Option<String>> {
         // Closing the file below would drop the locks of any connection to it.
         self.store = None;
         let (path, mut start) = (self.repo.database_path(), [0; 6]);

@@ -50,18 +50,18 @@ pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) 
         }
         // Tables of numbers say nothing, and are slow to parse. In C++ they may choose a constructor.
         let is_table = !is_cpp
+            && around == Block::Code
             && ending == "}"
+            && code[..start].last().is_some_and(|before| before.is("{"))
             && code[start..end]
                 .iter()
                 .all(|token| token.kind == Kind::Literal || matches!(token.text, "," | "-"));
-        let kept =
-            if is_table && around == Block::Code && code[..start].last().is_some_and(|before| before.is("{"))
-            {
-                rewriter.source.cover(&code[start..end], b' ');
-                Vec::new()
-            } else {
-                rewriter.statement(&code[start..end], around, ending, follows_block)
-            };
+        let kept = if is_table {
+            rewriter.source.cover(&code[start..end], b' ');
+            Vec::new()
+        } else {
+            rewriter.statement(&code[start..end], around, ending, follows_block)
+        };
         if ending == "{" {
             blocks.push(block_after(&kept));
             depths.push(0);
