@@ -27,6 +27,9 @@ fn files_that_are_too_large_deep_or_costly_are_named_and_the_rest_is_indexed() {
             format!("fn f(a: u8) {{\n{}    a.outside().more();\n}}", "    let a = (a, a);\n".repeat(60)),
         ),
         ("costly.cs", "a<b<(c,\n".repeat(12_000)),
+        ("calls.c", format!("int x = {}1{};", "f(f(f(f(\n".repeat(10_000), " a) a) a) a)\n".repeat(10_000))),
+        ("sums.c", format!("int x = 1{};", "+a+a+a+a\n".repeat(28_000))),
+        ("strays.c", "int { };\n".repeat(20_000)),
     ]);
     huge_file(&project, "huge.py");
     let status = capped(&project, "loom status").success();
@@ -35,6 +38,7 @@ fn files_that_are_too_large_deep_or_costly_are_named_and_the_rest_is_indexed() {
         "larger than max_file_bytes",
         "brackets.py",
         "chain.py",
+        "sums.c",
         "nested more than",
         "costly.cs: skipped, too costly to parse",
     ] {

@@ -11,7 +11,7 @@ pub struct Builder {
     outline: Outline,
     binder: Binder,
     interned: FxHashMap<Name, NameId>,
-    builtins: FxHashMap<NameId, ExprId>,
+    shared: FxHashMap<Shared, ExprId>,
     /// The scope that names are now used and declared in.
     pub scope: ScopeId,
     /// The point that control has reached.
@@ -24,6 +24,15 @@ pub struct Builder {
     pub inherited: (Flags, Option<ExprId>),
 }
 
+/// An expression that means the same wherever it stands, and so is made once.
+#[derive(PartialEq, Eq, Hash)]
+enum Shared {
+    Builtin(NameId),
+    Global(NameId, Spaces),
+    Instance(ExprId),
+    Call(ExprId),
+}
+
 impl Default for Builder {
     fn default() -> Self {
         let mut builder = Self {
@@ -31,7 +40,7 @@ impl Default for Builder {
             outline: Outline::new(),
             binder: Binder::new(),
             interned: FxHashMap::default(),
-            builtins: FxHashMap::default(),
+            shared: FxHashMap::default(),
             scope: ScopeId::ROOT,
             flow: FlowId::START,
             owner: None,
@@ -80,6 +89,13 @@ impl Builder {
         ExprId::at(self.facts.exprs.len() - 1)
     }
 
+    fn share(&mut self, key: Shared, make: impl FnOnce() -> Expr) -> ExprId {
+        *self.shared.entry(key).or_insert_with(|| {
+            self.facts.exprs.push(make());
+            ExprId::at(self.facts.exprs.len() - 1)
+        })
+    }
+
     /// An id for an expression that its own operands refer to. `fill` completes it.
     pub fn reserve(&mut self) -> ExprId {
         self.expr(Expr::Unknown)
@@ -95,6 +111,39 @@ impl Builder {
         let expr = self.expr(Expr::Free { name, scope: self.scope, spaces });
         self.binder.uses.push(self.use_at(expr));
         expr
+    }
+
+    /// Like `use_name`, where all is declared before its use and a local variable's type tells nothing.
+    /// `None` for such a variable.
+    pub fn use_declared_name(&mut self, text: &str, spaces: Spaces) -> Option<ExprId> {
+        let name = self.name(text);
+        let inner = self.facts.scopes_around(self.scope).take_while(|&scope| scope != ScopeId::ROOT);
+        let mut bound = inner.flat_map(|scope| self.binder.bound(scope, name).last());
+        let nearest = bound.next().map(|decl| self.facts.decl(decl));
+        drop(bound);
+        match nearest {
+            Some(Decl { kind: DeclKind::Variable { .. }, symbol: None, spaces: own, .. })
+                if own.intersects(spaces) =>
+            {
+                None
+            }
+            Some(_) => Some(self.use_name(text, spaces)),
+            None => Some(self.share(Shared::Global(name, spaces), || Expr::Free {
+                name,
+                scope: ScopeId::ROOT,
+                spaces,
+            })),
+        }
+    }
+
+    /// A call whose arguments tell nothing.
+    pub fn plain_call(&mut self, callee: ExprId) -> ExprId {
+        let any = Argument { label: Label::Spread, value: ExprId::UNKNOWN };
+        self.share(Shared::Call(callee), || Expr::Call {
+            callee,
+            arguments: Box::new([any]),
+            constructs: false,
+        })
     }
 
     fn use_at(&self, expr: ExprId) -> Use {
@@ -124,6 +173,15 @@ impl Builder {
         self.unless_unknown(class, Expr::Instance(class))
     }
 
+    /// The same, for a class that `use_declared_name` gave.
+    pub fn shared_instance(&mut self, class: ExprId) -> ExprId {
+        if class == ExprId::UNKNOWN {
+            class
+        } else {
+            self.share(Shared::Instance(class), || Expr::Instance(class))
+        }
+    }
+
     pub fn unless_unknown(&mut self, operand: ExprId, expr: Expr) -> ExprId {
         if operand == ExprId::UNKNOWN { operand } else { self.expr(expr) }
     }
@@ -148,12 +206,7 @@ impl Builder {
         if arguments.iter().any(|&argument| argument != ExprId::UNKNOWN) {
             return self.expr(Expr::Builtin { name, arguments: arguments.into() });
         }
-        if let Some(&shared) = self.builtins.get(&name) {
-            return shared;
-        }
-        let expr = self.expr(Expr::Builtin { name, arguments: Box::default() });
-        self.builtins.insert(name, expr);
-        expr
+        self.share(Shared::Builtin(name), || Expr::Builtin { name, arguments: Box::default() })
     }
 
     pub fn literal(&mut self, class: &str, text: &str) -> ExprId {

@@ -174,10 +174,12 @@ impl Update<'_> {
             self.writer.add_terms(job.id, *searchable)?;
             summary.parsed += 1;
             summary.symbols += outline.len();
-            (file.packed, file.provided) = (Some(packed), unit.facts.provided_keys());
+            file.provided = unit.facts.provided_keys();
             parsed.bytes += unit.facts.bytes();
-            if parsed.bytes < self.repo.settings.facts_bytes() / 2 {
+            if parsed.bytes < self.repo.settings.facts_bytes() / 4 * 3 {
                 file.unit = unit.into();
+            } else {
+                file.packed = Some(packed);
             }
         }
         parsed.fresh.push(file);
@@ -216,6 +218,7 @@ impl Update<'_> {
         bar.inc_length(readers.len() as u64);
         self.resolve_all(&mut files, readers, &bar, summary, |_| Ok(()))?;
         let checked = files.check();
+        files.close_store();
         self.pool.spawn(|| drop(files));
         checked
     }

@@ -19,7 +19,7 @@ pub struct File {
     /// Whether this update read it. What the store has of it is then out of date.
     pub is_fresh: bool,
     pub unit: OnceLock<Box<Unit>>,
-    /// The facts of a fresh file, which no reader of the store can see yet.
+    /// The facts of a fresh file whose unit was let go, since no reader of the store can see them yet.
     pub packed: Option<Packed>,
     /// The keys under which a fresh file provides something.
     pub provided: Vec<Key>,
@@ -129,6 +129,9 @@ impl Files {
         let take = |file: &mut File| {
             let unit = (*held_bytes > kept_bytes).then(|| file.unit.take())??;
             *held_bytes -= unit.facts.bytes();
+            if file.is_fresh {
+                file.packed.get_or_insert_with(|| Packed::new(&unit.facts));
+            }
             Some(unit)
         };
         held.into_iter().map_while(take).collect::<Vec<_>>()
@@ -233,6 +236,11 @@ impl Files {
     /// The resolver cannot fail, so a failure to read is kept for `check`.
     fn checked<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.failure.set(error)).ok()
+    }
+
+    /// The log is merged only when the last connection closes, so none may be left to another thread.
+    pub fn close_store(&mut self) {
+        self.stored = None;
     }
 
     pub fn check(&self) -> Result<()> {

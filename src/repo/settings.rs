@@ -68,7 +68,7 @@ const SETTINGS: [Setting; 15] = [
     },
     Setting {
         name: "facts_bytes",
-        shape: Shape::Number { default: 1 << 30, most: 1 << 40 },
+        shape: Shape::Number { default: 2 << 30, most: 1 << 40 },
         shared: false,
         help: "The memory for unpacked facts in an update. With less, a large one is slower.",
     },

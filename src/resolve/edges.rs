@@ -86,12 +86,24 @@ impl Reach {
 impl<'a> Engine<'a> {
     pub(super) fn edges<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<Edge<'u>> {
         let mut edges = Vec::with_capacity(unit.facts.sites.len());
+        // Where the edges of each expression are, since many sites may share one.
+        let mut answered: Vec<Option<(u32, u32)>> = vec![None; unit.facts.exprs.len()];
         for site in &unit.facts.sites {
             self.steps = STEPS_PER_SITE;
             let source = site.owner.map(|owner| unit.symbol_row(owner));
             let name = unit.facts.names.text(site.name);
             let edge = |kind, outcome, form| Edge { kind, line: site.line, name, source, outcome, form };
+            let first = edges.len();
             match site.kind {
+                SiteKind::Call | SiteKind::Reference
+                    if let Some((from, to)) = answered[site.expr.index()] =>
+                {
+                    for index in from as usize..to as usize {
+                        let Edge { kind, outcome, form, .. } = edges[index];
+                        edges.push(edge(kind, outcome, form));
+                    }
+                    continue;
+                }
                 SiteKind::Call => {
                     let (reach, form) = self.call_site(site.expr, source);
                     let own = reach.outcome();
@@ -113,6 +125,7 @@ impl<'a> Engine<'a> {
                 }
                 SiteKind::Heir => self.inheritance(unit, site, &mut edges),
             }
+            answered[site.expr.index()] = Some((first as u32, edges.len() as u32));
         }
         self.configured_out(unit, &mut edges);
         edges

@@ -2,6 +2,7 @@
 
 use super::declarations::{Template, construction, declaration, namespace, using};
 use super::declarators::*;
+use super::tokens::{Tokens, uses};
 use super::*;
 
 /// No call in C depends on a type, so only what has names in it is kept.
@@ -25,8 +26,26 @@ pub fn read_c(node: Node) -> Form {
         | "conditional_expression"
         | "return_statement" => Form::yielding(node, Form::Unknown),
         "string_literal" | "number_literal" | "char_literal" => Form::Unknown,
+        "preproc_arg" => {
+            let tokens: Vec<_> = Tokens::of_code(node.text(), node.line()).collect();
+            Form::Sequence(uses(&tokens, &[]))
+        }
+        // Few blocks declare anything, and a condition never does.
+        "compound_statement" | "for_statement" if !declares(node) => {
+            Form::Local(Box::new(Form::Children(node)))
+        }
+        "if_statement" | "while_statement" | "switch_statement" => {
+            Form::Local(Box::new(Form::Children(node)))
+        }
         _ => read(node),
     }
+}
+
+fn declares(block: Node) -> bool {
+    block.children().any(|item| match item.kind() {
+        "case_statement" | "labeled_statement" => declares(item),
+        kind => !kind.ends_with("_statement") && !kind.ends_with("_expression"),
+    })
 }
 
 pub fn read(node: Node) -> Form {

@@ -39,13 +39,14 @@ pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) 
         let around = blocks.last().copied().unwrap_or(Block::Declarations);
         let follows_block = code[..start].last().is_some_and(|before| before.is("}"));
         if follows_block && matches!(closed, Some(Block::Class(_))) {
-            // `} __packed name;`
-            while code[start..end].len() > 1
-                && code[start].text.starts_with("__")
-                && code[start + 1].is_word()
-            {
-                rewriter.source.cover(&code[start..=start], b' ');
-                start += 1;
+            // `} __packed name;` and `} __aligned(8);`
+            while code[start..end].first().is_some_and(|first| first.text.starts_with("__")) {
+                let length = after_arguments(&code[start..end], 0);
+                let is_before_name =
+                    code[start + 1..end].first().is_some_and(|next| next.is_word() || next.is("*"));
+                let Some(length) = length.or(is_before_name.then_some(1)) else { break };
+                rewriter.source.cover(&code[start..start + length], b' ');
+                start += length;
             }
         }
         // Tables of numbers say nothing, and are slow to parse. In C++ they may choose a constructor.
@@ -360,9 +361,13 @@ impl<'s> Rewriter<'s, '_> {
             let precedes_name = end
                 .and_then(|end| after_arguments(tokens, end).map(|_| &tokens[end]))
                 .is_some_and(|next| next.is_name() && !looks_like_macro(next));
+            let precedes_type = end
+                .and_then(|end| tokens.get(end)?.keyword)
+                .is_some_and(|next| matches!(next, Keyword::Type | Keyword::Tag));
             if looks_like_macro(&token)
                 && (is_after_declarator
                     || precedes_name
+                    || precedes_type
                     || tokens.get(index + 1).is_some_and(|next| next.is("~")))
             {
                 self.remove(tokens, index, end.unwrap_or(index + 1));

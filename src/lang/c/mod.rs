@@ -9,6 +9,7 @@ mod directives;
 mod expressions;
 mod headers;
 mod macro_uses;
+mod shortcut;
 mod tokens;
 
 use super::classical::*;
@@ -18,7 +19,7 @@ pub static C: Language = Language {
     name: "c",
     extensions: &["c", "h"],
     interpreters: &[],
-    read: |path, text| read(path, text, false),
+    read: |path, text| read(path, text, false, shortcut::parse),
     grammar: Some(&C_GRAMMAR),
     dialect: &DIALECT,
 };
@@ -28,7 +29,7 @@ pub static CPP: Language = Language {
     name: "cpp",
     extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "cu", "cuh"],
     interpreters: &[],
-    read: |path, text| read(path, text, true),
+    read: |path, text| read(path, text, true, |text, bytes| Tree::parse_squeezed(&CPP_GRAMMAR, text, bytes)),
     grammar: Some(&CPP_GRAMMAR),
     dialect: &DIALECT,
 };
@@ -61,12 +62,15 @@ static C_SYNTAX: Syntax =
     Syntax { types_locals: false, sees: Sees::Nothing, ..Syntax::new(expressions::read_c, &DIALECT) };
 static CPP_SYNTAX: Syntax = Syntax { sees_outer_packages: true, ..Syntax::new(expressions::read, &DIALECT) };
 
-fn read(path: &str, text: &str, is_cpp: bool) -> Result<Lowered, String> {
-    let (grammar, syntax) = if is_cpp { (&CPP_GRAMMAR, &CPP_SYNTAX) } else { (&C_GRAMMAR, &C_SYNTAX) };
+/// From a file's text, and the copy of it in which directives and macros are overwritten.
+type Parse = for<'s> fn(&'s str, &[u8]) -> Option<Tree<'s>>;
+
+fn read(path: &str, text: &str, is_cpp: bool, parse: Parse) -> Result<Lowered, String> {
+    let syntax = if is_cpp { &CPP_SYNTAX } else { &C_SYNTAX };
     let mut source = tokens::Source::new(text);
     let directives::Directives { code, mut forms, inactive } = directives::read(&mut source, is_cpp);
     forms.extend(macro_uses::overwrite(&mut source, &code, is_cpp));
-    let tree = Tree::parse_squeezed(grammar, text, &source.rewritten).ok_or("too costly to parse")?;
+    let tree = parse(text, &source.rewritten).ok_or("too costly to parse")?;
     let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_source =
         path.is_empty() || matches!(extension.as_str(), "c" | "cpp" | "cc" | "cxx" | "c++" | "cu");

@@ -131,6 +131,12 @@ impl<'s> Tokens<'s> {
         Self { text, at: 0, line: 1, starts_line: true }
     }
 
+    /// The tokens of a part of a file that starts at `line`, without comments and directives.
+    pub fn of_code(text: &'s str, line: u32) -> impl Iterator<Item = Token<'s>> {
+        let tokens = Self { text, at: 0, line, starts_line: false };
+        tokens.filter(|token| !matches!(token.kind, Kind::Comment | Kind::Directive))
+    }
+
     /// The tokens of a directive after its `#`, without comments.
     pub fn inside(text: &'s str, directive: &Token) -> impl Iterator<Item = Token<'s>> + use<'s> {
         let tokens = Self {

@@ -180,7 +180,7 @@ impl Walker {
             }
             Form::Instance(class) => {
                 let class = self.value_of(*class);
-                self.b.instance(class)
+                if self.syntax.types_locals { self.b.instance(class) } else { self.b.shared_instance(class) }
             }
             Form::Unmentioned(class) => self.unreferenced(*class),
             Form::Builtin(name, arguments) => {
@@ -273,6 +273,13 @@ impl Walker {
             Form::Syntax(node) => {
                 return self.path((self.syntax.read)(node), expected, is_called, type_arguments);
             }
+            Form::Name(name, role) if !self.syntax.types_locals => {
+                match self.b.use_declared_name(name.text, spaces(self, role)) {
+                    Some(expr) => (expr, name),
+                    None if is_called => (self.b.use_name(name.text, spaces(self, role)), name),
+                    None => return (ExprId::UNKNOWN, None),
+                }
+            }
             Form::Name(name, role) => (self.b.use_name(&text(self, name, role), spaces(self, role)), name),
             Form::Member(base, name, role) => {
                 // In `.red`, the type that is expected of the whole is the base.
@@ -325,6 +332,22 @@ impl Walker {
     fn call(&mut self, call: Call, expected: ExprId) -> ExprId {
         let Call { callee, shown, arguments, constructs } = call;
         let (callee, mention) = self.path(callee, expected, true, 0);
+        let call = if self.syntax.types_locals || constructs {
+            self.call_with(callee, arguments, constructs)
+        } else {
+            // C has one function of each name, whatever it is given.
+            self.placed(Place::Local, |this| {
+                arguments.into_iter().for_each(|own| _ = this.value_of(own.value))
+            });
+            self.b.plain_call(callee)
+        };
+        if let Some(name) = shown.or(mention.map(|(_, name)| name)) {
+            self.b.site(SiteKind::Call, call, name.text, name.line);
+        }
+        call
+    }
+
+    fn call_with(&mut self, callee: ExprId, arguments: Vec<Argument>, constructs: bool) -> ExprId {
         let call = self.b.reserve();
         let lower = |(argument, index): (Argument, u16)| {
             let label = match argument.label {
@@ -345,15 +368,8 @@ impl Walker {
             };
             facts::Argument { label, value: self.placed(Place::Local, |this| this.lower(value, expected)) }
         };
-        let mut arguments: Box<[_]> = arguments.into_iter().zip(0..=u16::MAX).map(lower).collect();
-        // C has one function of each name, whatever it is given.
-        if !self.syntax.types_locals {
-            arguments = Box::new([facts::Argument { label: facts::Label::Spread, value: ExprId::UNKNOWN }]);
-        }
+        let arguments = arguments.into_iter().zip(0..=u16::MAX).map(lower).collect();
         self.b.fill(call, Expr::Call { callee, arguments, constructs });
-        if let Some(name) = shown.or(mention.map(|(_, name)| name)) {
-            self.b.site(SiteKind::Call, call, name.text, name.line);
-        }
         call
     }
 }

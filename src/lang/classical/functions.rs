@@ -76,7 +76,9 @@ impl Walker {
         let spelling =
             spelling(&parameters, receiver.as_ref(), qualifiers, self.syntax.dialect.requires_labels);
         let around = self.b.scope;
-        self.b.open(ScopeKind::Block);
+        if !generics.is_empty() || self.syntax.types_locals {
+            self.b.open(ScopeKind::Block);
+        }
         let generics = self.generics(generics);
         let receiver = receiver.map(|receiver| self.lower(receiver, ExprId::UNKNOWN));
         let declared = result.map(|result| self.lower(result, ExprId::UNKNOWN));

@@ -43,8 +43,9 @@ pub(super) struct Tables {
     pub field_ids: FxHashMap<Box<str>, u16>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Role {
+    #[default]
     Named,
     Token,
     Comment,

@@ -7,6 +7,7 @@ mod allowance;
 mod grammar;
 mod growing;
 mod node;
+mod reducing;
 mod squeezed;
 
 use std::cell::RefCell;
@@ -19,10 +20,11 @@ pub use grammar::Grammar;
 use grammar::{Role, Tables};
 pub use growing::Growing;
 pub use node::Node;
+pub use reducing::{Mark, Reducing};
 use squeezed::Squeezed;
 
 /// Syntax nested deeper than this is left out, so that no recursion over it can overflow a stack.
-const MAX_DEPTH: usize = 1000;
+pub const MAX_DEPTH: usize = 1000;
 
 pub struct Tree<'s> {
     text: &'s str,
@@ -37,7 +39,7 @@ pub struct Tree<'s> {
     first_too_deep: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Entry {
     kind: u16,
     field: u16,
@@ -88,24 +90,37 @@ impl<'s> Tree<'s> {
 
     /// Like `parse_as`, for a grammar that heeds neither the length of white space nor the letters of a name.
     pub fn parse_squeezed(grammar: &'static Grammar, text: &'s str, bytes: &[u8]) -> Option<Self> {
-        let squeezed = Squeezed::new(bytes, |word| grammar.tables().kind_ids.contains_key(word));
-        let mut tree = Self::parse_as(grammar, text, &squeezed.bytes, 1)?;
-        for entry in &mut tree.nodes {
+        let mut tree = Self::empty(grammar, text, 1);
+        tree.add_squeezed(bytes, 0..bytes.len() as u32, &mut Allowance::for_bytes(text.len()))?;
+        Some(tree)
+    }
+
+    /// Adds the tree of a `part` of `bytes` after the nodes so far.
+    fn add_squeezed(&mut self, bytes: &[u8], part: Range<u32>, allowance: &mut Allowance) -> Option<()> {
+        let squeezed = Squeezed::new(bytes, part, |word| self.tables.kind_ids.contains_key(word));
+        let (nodes, errors, too_deep) = (self.nodes.len(), self.errors.len(), self.first_too_deep.take());
+        self.add(&squeezed.bytes, allowance)?;
+        for entry in &mut self.nodes[nodes..] {
             Range { start: entry.start, end: entry.end } = squeezed.original(entry.start..entry.end);
         }
-        for offset in tree.errors.iter_mut().chain(&mut tree.first_too_deep) {
+        for offset in self.errors[errors..].iter_mut().chain(&mut self.first_too_deep) {
             *offset = squeezed.original(*offset..*offset).start;
         }
-        Some(tree)
+        self.first_too_deep = too_deep.or(self.first_too_deep);
+        Some(())
     }
 
     /// Parses `bytes`, and takes the result as the tree of `text`, which has the same offsets.
     fn parse_as(grammar: &'static Grammar, text: &'s str, bytes: &[u8], first_line: u32) -> Option<Self> {
-        let tables = grammar.tables();
-        let mut allowance = Allowance::for_bytes(text.len());
+        let mut tree = Self::empty(grammar, text, first_line);
+        tree.add(bytes, &mut Allowance::for_bytes(text.len()))?;
+        Some(tree)
+    }
+
+    fn add(&mut self, bytes: &[u8], allowance: &mut Allowance) -> Option<()> {
         let mut spend = |_: &tree_sitter::ParseState| allowance.spend();
         let parsed = PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&tables.language).ok()?;
+            parser.set_language(&self.tables.language).ok()?;
             let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
             parser.parse_with_options(
                 &mut read,
@@ -113,9 +128,8 @@ impl<'s> Tree<'s> {
                 Some(ParseOptions::new().progress_callback(&mut spend)),
             )
         })?;
-        let mut tree = Self::empty(grammar, text, first_line);
-        tree.copy(&parsed);
-        Some(tree)
+        self.copy(&parsed);
+        Some(())
     }
 
     fn empty(grammar: &'static Grammar, text: &'s str, first_line: u32) -> Self {

@@ -15,9 +15,10 @@ pub struct Squeezed {
 
 impl Squeezed {
     /// A run of white space becomes one byte, which ends the line if the run did. A long name becomes two.
-    pub fn new(text: &[u8], is_keyword: impl Fn(&[u8]) -> bool) -> Self {
-        let (mut bytes, mut origins, mut start) =
-            (Vec::with_capacity(text.len() / 2), Vec::with_capacity(text.len() / 2), 0);
+    pub fn new(text: &[u8], part: Range<u32>, is_keyword: impl Fn(&[u8]) -> bool) -> Self {
+        let (text, mut start) = (&text[..part.end as usize], part.start as usize);
+        let (mut bytes, mut origins) =
+            (Vec::with_capacity(part.len() / 2), Vec::with_capacity(part.len() / 2));
         let is_blank = |byte: u8| matches!(byte, b' ' | b'\t' | b'\n');
         while let Some(&first) = text.get(start) {
             let rest = &text[start..];
@@ -60,7 +61,7 @@ mod tests {
 
     #[test]
     fn lines_still_end_and_go_on_where_they_did() {
-        let squeezed = Squeezed::new(b"a  \n\n  b \\\n\n c\t\td", |_| false);
+        let squeezed = Squeezed::new(b"a  \n\n  b \\\n\n c\t\td", 0..17, |_| false);
         assert_eq!(squeezed.bytes, b"a\nb \\\n\nc d");
         assert_eq!(squeezed.original(2..3), 7..8);
         assert_eq!(squeezed.original(10..10), 17..17);
@@ -68,7 +69,7 @@ mod tests {
 
     #[test]
     fn a_name_keeps_its_place_and_a_keyword_its_letters() {
-        let squeezed = Squeezed::new(b"typedef uint32_t long_name;", |word| word == b"typedef");
+        let squeezed = Squeezed::new(b"typedef uint32_t long_name;", 0..27, |word| word == b"typedef");
         assert_eq!(squeezed.bytes, b"typedef uint32_t xx;");
         assert_eq!(squeezed.original(17..19), 17..26);
     }
