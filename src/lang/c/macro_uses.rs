@@ -11,6 +11,7 @@ use crate::lang::classical::Form;
 enum Block<'s> {
     Declarations,
     Class(&'s str),
+    Variants,
     Code,
 }
 
@@ -22,7 +23,8 @@ struct Rewriter<'s, 'r> {
 
 pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) -> Vec<Form<'s>> {
     let mut rewriter = Rewriter { source, forms: Vec::new() };
-    let (mut blocks, mut closed, mut start) = (Vec::new(), None, 0);
+    // Each block, and whether it is part of a `typedef`.
+    let (mut blocks, mut closed, mut start) = (Vec::<(Block, bool)>::new(), None, 0);
     // A statement here is whatever stands between braces and semicolons, outside parentheses.
     let mut depths = vec![0usize];
     for end in 0..=code.len() {
@@ -36,9 +38,9 @@ pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) 
         if !(matches!(ending, "{" | "}" | "") || ending == ";" && depth == 0) {
             continue;
         }
-        let around = blocks.last().copied().unwrap_or(Block::Declarations);
+        let around = blocks.last().map_or(Block::Declarations, |&(block, _)| block);
         let follows_block = code[..start].last().is_some_and(|before| before.is("}"));
-        if follows_block && matches!(closed, Some(Block::Class(_))) {
+        if follows_block && matches!(closed, Some((Block::Class(_), _))) {
             // `} __packed name;` and `} __aligned(8);`
             while code[start..end].first().is_some_and(|first| first.text.starts_with("__")) {
                 let length = after_arguments(&code[start..end], 0);
@@ -61,10 +63,11 @@ pub fn overwrite<'s>(source: &mut Source<'s>, code: &[Token<'s>], is_cpp: bool) 
             rewriter.source.cover(&code[start..end], b' ');
             Vec::new()
         } else {
-            rewriter.statement(&code[start..end], around, ending, follows_block)
+            let may_be_attribute = follows_block && !matches!(closed, Some((_, true)));
+            rewriter.statement(&code[start..end], around, ending, may_be_attribute)
         };
         if ending == "{" {
-            blocks.push(block_after(&kept));
+            blocks.push((block_after(&kept), kept.iter().any(|token| token.is("typedef"))));
             depths.push(0);
         } else if ending == "}" && !blocks.is_empty() {
             closed = blocks.pop();
@@ -87,6 +90,7 @@ fn block_after<'s>(head: &[Token<'s>]) -> Block<'s> {
             let names = head[tag + 1..].iter().take_while(|token| token.is_name() || token.is("::"));
             Block::Class(names.last().map_or("", |name| name.text))
         }
+        _ if head.iter().any(|token| token.is("enum")) && is_plain(head) => Block::Variants,
         _ => Block::Code,
     }
 }
@@ -116,23 +120,24 @@ impl<'s> Rewriter<'s, '_> {
         tokens: &[Token<'s>],
         around: Block,
         ending: &str,
-        follows_block: bool,
+        may_be_attribute: bool,
     ) -> Vec<Token<'s>> {
         let mut tokens = self.without_attributes(tokens);
         self.odd_pointers(&mut tokens);
         if ending == "{" {
             self.class_head(&mut tokens);
         }
-        if around == Block::Code {
+        let is_code = matches!(around, Block::Code | Block::Variants);
+        if is_code {
             self.marked_casts(&mut tokens);
             self.calls(&tokens, ending);
             self.joined_strings(&tokens);
             // `BEGIN_UNSAFE` on a line of its own.
             while let [first, rest @ ..] = &tokens[..]
                 && looks_like_macro(first)
-                && rest
-                    .first()
-                    .map_or(ending == "}", |next| next.line > first.line && (next.is_word() || next.is("*")))
+                && rest.first().map_or(ending == "}" && around == Block::Code, |next| {
+                    next.line > first.line && (next.is_word() || next.is("*"))
+                })
             {
                 self.remove(&mut tokens, 0, 1);
             }
@@ -140,12 +145,12 @@ impl<'s> Rewriter<'s, '_> {
             self.leading(&mut tokens, around, ending);
             self.trailing(&mut tokens);
             let is_alone = ending != ";" && ending != "{"
-                || follows_block && tokens.first().is_some_and(|first| first.text.starts_with("__"));
+                || may_be_attribute && tokens.first().is_some_and(|first| first.text.starts_with("__"));
             if is_alone && tokens.iter().all(looks_like_macro) {
                 self.remove(&mut tokens, 0, usize::MAX);
             }
         }
-        self.surplus_names(&mut tokens, ending == "{", around != Block::Code);
+        self.surplus_names(&mut tokens, ending == "{", !is_code);
         tokens
     }
 

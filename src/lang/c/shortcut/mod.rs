@@ -213,7 +213,10 @@ mod tests {
     fn plain_c_says_what_it_says_to_the_grammar() {
         let text = std::fs::read_to_string("fixtures/plain.c").unwrap();
         let expected = described(&text, |text, bytes| Tree::parse_squeezed(&C_GRAMMAR, text, bytes));
-        assert!(expected.len() > 70 && !expected.iter().any(|line| line.contains("syntax error")));
+        assert!(
+            expected.len() > 70 && !expected.iter().any(|line| line.contains("syntax error")),
+            "{expected:#?}"
+        );
         assert_eq!(described(&text, parse), expected);
         assert_eq!(items_left_to_grammar(&text), 0);
     }
