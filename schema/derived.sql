@@ -38,10 +38,10 @@ CREATE TABLE file_facts (
     facts   BLOB NOT NULL
 );
 
--- Every key that resolving a file asked about, as sorted 32-bit hashes.
+-- Every key, a 32-bit hash, that resolving a file asked about.
 CREATE TABLE file_reads (
-    file_id INTEGER PRIMARY KEY,
-    keys    BLOB NOT NULL
+    id      INTEGER PRIMARY KEY,  -- the file's id, with the key's first byte in place of its last
+    entries BLOB NOT NULL         -- four bytes each: the last of the file's id, and the rest of the key
 );
 
 -- What a manifest says about where modules live.

@@ -28,7 +28,6 @@ use crate::store::Store;
 pub use history::{RECENT_COMMITS, refresh_history};
 pub use overlay::{Overlay, Reader, Version};
 pub use progress::Progress;
-use sweep::Known;
 pub use watch::Watcher;
 
 /// A hash of the code that derives the index. An index from other code is built again.
@@ -97,8 +96,8 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     let version = |overrides: &Overrides| {
         format!("{VERSION} {} {parsers:x} {:x}", filter.fingerprint, overrides.fingerprint)
     };
-    let look_at = |known: Known, paths| -> Result<_> {
-        let changes = pool.install(|| sweep::sweep(repo, &filter, &known, paths));
+    let look_at = |stored, paths| -> Result<_> {
+        let (known, changes) = sweep::sweep((repo, &filter), pool, stored, paths)?;
         let overrides = attributes::overrides(repo, &known, &changes)?;
         Ok((known, changes, overrides))
     };
@@ -107,12 +106,12 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
         if let Some(stored) = stored.filter(|_| !matches!(scope, Scope::Everything)) {
             let paths = if let Scope::Paths(paths) = scope { Some(paths) } else { None };
             // Only the sweep finds the files that say which language a path has.
-            let found = look_at(Known { files: store.files()?, folders: store.folders()? }, paths)?;
+            let found = look_at(Some(store), paths)?;
             if stored == version(&found.2) {
                 return Ok(found);
             }
         }
-        look_at(Known::default(), None)
+        look_at(None, None)
     };
 
     // Looking takes no lock, so a command that finds nothing changed waits for no one.

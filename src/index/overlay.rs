@@ -113,8 +113,8 @@ impl<'v> Overlay<'v> {
             fresh.push(File { unit: unit.into(), provided, ..File::fresh(id, path.to_owned(), language) });
         }
         let paths: FxHashSet<&str> = replaced.iter().map(|&(path, _)| path).collect();
-        let kept = known.iter().filter(|file| !paths.contains(file.path.as_str())).cloned().map(File::stored);
-        let files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), Some(stored));
+        let kept = known.iter().filter(|file| !paths.contains(file.path.as_str())).cloned();
+        let files = Files::new(kept, fresh, Layout::new(manifests), Some(stored));
         let stale =
             files.stale(store, changed_keys, &moved, Files::folders_around(&moved, known), &relaid)?;
         let stale = stale.into_iter().map(|place| files.all[place].path.clone()).collect();

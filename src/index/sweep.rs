@@ -1,14 +1,16 @@
 //! Comparing the tree with what the index last saw of it, without opening a source file.
 
+use std::sync::mpsc::channel;
+
+use itertools::Itertools;
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::error::Result;
 use crate::lang::{FileClass, Overrides, folder_of, folders_above, is_within};
 use crate::repo::{Clock, Entry, Filter, Listed, Repo, Stamper, relist};
-use crate::store::{KnownFile, KnownFolder};
-
-/// One thread stamps so many neighbours in a row.
-const FILES_PER_RUN: usize = 256;
+use crate::store::{KnownFile, KnownFolder, Store};
 
 /// What the index last saw, each list sorted by path. Empty if it is to be built from nothing.
 #[derive(Default)]
@@ -52,10 +54,65 @@ impl Changes {
     }
 }
 
-/// With `only`, nothing outside those paths is looked at, and no folder counts as seen.
-pub fn sweep<'k>(repo: &'k Repo, filter: &Filter, known: &'k Known, only: Option<&[String]>) -> Changes {
+/// Whether a sweep of `only` these paths looks at `path`.
+fn is_in_scope(only: Option<&[String]>, path: &str) -> bool {
+    only.is_none_or(|paths| paths.iter().any(|wanted| is_within(path, wanted)))
+}
+
+/// Without a `store`, every file is new. With `only`, nothing outside those paths is looked at, and no
+/// folder counts as seen.
+pub fn sweep(
+    (repo, filter): (&Repo, &Filter),
+    pool: &ThreadPool,
+    store: Option<&Store>,
+    only: Option<&[String]>,
+) -> Result<(Known, Changes)> {
     let clock = Clock::now();
-    let in_scope = |path: &str| only.is_none_or(|paths| paths.iter().any(|wanted| is_within(path, wanted)));
+    let (known, suspect) = match store {
+        Some(store) => stamp_files(repo, pool, store, clock, only)?,
+        None => Default::default(),
+    };
+    let changes = pool.install(|| sweep_folders(repo, filter, &known, (clock, suspect), only));
+    Ok((known, changes))
+}
+
+/// What the index knows, and the places of the files whose stamps differ. The pool stamps each run of
+/// files while this thread reads the next.
+fn stamp_files(
+    repo: &Repo,
+    pool: &ThreadPool,
+    store: &Store,
+    clock: Clock,
+    only: Option<&[String]>,
+) -> Result<(Known, Vec<usize>)> {
+    let suspects_in = &|run: &[KnownFile]| -> Vec<String> {
+        let mut stamper = Stamper::new(clock, &repo.root);
+        let stamped = run.iter().filter_map(|file| Some((file.path.as_str(), file.stamp?)));
+        stamped
+            .filter(|&(path, stamp)| is_in_scope(only, path) && !stamper.is_unchanged(path, stamp))
+            .map(|(path, _)| path.to_owned())
+            .collect()
+    };
+    let (sender, receiver) = channel();
+    let folders = pool.in_place_scope(|scope| {
+        let sender = &sender;
+        store.each_run_of_files(|run| scope.spawn(move |_| _ = sender.send((suspects_in(&run), run))))?;
+        store.folders()
+    })?;
+    let (suspects, runs): (Vec<_>, Vec<_>) = receiver.try_iter().unzip();
+    let known = Known { files: KnownFile::by_path(runs), folders };
+    let places = suspects.iter().flatten().filter_map(|path| known.file(path)).sorted_unstable().collect();
+    Ok((known, places))
+}
+
+fn sweep_folders(
+    repo: &Repo,
+    filter: &Filter,
+    known: &Known,
+    (clock, suspect): (Clock, Vec<usize>),
+    only: Option<&[String]>,
+) -> Changes {
+    let in_scope = |path: &str| is_in_scope(only, path);
     let folder_differs = |folder: &&KnownFolder| {
         let full = repo.root.join(&folder.path);
         !clock.is_unchanged(&full, folder.stamp)
@@ -71,14 +128,6 @@ pub fn sweep<'k>(repo: &'k Repo, filter: &Filter, known: &'k Known, only: Option
     changed.extend(only.into_iter().flatten().map(|path| folder_of(path)));
     changed.extend(known.folders.is_empty().then_some(""));
 
-    let suspects_in = |(run, files): (usize, &'k [KnownFile])| {
-        let mut stamper = Stamper::new(clock, &repo.root);
-        let mut differs = move |file: &'k KnownFile| {
-            file.stamp.is_some_and(|stamp| in_scope(&file.path) && !stamper.is_unchanged(&file.path, stamp))
-        };
-        (run * FILES_PER_RUN..).zip(files).filter_map(move |(index, file)| differs(file).then_some(index))
-    };
-    let suspect = known.files.par_chunks(FILES_PER_RUN).enumerate().flat_map_iter(suspects_in).collect();
     let mut changes = Changes {
         clock,
         suspect,

@@ -197,8 +197,7 @@ impl Update<'_> {
         let existed = Files::folders_around(&moved, &known.files);
 
         let kept = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
-        let kept = kept.map(File::stored);
-        let mut files = Files::new(kept.chain(fresh).collect(), Layout::new(manifests), stored);
+        let mut files = Files::new(kept, fresh, Layout::new(manifests), stored);
         summary.files = files.all.len();
 
         let is_fresh = |&place: &usize| files.all[place].is_fresh && files.all[place].language.is_some();

@@ -4,7 +4,8 @@
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Key, Name};
@@ -28,7 +29,7 @@ pub struct File {
 }
 
 impl File {
-    pub fn stored(file: KnownFile) -> Self {
+    fn stored(file: KnownFile) -> Self {
         Self { is_fresh: false, ..Self::fresh(file.id, file.path, file.language) }
     }
 
@@ -63,15 +64,22 @@ pub struct Files {
     by_id: OnceLock<Vec<Option<u32>>>,
     /// By place.
     includes: OnceLock<Vec<OnceLock<Box<[FileId]>>>>,
-    by_name: OnceLock<Vec<(Name, u32)>>,
+    by_name: OnceLock<Namesakes>,
     held_bytes: AtomicUsize,
     /// How many units have been unpacked, which serves as a clock.
     loads: AtomicU32,
     failure: OnceLock<Error>,
 }
 
+/// The files that have each name, as chains of places. Unlike a sorted list, it is quick to build for one edit.
+struct Namesakes {
+    first: FxHashMap<Name, u32>,
+    /// By place.
+    next: Vec<Option<u32>>,
+}
+
 /// The places that a sorted list has under `wanted`.
-fn places_of<K: Ord + Copy>(sorted: &[(K, u32)], wanted: K) -> impl Iterator<Item = u32> {
+fn places_of(sorted: &[(Key, u32)], wanted: Key) -> impl Iterator<Item = u32> {
     let first = sorted.partition_point(|&(key, _)| key < wanted);
     sorted[first..].iter().take_while(move |&&(key, _)| key == wanted).map(|&(_, place)| place)
 }
@@ -82,18 +90,26 @@ fn range_of(key: Key, ranges: usize) -> usize {
 }
 
 impl Files {
-    pub fn new(mut all: Vec<File>, layout: Layout, stored: Option<FactsReader>) -> Self {
-        all.sort_by(|a, b| a.path.cmp(&b.path));
+    /// `kept` is sorted by path.
+    pub fn new(
+        kept: impl Iterator<Item = KnownFile>,
+        mut fresh: Vec<File>,
+        layout: Layout,
+        stored: Option<FactsReader>,
+    ) -> Self {
+        fresh.sort_by(|a, b| a.path.cmp(&b.path));
+        let held_bytes =
+            fresh.iter().filter_map(|file| Some(file.unit.get()?.facts.bytes())).sum::<usize>().into();
+        let mut all = Vec::with_capacity(kept.size_hint().1.unwrap_or(0) + fresh.len());
         let mut fresh_providers = Vec::new();
-        for (place, file) in (0..).zip(&mut all) {
+        for (place, mut file) in (0..).zip(kept.map(File::stored).merge_by(fresh, |a, b| a.path <= b.path)) {
             fresh_providers.extend(std::mem::take(&mut file.provided).into_iter().map(|key| (key, place)));
+            all.push(file);
         }
         fresh_providers.sort_unstable();
         let ranges = fresh_providers.len() / 16 + 1;
         let start_of = |range| fresh_providers.partition_point(|&(key, _)| range_of(key, ranges) < range);
         let provider_starts = (0..=ranges).map(start_of).collect();
-        let held_bytes =
-            all.iter().filter_map(|file| Some(file.unit.get()?.facts.bytes())).sum::<usize>().into();
         Self {
             all,
             layout,
@@ -270,13 +286,17 @@ impl World for Files {
     }
 
     fn paths_named(&self, name: &str) -> Vec<&str> {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: Vec<_> =
-                self.all.iter().map(|file| Name::of(file_name(&file.path))).zip(0..).collect();
-            by_name.sort_unstable();
-            by_name
+        let Namesakes { first, next } = self.by_name.get_or_init(|| {
+            let mut first = FxHashMap::with_capacity_and_hasher(self.all.len(), FxBuildHasher);
+            let mut next = vec![None; self.all.len()];
+            for (place, file) in self.all.iter().enumerate().rev() {
+                next[place] = first.insert(Name::of(file_name(&file.path)), place as u32);
+            }
+            Namesakes { first, next }
         });
-        places_of(by_name, Name::of(name)).map(|place| self.all[place as usize].path.as_str()).collect()
+        let places =
+            std::iter::successors(first.get(&Name::of(name)).copied(), |&place| next[place as usize]);
+        places.map(|place| self.all[place as usize].path.as_str()).collect()
     }
 
     fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_> {

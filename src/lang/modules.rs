@@ -127,7 +127,7 @@ pub fn folder_of(path: &str) -> &str {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// How many folders, from the root down, hold both paths.

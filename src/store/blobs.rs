@@ -1,11 +1,10 @@
-//! How facts, manifests and read keys are laid out in their columns.
+//! How facts and manifests are laid out in their columns.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Kind, Result};
-use crate::facts::Key;
 
 /// A value serialised and compressed, behind a checksum. Handles in facts index into each other,
 /// so damage must be caught before any is followed.
@@ -27,20 +26,5 @@ impl Packed {
             Error::new(Kind::Database, "the index is damaged")
                 .with_hint("`loom index --full` builds it again")
         })
-    }
-}
-
-pub(super) fn pack_keys(sorted: &[Key]) -> Vec<u8> {
-    sorted.iter().flat_map(|key| key.0.to_le_bytes()).collect()
-}
-
-/// Whether packed keys include any of `wanted`, which is sorted too.
-pub(super) fn has_any_key(packed: &[u8], wanted: &[Key]) -> bool {
-    let (keys, _) = packed.as_chunks::<4>();
-    let key = |bytes: &[u8; 4]| Key(u32::from_le_bytes(*bytes));
-    if wanted.len() < keys.len() {
-        wanted.iter().any(|wanted| keys.binary_search_by_key(wanted, key).is_ok())
-    } else {
-        keys.iter().any(|bytes| wanted.binary_search(&key(bytes)).is_ok())
     }
 }

@@ -8,6 +8,7 @@ mod functions;
 mod opening;
 mod questions;
 mod reader;
+mod reads;
 mod search;
 mod writer;
 

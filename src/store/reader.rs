@@ -6,13 +6,15 @@ use std::sync::{Mutex, PoisonError};
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::blobs::{Packed, has_any_key};
+use super::blobs::Packed;
 use super::opening::connect;
 use super::{PATIENCE, Store};
 use crate::error::Result;
 use crate::facts::{Facts, Key};
 use crate::lang::{Language, Manifest};
 use crate::resolve::FileId;
+
+const FILES_PER_RUN: usize = 256;
 
 #[derive(Clone)]
 pub struct KnownFile {
@@ -22,6 +24,18 @@ pub struct KnownFile {
     pub digest: Option<i64>,
     /// What it was parsed as.
     pub language: Option<&'static Language>,
+}
+
+impl KnownFile {
+    /// Joins runs of files into one sorted list.
+    pub fn by_path(mut runs: Vec<Vec<Self>>) -> Vec<Self> {
+        // Ids were given in the order of paths, but for files added since, so the second sort has little to do.
+        runs.sort_unstable_by_key(|run| run.first().map(|file| file.id.0));
+        let mut files = Vec::with_capacity(runs.iter().map(Vec::len).sum());
+        runs.into_iter().for_each(|run| files.extend(run));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,8 +50,15 @@ pub struct KnownFolder {
 impl Store {
     /// Every file, ordered by path.
     pub fn files(&self) -> Result<Vec<KnownFile>> {
+        let mut runs = Vec::new();
+        self.each_run_of_files(|run| runs.push(run))?;
+        Ok(KnownFile::by_path(runs))
+    }
+
+    /// Every file, some at a time, so that work on them can start while the rest are read.
+    pub fn each_run_of_files(&self, mut each: impl FnMut(Vec<KnownFile>)) -> Result<()> {
         let mut statement = self.connection.prepare("SELECT id, path, stamp, digest, grammar FROM file")?;
-        let rows = statement.query_map([], |row| {
+        let mut rows = statement.query_map([], |row| {
             let language = row.get_ref(4)?.as_str().ok().and_then(Language::by_key);
             Ok(KnownFile {
                 id: FileId(row.get(0)?),
@@ -47,10 +68,15 @@ impl Store {
                 language,
             })
         })?;
-        let mut files = rows.collect::<Result<Vec<_>, _>>()?;
-        // Ids were given in this order, but for files added since, so this has little to do.
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(files)
+        loop {
+            let mut run = Vec::with_capacity(FILES_PER_RUN);
+            rows.by_ref().take(FILES_PER_RUN).try_for_each(|file| file.map(|file| run.push(file)))?;
+            let is_last = run.len() < FILES_PER_RUN;
+            each(run);
+            if is_last {
+                return Ok(());
+            }
+        }
     }
 
     /// Every folder, ordered by path.
@@ -84,22 +110,6 @@ impl Store {
             .connection
             .prepare("SELECT path, summary FROM manifest CROSS JOIN file ON file.id = file_id")?;
         statement.query_and_then([], |row| Ok((row.get(0)?, Packed(row.get(1)?).unpack()?)))?.collect()
-    }
-
-    /// The files whose resolution read any of `keys`, which are sorted.
-    pub fn readers_of(&self, keys: &[Key]) -> Result<Vec<FileId>> {
-        let mut readers = Vec::new();
-        if keys.is_empty() {
-            return Ok(readers);
-        }
-        let mut statement = self.connection.prepare("SELECT file_id, keys FROM file_reads")?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            if has_any_key(row.get_ref(1)?.as_blob().unwrap_or_default(), keys) {
-                readers.push(FileId(row.get(0)?));
-            }
-        }
-        Ok(readers)
     }
 
     /// The paths of `files`, and of all that import one of them, however indirectly.

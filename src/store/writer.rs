@@ -6,7 +6,8 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Transaction, params};
 
 use super::KnownFolder;
-use super::blobs::{Packed, pack_keys};
+use super::blobs::Packed;
+use super::reads::NewReads;
 use super::search::Waiting;
 use crate::error::Result;
 use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
@@ -39,6 +40,7 @@ fn optional(value: Option<impl Into<i64>>) -> ValueRef<'static> {
 pub struct Writer<'s> {
     pub(super) transaction: Transaction<'s>,
     pub(super) waiting: RefCell<Waiting>,
+    pub(super) reads: RefCell<NewReads>,
 }
 
 #[derive(Default)]
@@ -55,7 +57,7 @@ pub struct FileRow {
 
 impl<'s> Writer<'s> {
     pub(super) fn new(transaction: Transaction<'s>) -> Self {
-        Self { transaction, waiting: RefCell::default() }
+        Self { transaction, waiting: RefCell::default(), reads: RefCell::default() }
     }
 
     pub fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
@@ -160,7 +162,8 @@ impl<'s> Writer<'s> {
     }
 
     pub fn remove_edges(&self, id: FileId) -> Result<()> {
-        self.remove_rows(id, &["file_reads", "edge", "import"])
+        self.set_reads(id, &[]);
+        self.remove_rows(id, &["edge", "import"])
     }
 
     fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
@@ -244,7 +247,7 @@ impl<'s> Writer<'s> {
     }
 
     pub fn add_edges(&self, id: FileId, resolved: &Resolved) -> Result<()> {
-        self.run("INSERT INTO file_reads VALUES (?, ?)", params![id.0, pack_keys(&resolved.reads)])?;
+        self.set_reads(id, &resolved.reads);
         let edges = resolved.edges.iter().enumerate().map(|(seq, edge)| {
             let target = if let Outcome::Resolved(target) = edge.outcome { Some(target) } else { None };
             [
@@ -297,6 +300,7 @@ impl<'s> Writer<'s> {
     }
 
     pub fn commit(self) -> Result<()> {
+        self.finish_reads()?;
         Ok(self.transaction.commit()?)
     }
 }
