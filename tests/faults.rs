@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use crate::project::{Output, Project, assert_has};
@@ -114,6 +114,8 @@ fn a_read_only_checkout_names_the_way_out() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_says_that_nothing_is_lost() {
+    use std::os::unix::process::ExitStatusExt;
+
     let shop = Project::shop();
     shop.text(&["index"]);
     let holder = rusqlite::Connection::open(shop.root.join(".loom/db")).unwrap();

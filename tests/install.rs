@@ -1,4 +1,5 @@
 //! Wiring loom into hosts, and out again.
+#![cfg(unix)]
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};

@@ -173,6 +173,7 @@ fn bad_messages_get_their_codes_and_the_server_goes_on() {
     assert_eq!((2..12).map(|_| client.next()["id"].as_u64().unwrap()).sum::<u64>(), (2..12).sum::<u64>());
 }
 
+#[cfg(unix)]
 #[test]
 fn no_argument_reaches_outside_the_root() {
     let shop = Project::shop();
