@@ -29,6 +29,7 @@ fn files_that_are_too_large_deep_or_costly_are_named_and_the_rest_is_indexed() {
         ("costly.cs", "a<b<(c,\n".repeat(12_000)),
         ("calls.c", format!("int x = {}1{};", "f(f(f(f(\n".repeat(10_000), " a) a) a) a)\n".repeat(10_000))),
         ("sums.c", format!("int x = 1{};", "+a+a+a+a\n".repeat(28_000))),
+        ("counted.go", format!("package a\nconst (\nA K = iota\n{})\n", "_\n".repeat(100_000))),
         ("strays.c", "int { };\n".repeat(20_000)),
     ]);
     huge_file(&project, "huge.py");
@@ -45,6 +46,7 @@ fn files_that_are_too_large_deep_or_costly_are_named_and_the_rest_is_indexed() {
         assert_has(&status, line);
     }
     assert_eq!(project.sql("SELECT name FROM symbols WHERE path = 'fine.py'"), ["fine"]);
+    assert_eq!(project.sql("SELECT name FROM symbols WHERE path = 'counted.go'"), ["A"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::*;
 use crate::facts::{Flags, SymbolKind};
 
 /// The nodes that a declaration lists, each with the node that its documentation stands before.
-pub fn specs<'t>(declaration: Node<'t>, read: fn(Node<'t>, Node<'t>) -> Form<'t>) -> Form<'t> {
+pub fn specs<'t>(declaration: Node<'t>, mut read: impl FnMut(Node<'t>, Node<'t>) -> Form<'t>) -> Form<'t> {
     let list =
         declaration.child("var_spec_list").or(declaration.child("import_spec_list")).unwrap_or(declaration);
     let is_alone = list.first().is_some_and(|spec| !declaration.text_before(Some(spec)).contains('('));
@@ -22,14 +22,22 @@ pub fn import<'t>(spec: Node<'t>, _: Node<'t>) -> Form<'t> {
     Import::new(spec.line(), path, Form::Module(path.into()), brings).into()
 }
 
+/// A constant without a value has the type of the last that has one.
+pub fn constants(declaration: Node) -> Form {
+    let mut declared = None;
+    specs(declaration, |spec, whole| {
+        if spec.field("value").is_some() {
+            declared = spec.field("type");
+        }
+        values(SymbolKind::Constant, spec, whole, declared)
+    })
+}
+
 pub fn variables<'t>(spec: Node<'t>, whole: Node<'t>) -> Form<'t> {
-    let kind = if spec.is("const_spec") { SymbolKind::Constant } else { SymbolKind::Variable };
-    // In a list of constants, one without a value repeats the last that has one.
-    let model = [spec]
-        .into_iter()
-        .chain(spec.preceding().take_while(|_| spec.is("const_spec")))
-        .find(|other| other.is("const_spec") && other.field("value").is_some());
-    let declared = model.filter(|_| spec.is("const_spec")).unwrap_or(spec).field("type");
+    values(SymbolKind::Variable, spec, whole, spec.field("type"))
+}
+
+fn values<'t>(kind: SymbolKind, spec: Node<'t>, whole: Node<'t>, declared: Option<Node<'t>>) -> Form<'t> {
     let (names, values): (Vec<_>, Vec<_>) =
         (spec.fields("name").collect(), spec.children_of("value").collect());
     let declare = |(index, &name): (usize, &Node<'t>)| {

@@ -7,7 +7,8 @@ pub fn read(node: Node) -> Form {
     let field = |name| Form::from(node.field(name));
     match node.kind() {
         "import_declaration" => specs(node, import),
-        "var_declaration" | "const_declaration" => specs(node, variables),
+        "var_declaration" => specs(node, variables),
+        "const_declaration" => constants(node),
         "type_declaration" => specs(node, type_spec),
         "function_declaration" | "method_declaration" => function(node),
         "func_literal" => Form::Lambda(Box::new(signature(node))),
