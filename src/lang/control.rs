@@ -2,7 +2,7 @@
 
 use super::Node;
 use super::symbols::Lowering;
-use crate::facts::{Expr, ExprId, FlowId};
+use crate::facts::{Expr, ExprId, FlowId, Name};
 
 /// What is gathered while one function's body is walked.
 #[derive(Default)]
@@ -11,8 +11,29 @@ pub struct Body {
     pub yielded: Vec<ExprId>,
     /// The type that `return` is expected to give.
     pub expected: ExprId,
-    /// For each loop or switch around the current point: its head, and the points that leave it.
-    targets: Vec<(Option<FlowId>, Vec<FlowId>)>,
+    /// The statements around the current point that can be left early, outermost first.
+    targets: Vec<Target>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Breakable {
+    Loop,
+    Switch,
+    Labelled(Name),
+}
+
+struct Target {
+    kind: Breakable,
+    breaks: Vec<FlowId>,
+    continues: Vec<FlowId>,
+}
+
+impl Body {
+    /// The statement with this label, and the targets inside it.
+    fn targets_from(&mut self, label: Name) -> &mut [Target] {
+        let place = self.targets.iter().rposition(|target| target.kind == Breakable::Labelled(label));
+        place.map(|place| &mut self.targets[place..]).unwrap_or_default()
+    }
 }
 
 /// A lowered condition: its value, and where control is when it holds and when it fails.
@@ -124,32 +145,57 @@ pub trait Control: Lowering {
         let head = self.builder().start_loop();
         let test = self.optional_test(condition);
         self.builder().flow = test.holds;
-        let broken = self.breakable(Some(head), body);
+        let broken = self.breakable(Breakable::Loop, body);
         self.builder().loop_back(head);
         self.builder().flow = test.fails;
         broken
     }
 
-    /// Runs `body` as the target of `break`, and returns the join of the points that do.
-    fn breakable(&mut self, head: Option<FlowId>, body: impl FnOnce(&mut Self)) -> FlowId {
-        self.body().targets.push((head, Vec::new()));
+    /// Like `repeat`, for a loop whose condition comes after its body.
+    fn repeat_after(&mut self, condition: Option<Node>, body: impl FnOnce(&mut Self)) -> FlowId {
+        let head = self.builder().start_loop();
+        let broken = self.breakable(Breakable::Loop, body);
+        let test = self.optional_test(condition);
+        self.builder().flow = test.holds;
+        self.builder().loop_back(head);
+        self.builder().flow = test.fails;
+        broken
+    }
+
+    /// Runs `body`, whose end each `continue` goes to, and returns the join of the points that `break`.
+    fn breakable(&mut self, kind: Breakable, body: impl FnOnce(&mut Self)) -> FlowId {
+        self.body().targets.push(Target { kind, breaks: Vec::new(), continues: Vec::new() });
         body(self);
-        let breaks = self.body().targets.pop().map(|target| target.1).unwrap_or_default();
-        self.builder().join(&breaks)
+        let Some(Target { breaks, continues, .. }) = self.body().targets.pop() else {
+            return FlowId::UNREACHABLE;
+        };
+        let b = self.builder();
+        let continued = b.join(&continues);
+        b.merge(continued);
+        b.join(&breaks)
     }
 
-    fn break_out(&mut self) {
-        let here = self.stop();
-        if let Some((_, breaks)) = self.body().targets.last_mut() {
-            breaks.push(here);
+    fn break_out(&mut self, label: Option<Name>) {
+        let (here, body) = (self.stop(), self.body());
+        let target = match label {
+            Some(label) => body.targets_from(label).first_mut(),
+            None => body.targets.iter_mut().rfind(|target| !matches!(target.kind, Breakable::Labelled(_))),
+        };
+        if let Some(target) = target {
+            target.breaks.push(here);
         }
     }
 
-    fn continue_loop(&mut self) {
-        if let Some(head) = self.body().targets.iter().rev().find_map(|target| target.0) {
-            self.builder().loop_back(head);
+    fn continue_loop(&mut self, label: Option<Name>) {
+        let (here, body) = (self.stop(), self.body());
+        let is_loop = |target: &&mut Target| target.kind == Breakable::Loop;
+        let target = match label {
+            Some(label) => body.targets_from(label).iter_mut().find(is_loop),
+            None => body.targets.iter_mut().rfind(is_loop),
+        };
+        if let Some(target) = target {
+            target.continues.push(here);
         }
-        self.stop();
     }
 
     fn return_value(&mut self, value: ExprId) {

@@ -38,8 +38,8 @@ impl Python {
                 self.block(Some(node));
                 self.stop();
             }
-            "break_statement" => self.break_out(),
-            "continue_statement" => self.continue_loop(),
+            "break_statement" => self.break_out(None),
+            "continue_statement" => self.continue_loop(None),
             "assert_statement" => {
                 let test = self.optional_test(node.first());
                 self.b.flow = test.fails;

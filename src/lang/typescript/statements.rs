@@ -4,7 +4,11 @@ use super::jsdoc::Doc;
 use super::variables::Binds;
 use super::*;
 use crate::facts::*;
-use crate::lang::control::{Control, Test};
+use crate::lang::control::{Breakable, Control, Test};
+
+fn label(statement: Node) -> Option<Name> {
+    statement.field("label").map(|label| Name::of(label.text()))
+}
 
 impl TypeScript {
     pub(super) fn statements(&mut self, parent: Node) {
@@ -68,8 +72,8 @@ impl TypeScript {
                 self.nested(node.first());
                 self.stop();
             }
-            "break_statement" => self.break_out(),
-            "continue_statement" => self.continue_loop(),
+            "break_statement" => self.break_out(label(node)),
+            "continue_statement" => self.continue_loop(label(node)),
             "if_statement" => {
                 let test = self.optional_test(node.field("condition"));
                 let otherwise = node.field("alternative").and_then(Node::first);
@@ -79,12 +83,19 @@ impl TypeScript {
                     |this| this.nested(otherwise),
                 );
             }
-            "for_statement" | "for_in_statement" | "while_statement" | "do_statement" => {
-                self.loop_statement(node)
+            "for_statement" | "for_in_statement" | "while_statement" => self.loop_statement(node),
+            "do_statement" => {
+                let broken =
+                    self.repeat_after(node.field("condition"), |this| this.nested(node.field("body")));
+                self.b.merge(broken);
             }
             "switch_statement" => self.switch(node),
             "try_statement" => self.try_statement(node),
-            "labeled_statement" => self.nested(node.field("body")),
+            "labeled_statement" => {
+                let kind = Breakable::Labelled(Name::of(node.field_text("label")));
+                let broken = self.breakable(kind, |this| this.nested(node.field("body")));
+                self.b.merge(broken);
+            }
             "empty_statement" | "hash_bang_line" => {}
             _ => drop(self.expression(node)),
         }
@@ -153,7 +164,7 @@ impl TypeScript {
         });
         let before = self.stop();
         self.b.open(ScopeKind::Block);
-        let broken = self.breakable(None, |this| {
+        let broken = self.breakable(Breakable::Switch, |this| {
             for case in node.children_of("body") {
                 let fallen = std::mem::replace(&mut this.b.flow, before);
                 if let Some((path, name)) = union
