@@ -27,7 +27,7 @@ struct McpArgs {}
 /// Handle an event from a coding agent, given as JSON on standard input. It always exits with 0.
 #[derive(Deserialize, JsonSchema)]
 pub struct HookArgs {
-    /// The event: start, prompt, tool or compact, or the agent's own name for one of them.
+    /// The event: start, prompt, tool, compact or stop, or the agent's own name for one of them.
     pub event: String,
     /// The agent that sends it: claude, codex, gemini or cursor. By default, loom tells from the
     /// input.

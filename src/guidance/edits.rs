@@ -1,4 +1,4 @@
-//! What an agent should know about the files that it has just read or edited.
+//! Telling an agent what its edits have broken.
 
 use rustc_hash::FxHashSet;
 
@@ -7,31 +7,10 @@ use super::session::{Message, Session};
 use crate::change::verify::{self, Problem, unseen};
 use crate::change::{self, Change};
 use crate::error::{Kind, Result};
-use crate::memory::about::{self, CodeLocation};
 use crate::memory::notes::Note;
 use crate::repo::RangeSpec;
 use crate::text::counted;
-use crate::text::paths::{folders_above, is_within};
-
-/// The constraints and warnings on these files and their folders. The files are noted as read.
-pub fn cautions(session: &Session, paths: &[String]) -> Result<String> {
-    let mut files = Vec::new();
-    for path in paths {
-        files.extend(session.index.store.value("SELECT path FROM file WHERE path = ?", [path])?);
-    }
-    session.record_notes(Note::Read, &files);
-
-    let mut locations = Vec::new();
-    for file in &files {
-        locations.push(CodeLocation::whole_file(file));
-        locations.extend(folders_above(file).map(CodeLocation::whole_file));
-    }
-    let cautions = about::cautions(session.ledger, &locations, session.id)?;
-    let messages = cautions
-        .iter()
-        .map(|memory| Message { key: memory.handle.clone(), line: memory.one_line() });
-    Ok(section("what holds for this code", &session.take_unsent(messages)?))
-}
+use crate::text::paths::is_within;
 
 /// What an edit of `paths` has broken, and which of them could not be checked.
 pub fn check(session: &Session, paths: &[String]) -> Result<String> {

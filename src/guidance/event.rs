@@ -1,11 +1,19 @@
 //! What happened in an agent's session.
 
+use std::path::PathBuf;
+
 use crate::repo::Repo;
 
 /// One call of a hook.
 pub struct HookCall {
     pub event: HookEvent,
+    /// The host's name, as `loom install` takes it.
+    pub host: &'static str,
     pub session: String,
+    /// The id of the subagent that the call is about. It shares the session, but not the context.
+    pub subagent: Option<String>,
+    /// The file in which the host keeps the conversation.
+    pub transcript: Option<PathBuf>,
     /// A number that grows with the conversation, and is the same for calls close together. It
     /// shows whether a compaction that the host only suggested can have been real.
     pub conversation_size: Option<u64>,

@@ -1,6 +1,7 @@
 //! What loom tells an agent unasked, at each event of its session. No host's format is known here.
 
 mod brief;
+mod cautions;
 mod edits;
 mod event;
 mod prompt;
@@ -42,14 +43,14 @@ pub fn respond(index: Index, call: &HookCall, freshness: Freshness) -> Result<St
         }
         HookEvent::Read(paths) => {
             text += &brief::overdue(session)?;
-            text += &edits::cautions(session, &paths_in_repository(index.repo, paths))?;
+            text += &cautions::cautions(session, &paths_in_repository(index.repo, paths))?;
         }
         HookEvent::Edited(paths) => {
             text += &brief::overdue(session)?;
             if is_fresh {
                 let paths = paths_in_repository(index.repo, paths);
                 text += &edits::check(session, &paths)?;
-                text += &edits::cautions(session, &paths)?;
+                text += &cautions::cautions(session, &paths)?;
             }
         }
     }

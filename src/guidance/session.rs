@@ -28,18 +28,30 @@ impl<'a> Session<'a> {
         Self { index, ledger: Ledger::new(index), id: &call.session, call }
     }
 
+    /// The name under which notes of one kind are kept. A subagent has a context of its own, so it
+    /// has its own record of what was sent. What it reads counts for the whole session.
+    fn owner_of(&self, kind: Note) -> String {
+        match (&self.call.subagent, kind) {
+            (Some(subagent), Note::Sent | Note::Told | Note::Owed) => {
+                format!("{} {subagent}", self.id)
+            }
+            _ => self.id.to_owned(),
+        }
+    }
+
     pub fn notes(&self, kind: Note) -> Result<FxHashSet<String>> {
-        self.ledger.noted(self.id, kind)
+        self.ledger.noted(&self.owner_of(kind), kind)
     }
 
     /// A failure is ignored, since it only makes something be said twice.
     pub fn record_notes(&self, kind: Note, subjects: &[String]) {
-        let _ = self.ledger.note(self.id, kind, subjects);
+        let _ = self.ledger.note(&self.owner_of(kind), kind, subjects);
     }
 
     /// A failure is ignored, since the agent must get its answer even while the database is busy.
     pub fn clear_notes(&self, kinds: &[Note]) {
-        let _ = kinds.iter().try_for_each(|&kind| self.ledger.drop_notes(self.id, kind));
+        let _ =
+            kinds.iter().try_for_each(|&kind| self.ledger.drop_notes(&self.owner_of(kind), kind));
     }
 
     /// The lines that the session has not been sent, as many as fit a section. They are noted as

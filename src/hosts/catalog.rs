@@ -4,12 +4,13 @@
 
 use super::host::{EventNames, HookProtocol, Hooks, Host, ServerFormat, Setup};
 
-/// Claude Code's names for hook events. Codex uses the same ones.
+/// Claude Code's names for hook events. A command that fails may have edited files first.
 const CLAUDE_EVENTS: EventNames = EventNames {
-    start: "SessionStart",
-    prompt: "UserPromptSubmit",
-    tool: "PostToolUse",
-    compact: "PreCompact",
+    start: &["SessionStart"],
+    prompt: &["UserPromptSubmit"],
+    tool: &["PostToolUse", "PostToolUseFailure"],
+    compact: &["PreCompact"],
+    stop: &["Stop", "SubagentStop"],
 };
 
 /// The defaults for a project's setup, which each host's entry overrides.
@@ -50,7 +51,7 @@ pub static HOSTS: [Host; 24] = [
             file: ".claude/settings.json",
             protocol: HookProtocol::Claude,
             events: CLAUDE_EVENTS,
-            tool_matcher: "Read|Edit|MultiEdit|Write",
+            tool_matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
             timeout: 10,
         }),
     },
@@ -79,7 +80,7 @@ pub static HOSTS: [Host; 24] = [
         hooks: Some(Hooks {
             file: ".codex/hooks.json",
             protocol: HookProtocol::Claude,
-            events: CLAUDE_EVENTS,
+            events: EventNames { tool: &["PostToolUse"], ..CLAUDE_EVENTS },
             tool_matcher: "Bash|apply_patch|Edit|Write",
             timeout: 10,
         }),
@@ -102,10 +103,11 @@ pub static HOSTS: [Host; 24] = [
             file: ".cursor/hooks.json",
             protocol: HookProtocol::Cursor,
             events: EventNames {
-                start: "sessionStart",
-                prompt: "beforeSubmitPrompt",
-                tool: "postToolUse",
-                compact: "preCompact",
+                start: &["sessionStart"],
+                prompt: &["beforeSubmitPrompt"],
+                tool: &["postToolUse"],
+                compact: &["preCompact"],
+                stop: &["stop"],
             },
             tool_matcher: "",
             timeout: 10,
@@ -130,12 +132,13 @@ pub static HOSTS: [Host; 24] = [
             file: ".gemini/settings.json",
             protocol: HookProtocol::Gemini,
             events: EventNames {
-                start: "SessionStart",
-                prompt: "BeforeAgent",
-                tool: "AfterTool",
-                compact: "PreCompress",
+                start: &["SessionStart"],
+                prompt: &["BeforeAgent"],
+                tool: &["AfterTool"],
+                compact: &["PreCompress"],
+                stop: &["AfterAgent"],
             },
-            tool_matcher: "read_file|write_file|replace",
+            tool_matcher: "read_file|write_file|replace|run_shell_command",
             timeout: 10_000,
         }),
     },

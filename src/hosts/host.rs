@@ -56,7 +56,7 @@ pub struct Hooks {
     pub file: &'static str,
     pub protocol: HookProtocol,
     pub events: EventNames,
-    /// A pattern for the names of the tools that read or edit a file.
+    /// A pattern for the names of the tools that read or edit a file, the shell included.
     pub tool_matcher: &'static str,
     /// Ten seconds, in the host's unit.
     pub timeout: u32,
@@ -87,14 +87,17 @@ pub enum EventKind {
     Prompt,
     Tool,
     Compact,
+    /// An agent or a subagent is about to end its turn.
+    Stop,
 }
 
-/// A host's own name for each [`EventKind`].
+/// A host's own names for each [`EventKind`]. The usual one comes first.
 pub struct EventNames {
-    pub start: &'static str,
-    pub prompt: &'static str,
-    pub tool: &'static str,
-    pub compact: &'static str,
+    pub start: &'static [&'static str],
+    pub prompt: &'static [&'static str],
+    pub tool: &'static [&'static str],
+    pub compact: &'static [&'static str],
+    pub stop: &'static [&'static str],
 }
 
 impl Host {
@@ -107,17 +110,20 @@ impl Host {
 }
 
 impl EventNames {
-    pub fn name_of(&self, kind: EventKind) -> &'static str {
+    pub fn names_of(&self, kind: EventKind) -> &'static [&'static str] {
         match kind {
             EventKind::Start => self.start,
             EventKind::Prompt => self.prompt,
             EventKind::Tool => self.tool,
             EventKind::Compact => self.compact,
+            EventKind::Stop => self.stop,
         }
     }
 
-    /// Each event with its name.
+    /// Each of the host's events, with its kind.
     pub fn all(&self) -> impl Iterator<Item = (EventKind, &'static str)> {
-        EventKind::VARIANTS.iter().map(|&kind| (kind, self.name_of(kind)))
+        EventKind::VARIANTS
+            .iter()
+            .flat_map(|&kind| self.names_of(kind).iter().map(move |&name| (kind, name)))
     }
 }

@@ -3,6 +3,8 @@
 //! Hosts add and change fields freely, so the JSON is read field by field, and whatever is missing
 //! or of another type counts as absent.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::tool_use;
@@ -20,6 +22,7 @@ const TRANSCRIPT_STEP_BYTES: u64 = 256 << 10;
 
 pub struct Payload {
     json: Value,
+    host: &'static str,
     hooks: &'static Hooks,
     pub event: EventKind,
 }
@@ -31,8 +34,8 @@ impl Payload {
             return None;
         }
         let event = event_name.parse().ok().or_else(|| event_of_any_host(event_name))?;
-        let hooks = identify_host(&json, event_name, host_name)?;
-        Some(Self { json, hooks, event })
+        let (host, hooks) = identify_host(&json, event_name, host_name)?;
+        Some(Self { json, host, hooks, event })
     }
 
     /// The folder that the agent works in. A user's own Cursor hooks are not started there.
@@ -50,14 +53,18 @@ impl Payload {
             EventKind::Prompt => HookEvent::Prompt(self.prompt().to_owned()),
             EventKind::Compact => HookEvent::Compaction(self.compaction()),
             EventKind::Tool => tool_use::event(self.field("tool_name")?, &self.json["tool_input"])?,
+            EventKind::Stop => return None,
         };
         let session = self.field("session_id").or(self.field("conversation_id")).unwrap_or("hook");
-        let transcript =
-            self.field("transcript_path").and_then(|path| std::fs::metadata(path).ok());
+        let transcript = self.field("transcript_path").map(PathBuf::from);
+        let metadata = transcript.as_ref().and_then(|path| path.metadata().ok());
         Some(HookCall {
             event,
             session: sessions::normalise_id(session),
-            conversation_size: transcript.map(|file| file.len() / TRANSCRIPT_STEP_BYTES),
+            host: self.host,
+            subagent: self.field("agent_id").map(sessions::normalise_id),
+            transcript,
+            conversation_size: metadata.map(|file| file.len() / TRANSCRIPT_STEP_BYTES),
         })
     }
 
@@ -74,7 +81,7 @@ impl Payload {
             (HookProtocol::Cursor, _) => json!({ "additional_context": text }),
             (HookProtocol::Claude | HookProtocol::Gemini, _) => json!({
                 "hookSpecificOutput": {
-                    "hookEventName": self.hooks.events.name_of(self.event),
+                    "hookEventName": self.hooks.events.names_of(self.event).first(),
                     "additionalContext": text,
                 },
             }),
@@ -106,12 +113,12 @@ impl Payload {
     }
 }
 
-fn all_hooks() -> impl Iterator<Item = &'static Hooks> {
-    HOSTS.iter().filter_map(|host| host.hooks.as_ref())
+fn all_hooks() -> impl Iterator<Item = (&'static str, &'static Hooks)> {
+    HOSTS.iter().filter_map(|host| Some((host.name, host.hooks.as_ref()?)))
 }
 
 fn event_of_any_host(event_name: &str) -> Option<EventKind> {
-    let mut events = all_hooks().flat_map(|hooks| hooks.events.all());
+    let mut events = all_hooks().flat_map(|(_, hooks)| hooks.events.all());
     events.find(|(_, name)| name.eq_ignore_ascii_case(event_name)).map(|(kind, _)| kind)
 }
 
@@ -119,23 +126,23 @@ fn identify_host(
     json: &Value,
     event_name: &str,
     host_name: Option<&str>,
-) -> Option<&'static Hooks> {
-    let speaking = |protocol| all_hooks().find(|hooks| hooks.protocol == protocol);
+) -> Option<(&'static str, &'static Hooks)> {
+    let speaking = |protocol| all_hooks().find(|(_, hooks)| hooks.protocol == protocol);
     // Cursor also runs hooks that were installed for Claude Code, so `--host` cannot be believed.
     if json.get("cursor_version").is_some() {
         return speaking(HookProtocol::Cursor);
     }
-    let named = HOSTS
-        .iter()
-        .find(|host| host_name.is_some_and(|name| host.name.eq_ignore_ascii_case(name)));
-    if let Some(hooks) = named.and_then(|host| host.hooks.as_ref()) {
-        return Some(hooks);
+    let named =
+        all_hooks().find(|(host, _)| host_name.is_some_and(|name| host.eq_ignore_ascii_case(name)));
+    if named.is_some() {
+        return named;
     }
     if json.get("timestamp").is_some() {
         return speaking(HookProtocol::Gemini);
     }
     let event_name = json["hook_event_name"].as_str().unwrap_or(event_name);
-    let has_event = |hooks: &&Hooks| hooks.events.all().any(|(_, name)| name == event_name);
+    let has_event =
+        |(_, hooks): &(&str, &Hooks)| hooks.events.all().any(|(_, name)| name == event_name);
     all_hooks().find(has_event).or(speaking(HookProtocol::Claude))
 }
 

@@ -1,11 +1,11 @@
-//! Hooks, with each host's own payloads.
+//! What the hooks say at each event of a session.
 
 use std::process::Stdio;
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use super::agent::{Agent, Host};
+use crate::frontends::agent::{Agent, Host};
 use crate::support::project::{Output, Project, assert_has};
 
 /// Runs a test once for each host, on a new shop that has been indexed.

@@ -1,0 +1,3 @@
+//! Hooks, with each host's own payloads.
+
+mod events;
