@@ -73,11 +73,12 @@ pub fn relevant_memories(
         memories.retain(|memory| !memory.is_mined);
     }
 
-    let prompt_stems = uncommon_stems(prompt);
+    let prompt_stems = uncommon_stems(prompt, terms::stems);
     if prompt_stems.len() >= MIN_SHARED_STEMS {
         let search = Search { text: prompt, session, limit: 2 * MAX_MEMORIES, ..Search::default() };
         for hit in ledger.search(&search)?.hits {
-            let title_stems = uncommon_stems(&hit.memory.title);
+            let title_stems =
+                uncommon_stems(&hit.memory.title, |word| terms::word_stems(word, &prompt_stems));
             let num_shared = title_stems.intersection(&prompt_stems).count();
             if num_shared >= MIN_SHARED_STEMS && 3 * num_shared >= title_stems.len() {
                 memories.push(hit.memory);
@@ -87,10 +88,10 @@ pub fn relevant_memories(
     Ok(memories.into_iter().unique_by(|memory| memory.id.clone()).take(MAX_MEMORIES).collect())
 }
 
-fn uncommon_stems(text: &str) -> FxHashSet<String> {
+fn uncommon_stems(text: &str, stems_of: impl Fn(&str) -> Vec<String>) -> FxHashSet<String> {
     words::words(text)
         .map(str::to_lowercase)
         .filter(|word| !words::is_common(word))
-        .flat_map(|word| terms::stems(&word))
+        .flat_map(|word| stems_of(&word))
         .collect()
 }

@@ -9,6 +9,7 @@ use super::write::redaction_notice;
 use crate::error::Result;
 use crate::repo::Repo;
 use crate::store::{named_params, query};
+use crate::text::unspaced::normalize;
 use crate::text::{clip, collapse_whitespace, secrets};
 
 const MAX_HIT_LINE_BYTES: usize = 300;
@@ -136,7 +137,7 @@ impl Ledger<'_> {
             let parameters = named_params! {":pattern": any_of(&keywords, "")};
             self.query_records(query!("memory/search_evidence"), parameters)?
         };
-        let whole_text = search.text.trim().to_lowercase();
+        let whole_text = normalize(search.text.trim()).to_lowercase();
         let mut hits = Vec::new();
         for record in &candidates {
             if let Record::Evidence(evidence) = record
@@ -188,7 +189,7 @@ fn best_line<'a>(text: &'a str, whole_text: &str, keywords: &[String]) -> Option
     let mut best: Option<ScoredLine> = None;
     let mut start = 0;
     for line in text.split('\n') {
-        let lowercase = line.to_lowercase();
+        let lowercase = normalize(line).to_lowercase();
         let score = LineScore {
             has_whole_text: lowercase.contains(whole_text),
             num_keywords: keywords.iter().filter(|keyword| lowercase.contains(*keyword)).count(),

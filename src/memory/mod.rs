@@ -10,7 +10,8 @@
 //! |---|---|
 //! | `vocabulary`, `record`, `handles` | What is stored |
 //! | `ledger`, `journal`, `published` | Where it is stored, and looking it up |
-//! | `tables`, `anchors`, `purge`, `replay`, `write` | Keeping the database and the files equal |
+//! | `search_index`, `tables`, `anchors` | Spreading it into the database |
+//! | `purge`, `replay`, `write` | Keeping the database and the files equal |
 //! | The rest | What the commands and the hooks do |
 
 pub mod about;
@@ -34,6 +35,7 @@ mod replay;
 pub mod report;
 pub mod resume;
 pub mod search;
+mod search_index;
 pub mod sessions;
 pub mod sharing;
 pub mod summary;

@@ -11,6 +11,7 @@ use super::journal::nested::NestedJournal;
 use super::ledger::{JournalScope, Ledger};
 use super::purge::finish;
 use super::record::Record;
+use super::search_index;
 use super::tables::Tables;
 use crate::error::Result;
 use crate::store::Writer;
@@ -58,7 +59,7 @@ impl Ledger<'_> {
 
     fn is_behind(&self) -> Result<bool> {
         let mut cursors = cursors::load(self.store)?;
-        let mut is_behind = self.has_root_changed()?;
+        let mut is_behind = self.has_root_changed()? || search_index::is_outdated(self.store)?;
         for scope in JournalScope::ALL {
             for journal in self.journals_of(scope) {
                 let cursor = cursors.remove(&CursorKind::from(scope).name_of(&journal));
@@ -81,6 +82,7 @@ impl Ledger<'_> {
     /// Applies what is new in each journal, and returns the new cursors. Where a journal has lost
     /// records, the database gives them back.
     pub(super) fn replay(&self, writer: &Writer, held: Option<HeldLock>) -> Result<Cursors> {
+        search_index::upgrade(self.store, writer)?;
         let mut stored = cursors::load(self.store)?;
         let mut project_cursors = CursorKind::Project.take_from(&mut stored);
         let mut user_cursors = CursorKind::User.take_from(&mut stored);

@@ -1,6 +1,5 @@
 //! Spreading records into the database's tables. Applying a record twice changes nothing.
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::handles::{self, Handle};
@@ -9,10 +8,11 @@ use super::purge::schedule;
 use super::record::{
     Anchor, Checkpoint, Memory, Patch, Record, RecordKind, RecordOrigin, Scope, Tombstone,
 };
+use super::search_index;
 use super::vocabulary::{Operation, Status};
 use crate::error::Result;
 use crate::store::{Json, Store, Writer, named_params, params, query};
-use crate::text::words::{Phrases, terms};
+use crate::text::words::Phrases;
 
 /// How many automatic checkpoints each worktree keeps.
 pub const MAX_AUTOMATIC_CHECKPOINTS: u32 = 20;
@@ -57,7 +57,7 @@ impl<'a> Tables<'a> {
         }
         let Some(seq) = self.store_record(scope, record)? else { return Ok(()) };
         self.audit(record)?;
-        index_words(self.writer, seq, record)?;
+        search_index::add(self.writer, seq, record)?;
         match record {
             Record::Memory(memory) => self.insert_memory(seq, memory),
             Record::Patch(patch) => self.insert_patch(seq, patch),
@@ -319,25 +319,4 @@ impl<'a> Tables<'a> {
             params![seq, worktree, session, automatic, at],
         )
     }
-}
-
-/// Adds the words of a memory or of a piece of evidence to its search index.
-pub fn index_words(writer: &Writer, seq: i64, record: &Record) -> Result<()> {
-    let mut texts: Vec<&String> = Vec::new();
-    let sql = match record {
-        Record::Memory(memory) => {
-            texts.extend([&memory.title, &memory.body, &memory.reason]);
-            texts.extend(&memory.key);
-            texts.extend(&memory.tags);
-            texts.extend(memory.anchors.iter().filter_map(|anchor| anchor.name.as_ref()));
-            "INSERT INTO memory_words (rowid, words) VALUES (?, ?)"
-        }
-        Record::Evidence(evidence) => {
-            texts.extend([&evidence.label, &evidence.text]);
-            "INSERT INTO evidence_words (rowid, words) VALUES (?, ?)"
-        }
-        _ => return Ok(()),
-    };
-    let words = texts.into_iter().flat_map(|text| terms(text)).join(" ");
-    writer.run(sql, params![seq, words])
 }

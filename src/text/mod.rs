@@ -2,6 +2,7 @@
 //! text. Nothing here parses a programming language or opens a file.
 
 pub mod body;
+pub mod dates;
 mod decoding;
 mod display;
 pub mod paths;
@@ -9,6 +10,7 @@ pub mod pattern;
 pub mod secrets;
 pub mod terms;
 pub mod tokens;
+pub mod unspaced;
 pub mod words;
 
 pub use decoding::{decode, is_binary};

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::body::is_word;
+use super::unspaced::{Run, Segment, is_unspaced, is_word_character, normalize, segments};
 use super::words::{is_common, parts};
 
 /// A longer word is encoded data.
@@ -44,28 +45,13 @@ fn split_identifier(text: &str) -> (&str, &str) {
     if !continues_outside_ascii {
         return (identifier, after);
     }
-    text.split_once(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or((text, ""))
+    text.split_once(|c: char| !is_word_character(c) && c != '_').unwrap_or((text, ""))
 }
 
-/// Whether a character is Chinese or Japanese, which have no spaces between words.
-fn is_unspaced_script(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
-}
-
-/// Splits `utf8_decodeURL` into `utf`, `8`, `decode` and `URL`. Text in a script without spaces is
-/// split into overlapping pairs of characters.
+/// Splits `utf8_decodeURL` into `utf`, `8`, `decode` and `URL`.
 fn pieces(identifier: &str) -> SmallVec<[&str; 8]> {
     let mut pieces = SmallVec::new();
     for part in identifier.split('_').filter(|part| !part.is_empty()).flat_map(parts) {
-        if !part.is_ascii() && part.contains(is_unspaced_script) {
-            let mut boundaries: Vec<usize> = part.char_indices().map(|(start, _)| start).collect();
-            boundaries.push(part.len());
-            // A pair of characters has three boundaries, and a lone character has two.
-            for window in boundaries.windows(boundaries.len().min(3)) {
-                pieces.push(&part[window[0]..window[window.len() - 1]]);
-            }
-            continue;
-        }
         let letters = part.trim_end_matches(|c: char| c.is_ascii_digit());
         let digits = &part[letters.len()..];
         if !letters.is_empty() {
@@ -89,8 +75,39 @@ fn is_encoded_data(identifier: &str) -> bool {
 }
 
 /// Calls `visit(word, is_joined)` with each searchable piece of an identifier in lower case, and
-/// then with all the pieces joined. Only that last call has `is_joined` set.
-pub fn each_word(identifier: &str, mut visit: impl FnMut(&str, bool)) {
+/// then with all the pieces joined. Only that last call has `is_joined` set. The pieces of text
+/// without spaces are the n-grams by which it is indexed.
+pub fn each_word(identifier: &str, visit: impl FnMut(&str, bool)) {
+    split_into_words(identifier, |run| run.indexed_ngrams(), visit);
+}
+
+/// The same as [`each_word`], but with only the n-grams that a query looks for.
+pub fn each_query_word(identifier: &str, visit: impl FnMut(&str, bool)) {
+    split_into_words(identifier, |run| run.query_ngrams(), visit);
+}
+
+fn split_into_words(
+    identifier: &str,
+    split_run: impl Fn(Run<'_>) -> Vec<&str>,
+    mut visit: impl FnMut(&str, bool),
+) {
+    if identifier.is_ascii() {
+        return each_spaced_word(identifier, &mut visit);
+    }
+    // Normalizing may bring punctuation, as it makes `(1)` of `⑴`.
+    for segment in identifiers(&normalize(identifier)).flat_map(segments) {
+        match segment {
+            Segment::Spaced(word) => each_spaced_word(word, &mut visit),
+            Segment::Unspaced(run) => {
+                for ngram in split_run(run) {
+                    visit(ngram, false);
+                }
+            }
+        }
+    }
+}
+
+fn each_spaced_word(identifier: &str, visit: &mut impl FnMut(&str, bool)) {
     if identifier.bytes().all(|byte| byte.is_ascii_lowercase()) {
         if is_searchable(identifier) {
             visit(identifier, false);
@@ -115,15 +132,15 @@ pub fn each_word(identifier: &str, mut visit: impl FnMut(&str, bool)) {
         }
     }
     let is_compound = (2..=MAX_JOINED_PIECES).contains(&pieces.len());
-    if is_compound && is_searchable(&joined) && !identifier.contains(is_unspaced_script) {
+    if is_compound && is_searchable(&joined) {
         visit(&joined, true);
     }
 }
 
 /// The English stem of a word in lower case.
 pub fn stem(word: &str) -> String {
-    // No ending that the stemmer knows has a digit.
-    if word.ends_with(|c: char| c.is_ascii_digit()) {
+    // No ending that the stemmer knows has a digit, or is in a script without spaces.
+    if word.ends_with(|c: char| c.is_ascii_digit() || is_unspaced(c)) {
         return word.to_owned();
     }
     Stemmer::create(Algorithm::English).stem(word).into_owned()
@@ -131,9 +148,19 @@ pub fn stem(word: &str) -> String {
 
 /// The stems of the pieces of a text's identifiers, in order.
 pub fn stems(text: &str) -> Vec<String> {
+    split_into_stems(text, |run| run.query_ngrams())
+}
+
+/// The same as [`stems`], but with about one stem to a word in text without spaces, where n-grams
+/// would overlap. It serves to count the words that a text shares with the `known` stems.
+pub fn word_stems(text: &str, known: &FxHashSet<String>) -> Vec<String> {
+    split_into_stems(text, |run| run.words(|ngram| known.contains(ngram)))
+}
+
+fn split_into_stems(text: &str, split_run: impl Fn(Run<'_>) -> Vec<&str>) -> Vec<String> {
     let mut stems = Vec::new();
     for identifier in identifiers(text) {
-        each_word(identifier, |word, is_joined| {
+        split_into_words(identifier, &split_run, |word, is_joined| {
             if !is_joined {
                 stems.push(stem(word));
             }
@@ -260,6 +287,6 @@ mod tests {
     fn identifiers_count_whole_and_in_parts() {
         let terms = |text| Bag::of([text]).to_repeated_terms();
         assert_eq!(terms("the parseDates(parse_date)"), "pars pars date date parsed parsed ");
-        assert_eq!(terms("sqlite3 Größe—“数据库”"), "sqlite sqlite3 größe 数据 据库 ");
+        assert_eq!(terms("sqlite3 Größe—“数据库”"), "sqlite sqlite3 größe 数 据 库 数据 据库 ");
     }
 }

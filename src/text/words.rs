@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::unspaced::{Run, Segment, is_unspaced, is_word_character, normalize, segments};
+
 /// The words that say nothing about a text's subject.
 const STOP_WORDS: &str = "\
     a about after all also am an and any are as at be been being both but by can could d did do \
@@ -46,7 +48,7 @@ pub const COSMETIC_PHRASES: [&str; 10] = [
 
 /// The runs of letters and digits in a text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !is_word_character(c)).filter(|word| !word.is_empty())
 }
 
 /// Splits a camel-case word: `parseHTTPDate` gives `parse`, `HTTP` and `Date`.
@@ -68,13 +70,30 @@ fn starts_part(word: &[u8], index: usize) -> bool {
     !follows_capital || word.get(index + 1).is_some_and(u8::is_ascii_lowercase)
 }
 
-/// Each word in lower case, followed by its parts if it has several.
-pub fn terms(text: &str) -> impl Iterator<Item = String> {
-    let words_and_parts = words(text).flat_map(|word| {
-        let shorter_parts = parts(word).filter(move |part| part.len() < word.len());
-        std::iter::once(word).chain(shorter_parts)
-    });
-    words_and_parts.map(str::to_lowercase)
+/// The terms by which a text is indexed: each word in lower case, followed by its parts if it has
+/// several, and the n-grams of text without spaces.
+pub fn terms(text: &str) -> Vec<String> {
+    split_into_terms(text, |run| run.indexed_ngrams())
+}
+
+fn split_into_terms(text: &str, ngrams_of: fn(Run<'_>) -> Vec<&str>) -> Vec<String> {
+    let mut terms = Vec::new();
+    for word in words(text) {
+        // Normalizing may bring punctuation, as it makes `(1)` of `⑴`.
+        for segment in words(&normalize(word)).flat_map(segments) {
+            match segment {
+                Segment::Spaced(word) => {
+                    terms.push(word.to_lowercase());
+                    let shorter_parts = parts(word).filter(|part| part.len() < word.len());
+                    terms.extend(shorter_parts.map(str::to_lowercase));
+                }
+                Segment::Unspaced(run) => {
+                    terms.extend(ngrams_of(run).into_iter().map(str::to_owned));
+                }
+            }
+        }
+    }
+    terms
 }
 
 /// Whether a word in lower case is a stop word, such as "the".
@@ -85,9 +104,22 @@ pub fn is_common(word: &str) -> bool {
 
 /// The distinct terms that say what a text is about. Stop words count only if it has no others.
 pub fn keywords(text: &str) -> Vec<String> {
+    let terms = split_into_terms(text, |run| run.query_ngrams());
     let (stop_words, keywords): (Vec<_>, Vec<_>) =
-        terms(text).unique().partition(|term| is_common(term));
+        terms.into_iter().unique().partition(|term| is_common(term));
     if keywords.is_empty() { stop_words } else { keywords }
+}
+
+/// The first [`keywords`] of a text, as many as make `max_words` words. N-grams overlap, so it
+/// takes several of them to make a word.
+pub fn first_keywords(text: &str, max_words: usize) -> Vec<String> {
+    const NGRAMS_PER_WORD: usize = 3;
+    let mut size = 0;
+    let fitting = keywords(text).into_iter().take_while(|keyword| {
+        size += if keyword.contains(is_unspaced) { 1 } else { NGRAMS_PER_WORD };
+        size <= max_words * NGRAMS_PER_WORD
+    });
+    fitting.collect()
 }
 
 /// The words of a sentence. Punctuation inside a name or a path is kept, and that around it is not.

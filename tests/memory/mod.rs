@@ -11,5 +11,7 @@ mod old_releases;
 mod provenance;
 mod random_memories;
 mod resume;
+mod searching;
 mod sharing;
+mod unspaced_scripts;
 mod writing;

@@ -71,7 +71,7 @@ fn search(index: Index, args: SearchArgs) -> Result<Answer> {
     }
     let hits = match nearest {
         Some(nearest) => ledger.search_with_nearest(&search, nearest)?,
-        None => ledger.search(&search)?,
+        None => ledger.search_in_context(&search)?,
     };
     to_page(hits, search.offset).with_notices(notices).into_answer()
 }

@@ -1,6 +1,6 @@
 //! The memories in a brief for a task.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::item::{Item, Section};
@@ -67,21 +67,23 @@ fn relevant_memories(
         .iter()
         .map(|symbol| CodeLocation::symbol(&symbol.path, &symbol.qualified_name))
         .collect();
-    let mut keywords = words::keywords(task);
-    keywords.truncate(MAX_KEYWORDS);
+    let keywords = words::first_keywords(task, MAX_KEYWORDS);
     let mut memories = about::related(ledger, &locations, &any_of(&keywords, ""), session)?;
 
-    let task_stems = BTreeSet::from_iter(terms::stems(task));
-    let min_shared = if task_stems.len() > MAX_SHORT_TASK_STEMS { 2 } else { 1 };
+    let task_stems = FxHashSet::from_iter(terms::stems(task));
+    let num_task_words = FxHashSet::from_iter(terms::word_stems(task, &task_stems)).len();
+    let min_shared = if num_task_words > MAX_SHORT_TASK_STEMS { 2 } else { 1 };
     memories.retain(|related| {
-        related.is_tied || stems_of(&related.memory).intersection(&task_stems).count() >= min_shared
+        related.is_tied || count_shared_words(&related.memory, &task_stems) >= min_shared
     });
     Ok(memories)
 }
 
-fn stems_of(memory: &MemorySummary) -> BTreeSet<String> {
+fn count_shared_words(memory: &MemorySummary, task_stems: &FxHashSet<String>) -> usize {
     let texts = [&memory.title, &memory.body, &memory.reason].into_iter().chain(&memory.code);
-    texts.flat_map(|text| terms::stems(text)).collect()
+    let stems: FxHashSet<String> =
+        texts.flat_map(|text| terms::word_stems(text, task_stems)).collect();
+    stems.intersection(task_stems).count()
 }
 
 fn items(section: Section, memories: impl IntoIterator<Item = MemorySummary>) -> Vec<TaskItem> {

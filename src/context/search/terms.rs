@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::error::Result;
 use crate::store::{Json, Store, named_params, query};
-use crate::text::terms::{each_word, identifiers, stem};
+use crate::text::terms::{each_query_word, identifiers, stem};
 
 /// A set of terms is kept in the bits of a `u64`.
 const MAX_TERMS: usize = 64;
@@ -69,7 +69,7 @@ pub fn words<'a>(lines: impl Iterator<Item = (&'a str, f64)>) -> Vec<Word> {
     let mut words = Vec::new();
     for (line, emphasis) in lines {
         for identifier in identifiers(line) {
-            each_word(identifier, |word, is_compound| {
+            each_query_word(identifier, |word, is_compound| {
                 words.push(Word { text: word.to_owned(), stem: stem(word), emphasis, is_compound });
             });
         }

@@ -3,8 +3,8 @@
 use super::schedule::{self, DatabaseStage};
 use crate::error::Result;
 use crate::memory::ledger::Ledger;
-use crate::memory::record::{Record, RecordKind};
-use crate::memory::tables;
+use crate::memory::record::Record;
+use crate::memory::search_index;
 use crate::store::{Json, params};
 
 /// Cleans the rows, then the free pages, and then the log, as far as that is scheduled.
@@ -38,16 +38,10 @@ fn scrub_rows(ledger: Ledger) -> Result<()> {
         writer.run("DELETE FROM embedding WHERE digest < 0", [])?;
     }
     // A search index keeps the words of deleted rows, so both indexes are built again.
-    for table in ["memory_words", "evidence_words"] {
-        writer.run(&format!("INSERT INTO {table} ({table}) VALUES ('delete-all')"), [])?;
-    }
-    let sql = "SELECT seq, json FROM record ORDER BY seq";
+    search_index::rebuild(ledger.store, &writer)?;
+    let sql = "SELECT seq, json FROM record WHERE kind = 'patch' ORDER BY seq";
     for (seq, json) in ledger.store.rows::<(i64, String)>(sql, [])? {
         let record = Record::parse(&json)?;
-        tables::index_words(&writer, seq, &record)?;
-        if record.kind() != RecordKind::Patch {
-            continue;
-        }
         let scrubbed = record.clone().scrubbed(|id| purged_ids.contains(id));
         if scrubbed != record {
             let json = Json(scrubbed.to_json());
