@@ -199,6 +199,10 @@ pub static HOSTS: [Host; 24] = [
             server_files: &[".github/mcp.json"],
             server_format: ServerFormat::Copilot,
             instruction_files: &[".github/copilot-instructions.md", "AGENTS.md"],
+            manual_step: Some(
+                "trust this folder in Copilot CLI; it also runs the hooks that \
+                 `loom install claude` adds",
+            ),
             ..PROJECT
         },
         user: Setup {

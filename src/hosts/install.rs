@@ -1,6 +1,6 @@
 //! Planning to install or uninstall, and checking what is installed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -42,7 +42,7 @@ impl Selection {
         if !names.is_empty() {
             return Self::named(names);
         }
-        Self { hosts: HOSTS.iter().collect(), has_git_hook: git_hook::path(paths).is_ok() }
+        Self { hosts: HOSTS.iter().collect(), has_git_hook: git_hook::locate(paths).is_ok() }
     }
 
     fn named(names: &[String]) -> Self {
@@ -74,7 +74,9 @@ pub fn plan_uninstall(paths: &Paths, selection: &Selection) -> Result<Plan> {
         remove_host(&mut plan, paths, host, &still_needed);
     }
     if selection.has_git_hook {
-        plan.change_file(paths, &git_hook::path(paths)?, &Piece::PreCommit);
+        for file in git_hook::locate(paths)?.possible_files() {
+            plan.change_file(paths, file, &Piece::PreCommit);
+        }
     }
     // A file that cannot be parsed matters only if it mentions loom.
     plan.edits.retain(|edit| {
@@ -112,7 +114,11 @@ pub fn examine(paths: &Paths) -> Vec<Finding> {
             if let Some(refusal) = &edit.refusal {
                 findings.push(Finding::fault(name, format!("{path}: {refusal}"), "fix that file"));
             } else if edit.changes_file() {
-                let problem = format!("{path} lacks loom's part, or has an old one");
+                let problem = if edit.had_piece {
+                    format!("loom's part of {path} is out of date")
+                } else {
+                    format!("{path} lacks loom's part")
+                };
                 findings.push(Finding::warning(name, problem, &reinstall));
             }
         }
@@ -121,7 +127,24 @@ pub fn examine(paths: &Paths) -> Vec<Finding> {
             findings.push(Finding::fault(name, problem, "put loom's folder on the PATH"));
         }
     }
+    findings.extend(examine_git_hook(paths));
     findings
+}
+
+/// A warning if loom's check is only in a file that git no longer runs, or that husky overwrites.
+fn examine_git_hook(paths: &Paths) -> Option<Finding> {
+    let hook = git_hook::locate(paths).ok()?;
+    if has_piece(&hook.path, &Piece::PreCommit) {
+        return None;
+    }
+    let files = hook.possible_files();
+    let misplaced = files.iter().find(|file| has_piece(file, &Piece::PreCommit))?;
+    let problem = format!(
+        "loom's check is in {}, but belongs in {}",
+        paths.display(misplaced),
+        paths.display(&hook.path)
+    );
+    Some(Finding::warning(GIT_HOOK, problem, &format!("loom install {GIT_HOOK}")))
 }
 
 fn add_host(plan: &mut Plan, paths: &Paths, host: &Host) {
@@ -143,15 +166,29 @@ fn add_host(plan: &mut Plan, paths: &Paths, host: &Host) {
 }
 
 fn add_git_hook(plan: &mut Plan, paths: &Paths) -> Result<()> {
-    let path = git_hook::path(paths)?;
-    if git_hook::is_editable(&path) {
-        plan.change_file(paths, &path, &Piece::PreCommit);
+    let hook = git_hook::locate(paths)?;
+    plan.notes.extend(hook.warning(paths));
+    if git_hook::is_editable(&hook.path) {
+        plan.change_file(paths, &hook.path, &Piece::PreCommit);
+        // The check would run twice if it stayed in the stub too.
+        if let Some(stub) = &hook.husky_stub
+            && has_piece(stub, &Piece::PreCommit)
+        {
+            plan.change_file_in(Direction::Uninstall, paths, stub, &Piece::PreCommit);
+        }
         return Ok(());
     }
-    let moved = git_hook::moved_path(&path);
-    let refusal = moved.exists().then(|| format!("there is a {} already", paths.display(&moved)));
+    let moved = git_hook::moved_path(&hook.path);
+    let refusal = if hook.husky_stub.is_some() {
+        // A wrapper could not run the moved script, since husky's need not be executable.
+        Some("it is not a plain shell script; add `loom risk --staged` to it yourself".to_owned())
+    } else if moved.exists() {
+        Some(format!("there is a {} already", paths.display(&moved)))
+    } else {
+        None
+    };
     let after = Some(git_hook::wrapper());
-    plan.edits.push(Edit { path, after, refusal, is_git_hook: true, ..Edit::default() });
+    plan.edits.push(Edit { path: hook.path, after, refusal, is_git_hook: true, ..Edit::default() });
     Ok(())
 }
 
@@ -208,9 +245,11 @@ fn is_installed(paths: &Paths, host: &Host) -> bool {
 }
 
 fn is_present(part: &Part) -> bool {
-    part.files.iter().any(|file| {
-        let Ok(Some(text)) = read_exactly(file) else { return false };
-        // A file that cannot be parsed is searched instead.
-        part.piece.is_in(&text).unwrap_or_else(|_| text.contains("\"loom\""))
-    })
+    part.files.iter().any(|file| has_piece(file, &part.piece))
+}
+
+fn has_piece(file: &Path, piece: &Piece) -> bool {
+    let Ok(Some(text)) = read_exactly(file) else { return false };
+    // A file that cannot be parsed is searched instead.
+    piece.is_in(&text).unwrap_or_else(|_| text.contains("\"loom\""))
 }

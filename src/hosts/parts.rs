@@ -62,7 +62,13 @@ fn server_piece(format: ServerFormat) -> Piece {
         },
         ServerFormat::Copilot => Piece::JsonServer {
             key: "mcpServers",
-            entry: json!({ "type": "local", "command": "loom", "args": ["mcp"], "tools": ["*"] }),
+            entry: json!({
+                "type": "local",
+                "command": "loom",
+                "args": ["mcp"],
+                "tools": ["*"],
+                "deferTools": "never",
+            }),
         },
         ServerFormat::Opencode => Piece::JsonServer {
             key: "mcp",

@@ -51,7 +51,12 @@ impl Piece {
 
     /// Whether removing it would take along settings that the user has changed.
     pub fn is_customised_in(&self, text: &str) -> bool {
-        let text = &Normalised::new(text).text;
+        if self.is_in(text) != Ok(true) {
+            return false;
+        }
+        // What an earlier release wrote is not the user's, so it is brought up to date first.
+        let Ok(updated) = self.added_to(text) else { return true };
+        let text = &Normalised::new(&updated).text;
         match self {
             Self::JsonServer { key, entry } => json::is_server_customised(text, key, entry),
             Self::JsonHooks { entries, .. } => json::are_hooks_customised(text, entries),
@@ -61,7 +66,7 @@ impl Piece {
         }
     }
 
-    /// A piece that is there already stays as it is if the user may have changed it.
+    /// A piece that is there already is brought up to date, but keeps what the user has changed.
     pub fn added_to(&self, text: &str) -> Result<String, Refusal> {
         let original = Normalised::new(text);
         let text = &original.text;

@@ -58,6 +58,17 @@ impl Plan {
 
     /// Plans to add a piece to a file, or to remove it. Several pieces may share one file.
     pub(super) fn change_file(&mut self, paths: &Paths, path: &Path, piece: &Piece) {
+        self.change_file_in(self.direction, paths, path, piece);
+    }
+
+    /// Like [`Self::change_file`], but the direction need not be that of the whole plan.
+    pub(super) fn change_file_in(
+        &mut self,
+        direction: Direction,
+        paths: &Paths,
+        path: &Path,
+        piece: &Piece,
+    ) {
         let position = self.position_of_edit(paths, path);
         let edit = &mut self.edits[position];
         edit.is_git_hook |= *piece == Piece::PreCommit;
@@ -66,7 +77,7 @@ impl Plan {
         }
         edit.had_piece |= piece.is_in(edit.text_before()) == Ok(true);
         let text = edit.after.as_deref().unwrap_or("");
-        let changed = match self.direction {
+        let changed = match direction {
             Direction::Install => piece.added_to(text),
             Direction::Uninstall => {
                 if piece.is_customised_in(text) {

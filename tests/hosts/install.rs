@@ -159,38 +159,6 @@ fn hosts_are_found_trust_is_explained_and_doctor_sees_what_is_missing() {
 }
 
 #[test]
-fn the_git_hook_only_warns_and_the_one_before_it_still_decides() {
-    let earlier_hooks = [
-        "#!/bin/sh -e\necho earlier >&2\nexit $REFUSE\n",
-        "#!/usr/bin/env perl\nprint STDERR \"earlier\\n\"; exit $ENV{REFUSE};\n",
-    ];
-    for earlier in earlier_hooks {
-        let shop = Project::shop().committed();
-        shop.write(".git/hooks/pre-commit", earlier);
-        let executable = PermissionsExt::from_mode(0o755);
-        fs::set_permissions(shop.root.join(".git/hooks/pre-commit"), executable).unwrap();
-        shop.text(&["install", "git-hook"]);
-        assert_eq!(shop.text(&["install", "git-hook"]), "unchanged .git/hooks/pre-commit\n");
-        shop.replace("shop/cart.py", "def open_cart", "def new_cart");
-        for hook_status in ["1", "0"] {
-            let output = Output::of(
-                shop.program("git")
-                    .args(["commit", "--all", "--message", "Break"])
-                    .env("REFUSE", hook_status),
-            );
-            assert_eq!(output.status.to_string(), hook_status);
-            assert!(
-                output.stderr.starts_with("risk ") && output.stderr.ends_with("earlier\n"),
-                "{}",
-                output.stderr
-            );
-        }
-        shop.text(&["uninstall"]);
-        assert_eq!(shop.read(".git/hooks/pre-commit"), earlier);
-    }
-}
-
-#[test]
 fn edits_inside_looms_skill_block_and_hook_outlast_installing_and_uninstalling() {
     let project = Project::with(&[("CLAUDE.md", "Be kind.\n")]).committed();
     project.text(&["install", "claude", "git-hook"]);

@@ -11,7 +11,8 @@ const SKILL: &str = include_str!("SKILL.md");
 const POINTER: &str = "Before anything else, read and follow the project's rules in @";
 /// The start of the SHA-256 of each released skill and block of instructions. Such a text is
 /// brought up to date, and any other has the user's edits. Each release adds its own.
-const RELEASED_TEXTS: [u64; 2] = [0x6754_ba37_7e98_7366, 0x13b3_8128_98d3_22ef];
+const RELEASED_TEXTS: [u64; 4] =
+    [0x6754_ba37_7e98_7366, 0x13b3_8128_98d3_22ef, 0x7274_9f6f_3ab8_0e61, 0x6c6d_7248_32d6_f6ad];
 /// A skill that has one of these is loom's, however much it was edited.
 const SIGNS_OF_LOOMS_SKILL: [&str; 4] =
     ["`loom verify", "`loom pack", "`loom query", "`loom memory"];

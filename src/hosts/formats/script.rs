@@ -5,7 +5,7 @@ use crate::hosts::files::Refusal;
 
 const RISK_CHECK: &str =
     "if command -v loom >/dev/null 2>&1; then loom risk --staged >&2 </dev/null || true; fi";
-const SHEBANG: &str = "#!/bin/sh\n";
+pub const SHEBANG: &str = "#!/bin/sh\n";
 
 /// A script with no `#!` line is run by the shell too.
 pub fn is_shell_script(text: &str) -> bool {
@@ -27,7 +27,8 @@ pub fn with_risk_check(script: &str) -> String {
     let block = COMMENT_MARKS.around(&format!("{RISK_CHECK}\n"));
     match script.split_once('\n') {
         Some((shebang, rest)) if shebang.starts_with("#!") => format!("{shebang}\n{block}{rest}"),
-        _ => format!("{SHEBANG}{block}{script}"),
+        _ if script.is_empty() => format!("{SHEBANG}{block}"),
+        _ => format!("{block}{script}"),
     }
 }
 

@@ -46,6 +46,11 @@ impl Settings {
         Ok(settings)
     }
 
+    /// The environment variables that override the settings.
+    pub fn variables() -> impl Iterator<Item = String> {
+        SETTINGS.iter().map(Setting::variable)
+    }
+
     fn apply_file(&mut self, text: &str, path: &str, file_scope: Scope) -> Result<()> {
         let table: toml::Table =
             toml::from_str(text).map_err(|error| syntax_error(text, path, &error))?;
