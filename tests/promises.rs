@@ -175,11 +175,56 @@ fn tool_promises(tool: &Value) -> Vec<String> {
     promises
 }
 
+/// Promises that the tools now list under other names, each with a call that relies on it.
+fn earlier_spellings() -> Vec<(&'static str, Value)> {
+    vec![
+        ("pack takes task: \"string\"", json!({ "task": "total" })),
+        ("show needs [\"subject\"]", json!({ "subject": ["Cart"] })),
+        ("show takes subject: \"array\"", json!({ "subject": ["Cart", "app.py"] })),
+        ("query runs history(target)", json!({ "target": "Cart" })),
+        ("query runs impact(target)", json!({ "target": "Cart" })),
+        ("query runs similar(target?)", json!({ "target": "shop" })),
+        ("query runs tests(target?)", json!({ "target": "Cart" })),
+        ("read runs ask(question)", json!({ "question": "What is a cart?" })),
+        ("read runs compress(file?)", json!({ "file": "app.py" })),
+        ("read runs grep(pattern)", json!({ "pattern": "sum" })),
+        ("read runs memory about(target)", json!({ "target": "Cart" })),
+        ("read runs memory export(file)", json!({ "file": "-", "format": "jsonl" })),
+        ("read runs sql(statement)", json!({ "statement": "SELECT 1" })),
+        ("write runs checkpoint(note?)", json!({ "note": "Half done" })),
+        ("write runs findings save(file?)", json!({ "file": "report.json" })),
+        ("write runs memory add(title)", json!({ "title": "Use cents", "type": "lesson" })),
+        ("write runs memory evidence(file?)", json!({ "file": "app.py" })),
+        ("write runs memory import(file)", json!({ "file": "export.jsonl" })),
+        (
+            "write runs memory patch(operation?,target?)",
+            json!({ "operation": "expire", "target": ["lesson-001"] }),
+        ),
+    ]
+}
+
+/// Calls the tool that a promise is about, and the command if it names one.
+fn assert_still_works(client: &mut Client, promise: &str, mut arguments: Value) {
+    let (tool, rest) = promise.split_once(' ').unwrap();
+    if let Some(signature) = rest.strip_prefix("runs ") {
+        arguments["name"] = signature.split('(').next().into();
+    }
+    let answer = client.call(tool, arguments);
+    assert!(!answer.starts_with("error:"), "{promise}: {answer}");
+}
+
 #[test]
 fn mcp_tools() {
-    let shop = Project::shop();
+    let shop = Project::shop().committed();
+    shop.remember("decision", "Keep the till", &[]);
+    shop.text(&["memory", "export", "export.jsonl"]);
+    shop.write("report.json", r#"{"findings": [{"file": "app.py", "line": 7, "title": "Slow"}]}"#);
     let mut client = Client::start(&shop);
     let mut promises = BTreeSet::new();
+    for (promise, arguments) in earlier_spellings() {
+        assert_still_works(&mut client, promise, arguments);
+        promises.insert(promise.to_owned());
+    }
     let resources = client.request("resources/list", json!({}));
     for resource in resources["result"]["resources"].as_array().unwrap() {
         promises.insert(plain(&resource["uri"]));

@@ -1,7 +1,8 @@
 -- The calls of each command in the last :days days, or of all time if that is 0. A saving counts
--- only the calls whose alternative was measured.
+-- only the calls whose alternative is known. All that a hook sends is a cost.
 WITH ranked_call AS (
-    SELECT *,
+    SELECT via, operation, micros, bytes,
+           iif(via = 'hook', 0, alternative_bytes) AS instead,
            row_number() OVER (PARTITION BY via, operation ORDER BY micros) AS rank,
            count(*) OVER (PARTITION BY via, operation) AS calls
     FROM usage_entry
@@ -13,7 +14,8 @@ SELECT via, operation, calls,
        sum(bytes) AS bytes,
        count(instead) AS measured_calls,
        sum(instead) AS instead_bytes,
-       sum(instead - bytes) AS saved_bytes
+       sum(instead - bytes) AS saved_bytes,
+       sum(iif(instead IS NULL, bytes, 0)) AS unmeasured_bytes
 FROM ranked_call
 GROUP BY via, operation
 ORDER BY calls DESC, via, operation;

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::framework::{
-    Alternative, Command, Effect, HistoryNeed, Output, SessionId, Text, TextKind, WithNotices,
-    positional,
+    Command, Effect, HistoryNeed, Output, SessionId, Text, TextKind, WithNotices, positional,
 };
 use super::shared::{FilterArgs, RevisionArgs};
 use crate::change::packet::{self, ChangeBrief};
@@ -17,6 +16,8 @@ use crate::index::Index;
 const DEFAULT_TASK_BUDGET: usize = 2000;
 const DEFAULT_CHANGE_BUDGET: usize = 6000;
 const DEFAULT_MAX_FILES: usize = 12;
+/// Hosts cut a command's output short. This is where Claude Code does so by default.
+const MAX_SHELL_OUTPUT_BYTES: usize = 30_000;
 
 pub fn command() -> Command {
     Command::writing("pack", run)
@@ -130,12 +131,12 @@ impl Output for Pack {
         TextKind::Document
     }
 
-    fn alternative(&self) -> Option<Alternative> {
-        Some(match self {
-            Self::Task(brief) => {
-                Alternative::Files(brief.source_paths().map(str::to_owned).collect())
-            }
-            Self::Change(change) => Alternative::Bytes(change.diff_bytes as u64),
-        })
+    /// Nobody knows what an agent would have searched and read for a task. For a change, it would
+    /// have run `git diff`.
+    fn alternative_bytes(&self) -> Option<usize> {
+        match self {
+            Self::Task(_) => None,
+            Self::Change(change) => Some(change.diff_bytes.min(MAX_SHELL_OUTPUT_BYTES)),
+        }
     }
 }

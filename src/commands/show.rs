@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::framework::{Alternative, Command, Output, Paging, Text, TextKind};
+use super::framework::{Command, Output, Paging, Text, TextKind};
 use crate::context::show::{self, Request, Views};
 use crate::error::Result;
 use crate::index::Index;
@@ -54,7 +54,8 @@ impl Output for Views {
         TextKind::Document
     }
 
-    fn alternative(&self) -> Option<Alternative> {
-        Some(Alternative::Files(self.paths().map(str::to_owned).collect()))
+    /// An agent would have read the same range of lines, not the whole file.
+    fn alternative_bytes(&self) -> Option<usize> {
+        self.source_bytes()
     }
 }

@@ -39,8 +39,7 @@ impl Timer {
     ) {
         let Some(store) = workspace.open_store() else { return };
         let duration = self.started.elapsed();
-        let root = &workspace.repo().root;
-        let alternative_bytes = answer.and_then(|answer| answer.alternative_bytes(root));
+        let alternative_bytes = answer.and_then(|answer| answer.alternative_bytes);
         usage::record(
             store,
             &Call { via: self.via.into(), command, duration, bytes, alternative_bytes },

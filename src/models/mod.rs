@@ -7,8 +7,12 @@ mod embedding;
 mod messages;
 mod model;
 mod state;
+mod thinking;
+mod turn;
 
-pub use chat::{TokenCounts, Turn};
+pub use chat::ChatRequest;
 pub use messages::{Message, Role, ToolCall, ToolDefinition};
 pub use model::Model;
 pub use state::{ServerState, server_states};
+pub use thinking::Progress;
+pub use turn::{Ending, TokenCounts, Turn};

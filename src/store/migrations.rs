@@ -13,13 +13,14 @@ use super::errors::error_in;
 use super::seal::Seal;
 use crate::error::{Error, Kind, Result};
 
-const MIGRATIONS: [&str; 6] = [
+const MIGRATIONS: [&str; 7] = [
     include_str!("../../schema/migrations/001_audit.sql"),
     include_str!("../../schema/migrations/002_ledger.sql"),
     include_str!("../../schema/migrations/003_agents.sql"),
     include_str!("../../schema/migrations/004_traces.sql"),
     include_str!("../../schema/migrations/005_embeddings.sql"),
     include_str!("../../schema/migrations/006_currency.sql"),
+    include_str!("../../schema/migrations/007_usage.sql"),
 ];
 pub(super) const NEWEST_FORMAT: usize = MIGRATIONS.len();
 

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -24,8 +25,8 @@ pub struct Call<'a> {
     pub duration: Duration,
     /// The size of the answer.
     pub bytes: usize,
-    /// The size of what the caller would have had to read without loom, if that was measured.
-    pub alternative_bytes: Option<u64>,
+    /// The size of what an agent without loom would have read in its place, if that is known.
+    pub alternative_bytes: Option<usize>,
 }
 
 /// The calls of one command through one front end.
@@ -37,13 +38,30 @@ pub struct CommandUsage {
     pub median_ms: f64,
     pub slowest_ms: f64,
     pub bytes: u64,
+    /// The calls whose alternative is known. The next two fields are about those alone.
     pub measured_calls: u64,
     pub instead_bytes: Option<u64>,
+    /// It is negative if loom printed more.
     pub saved_bytes: Option<i64>,
+    /// What the other calls printed.
+    pub unmeasured_bytes: u64,
 }
 
-/// A line of the pending file, with the columns of `usage_entry` in order.
-type PendingCall = (i64, String, String, i64, i64, Option<i64>);
+/// A line of the pending file.
+#[derive(Serialize, Deserialize)]
+struct PendingCall {
+    at: i64,
+    via: String,
+    command: String,
+    micros: i64,
+    bytes: i64,
+    /// Only lines of an earlier format have this, which are arrays that end here. It is the size of
+    /// whole files, which an agent seldom reads, so it is not used.
+    #[serde(default, skip_serializing)]
+    _whole_file_bytes: IgnoredAny,
+    #[serde(default)]
+    alternative_bytes: Option<i64>,
+}
 
 /// Records a call. The call must not fail because of its record, so no error is reported.
 pub fn record(store: &Store, call: &Call) {
@@ -64,11 +82,17 @@ fn pending_path(store: &Store) -> PathBuf {
 
 /// Returns the size of the file afterwards.
 fn append(store: &Store, call: &Call) -> io::Result<u64> {
-    let now = jiff::Timestamp::now().as_second();
-    let micros = call.duration.as_micros();
-    let columns = (now, call.via, call.command, micros, call.bytes, call.alternative_bytes);
+    let pending = PendingCall {
+        at: jiff::Timestamp::now().as_second(),
+        via: call.via.to_owned(),
+        command: call.command.to_owned(),
+        micros: call.duration.as_micros() as i64,
+        bytes: call.bytes as i64,
+        _whole_file_bytes: IgnoredAny,
+        alternative_bytes: call.alternative_bytes.map(|bytes| bytes as i64),
+    };
     // One write for the whole line keeps it apart from those of other processes.
-    let line = serde_json::to_string(&columns)? + "\n";
+    let line = serde_json::to_string(&pending)? + "\n";
     let mut file = private_file().append(true).create(true).open(pending_path(store))?;
     file.write_all(line.as_bytes())?;
     Ok(file.metadata()?.len())
@@ -85,9 +109,10 @@ fn store_pending_calls(store: &Store) -> Result<()> {
     for line in fs::read(&taken).map_err(failed)?.split(|&byte| byte == b'\n') {
         // A full disk may have cut a line short.
         let Ok(call) = serde_json::from_slice::<PendingCall>(line) else { continue };
-        let (at, via, command, micros, bytes, alternative_bytes) = call;
+        let PendingCall { at, via, command, micros, bytes, alternative_bytes, .. } = call;
         writer.run(
-            "INSERT INTO usage_entry VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO usage_entry (at, via, operation, micros, bytes, alternative_bytes)
+             VALUES (?, ?, ?, ?, ?, ?)",
             params![at, via, command, micros, bytes, alternative_bytes],
         )?;
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::project::{Output, Project, assert_has};
 use crate::support::server::{Server, response};
 
-const QUESTION: &str = "what does a cart cost in total";
+pub const QUESTION: &str = "what does a cart cost in total";
 const KEY: &str = "a-key-for-this-test";
 
 /// A reply in Ollama's format, in which the model answers with `text`.
@@ -35,12 +35,12 @@ fn streamed_reply(deltas: &[Value]) -> String {
 }
 
 /// A server that gives `replies` in order, and then repeats the last.
-fn scripted_server(mut replies: Vec<String>) -> Server {
+pub fn scripted_server(mut replies: Vec<String>) -> Server {
     Server::start(move |_| if replies.len() > 1 { replies.remove(0) } else { replies[0].clone() })
 }
 
 /// Runs loom with the model server at `address`.
-fn run_with_model(shop: &Project, address: &str, words: &[&str], input: &str) -> Output {
+pub fn run_with_model(shop: &Project, address: &str, words: &[&str], input: &str) -> Output {
     let settings = [("LOOM_MODEL", "small"), ("LOOM_MODEL_URL", address), ("LOOM_API_KEY", KEY)];
     Output::given(shop.command(words).envs(settings), input)
 }

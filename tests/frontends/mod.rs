@@ -5,3 +5,5 @@ mod ask;
 mod hooks;
 pub mod mcp;
 mod remembering;
+mod replies;
+mod usage;

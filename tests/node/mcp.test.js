@@ -17,12 +17,12 @@ const loom = process.env.LOOM ?? fileURLToPath(new URL("../../target/debug/loom"
 const calls = {
   loom: [{ text: "who calls total" }, /ran: query callers[^]*checkout/],
   search: [{ text: "total" }, /app\.py:1/],
-  show: [{ subject: ["checkout"], source: true }, /return total\(\)/],
-  pack: [{ task: "change the total" }, /def total/],
+  show: [{ symbol: ["checkout"], source: true }, /return total\(\)/],
+  pack: [{ text: "change the total" }, /def total/],
   verify: [{}, /^GO/],
-  query: [{ name: "impact", arguments: { target: "total" } }, /checkout/],
-  read: [{ name: "sql", arguments: { statement: "SELECT count(*) AS n FROM symbols" } }, /^n\n2/],
-  write: [{ name: "memory add", arguments: { title: "Totals are cents", type: "decision" } }, /decision-001/],
+  query: [{ name: "impact", arguments: { symbol: "total" } }, /checkout/],
+  read: [{ name: "sql", arguments: { text: "SELECT count(*) AS n FROM symbols" } }, /^n\n2/],
+  write: [{ name: "memory add", arguments: { text: "Totals are cents", type: "decision" } }, /decision-001/],
 };
 const resources = {
   "loom://state": /symbols +2/,

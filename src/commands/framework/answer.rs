@@ -1,8 +1,5 @@
 //! A command's typed result, and the form in which front ends receive it.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -28,8 +25,9 @@ pub trait Output: Serialize + Sized {
         None
     }
 
-    /// What the caller would have had to read without loom, for `loom usage`.
-    fn alternative(&self) -> Option<Alternative> {
+    /// The size of what an agent without loom would have read in its place, for `loom usage`. It is
+    /// given only if one plain command does the same job, and never rests on a guess.
+    fn alternative_bytes(&self) -> Option<usize> {
         None
     }
 
@@ -66,13 +64,6 @@ pub enum TextKind {
     Data,
 }
 
-#[derive(Debug)]
-pub enum Alternative {
-    /// These whole files, as paths from the root.
-    Files(BTreeSet<String>),
-    Bytes(u64),
-}
-
 /// The result of any command, as JSON and as text.
 #[derive(Debug)]
 pub struct Answer {
@@ -81,7 +72,7 @@ pub struct Answer {
     text_kind: TextKind,
     notices: Vec<String>,
     remark: Option<String>,
-    alternative: Option<Alternative>,
+    pub alternative_bytes: Option<usize>,
     pub status: Status,
 }
 
@@ -104,7 +95,7 @@ impl<T: Output> IntoAnswer for T {
             text_kind: self.text_kind(),
             notices: Vec::new(),
             remark: self.remark(),
-            alternative: self.alternative(),
+            alternative_bytes: self.alternative_bytes(),
             status: self.status(),
         })
     }
@@ -145,17 +136,6 @@ impl Answer {
         match self.text_kind {
             TextKind::Data => remark + &notes(&self.notices),
             TextKind::Report | TextKind::Document => remark,
-        }
-    }
-
-    /// The size of the [`Output::alternative`], if it can be measured.
-    pub fn alternative_bytes(&self, root: &Path) -> Option<u64> {
-        match self.alternative.as_ref()? {
-            Alternative::Bytes(bytes) => Some(*bytes),
-            Alternative::Files(paths) if paths.is_empty() => None,
-            Alternative::Files(paths) => {
-                paths.iter().map(|path| Some(root.join(path).metadata().ok()?.len())).sum()
-            }
         }
     }
 

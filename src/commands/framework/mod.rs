@@ -9,7 +9,7 @@ mod parameters;
 mod schema;
 mod text;
 
-pub use answer::{Alternative, Answer, IntoAnswer, Output, Status, TextKind, WithNotices};
+pub use answer::{Answer, IntoAnswer, Output, Status, TextKind, WithNotices};
 pub use args::{InputFile, MemoryTypeName, OutputFile, SessionId};
 pub use command::{Command, Effect, HistoryNeed};
 pub use page::{CertaintyCounts, Page, Paging, Row, write_rows};

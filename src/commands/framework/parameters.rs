@@ -111,7 +111,7 @@ impl Parameter {
         self.name.replace('_', "-")
     }
 
-    fn accepts(&self, value: &Value) -> bool {
+    pub fn accepts(&self, value: &Value) -> bool {
         match self.kind {
             ParameterType::Count => {
                 value.as_i64().is_some_and(|count| (0..=self.max_count).contains(&count))
@@ -124,7 +124,8 @@ impl Parameter {
         }
     }
 
-    fn expectation(&self) -> String {
+    /// What it accepts, in the words that follow "must be".
+    pub fn expectation(&self) -> String {
         match self.kind {
             ParameterType::Count if self.max_count < MAX_COUNT => {
                 format!("a whole number from 0 to {}", self.max_count)

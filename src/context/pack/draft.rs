@@ -117,14 +117,6 @@ impl<Row: PartialEq> Draft<Row> {
     }
 }
 
-impl<Row> Brief<Row> {
-    /// The files that the brief quotes source code from.
-    pub fn source_paths(&self) -> impl Iterator<Item = &str> {
-        let excerpts = self.items.iter().filter(|item| item.section == Section::SourceCode);
-        excerpts.map(|item| item.path.as_str())
-    }
-}
-
 /// Every section is a field, even if it is empty.
 fn rows_by_section<Row: Serialize, S: Serializer>(
     items: &[Item<Row>],

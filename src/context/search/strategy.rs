@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Kind, Result};
 use crate::index::Index;
-use crate::models::{Message, Model, Role};
+use crate::models::{ChatRequest, Ending, Message, Model, Role};
 use crate::text::clip;
 
 const MAX_ADDITION_BYTES: usize = 500;
@@ -56,7 +56,15 @@ fn ask_model(index: Index, text: &str, strategy: Strategy) -> Result<String> {
     let model = Model::for_chat(&index.repo.settings, None)
         .ok_or_else(|| Error::new(Kind::Config, "no model is set").with_hint("set LOOM_MODEL"))?;
     let messages = [Message::new(Role::System, strategy.prompt()), Message::new(Role::User, text)];
-    let reply = model.chat(&messages, &[], |_| {})?.text;
+    let request =
+        ChatRequest { messages: &messages, tools: &[], max_reply_tokens: model.reply_tokens() };
+    let turn = model.chat(&request, &mut |_| {})?;
+    // What there is of a cut reply may be reasoning whose closing tag never came.
+    if turn.ending != Ending::Complete {
+        let error = Error::new(Kind::Network, "the model's reply was cut off");
+        return Err(error.with_hint("raise the setting context_tokens, or try another model"));
+    }
+    let reply = turn.text;
     if reply.trim().is_empty() {
         let error = Error::new(Kind::Network, "the model's reply was empty");
         return Err(error.with_hint("try another model"));

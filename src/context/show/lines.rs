@@ -17,7 +17,7 @@ pub struct SymbolSource {
     #[serde(flatten)]
     pub symbol: Symbol,
     #[serde(flatten)]
-    excerpt: Excerpt,
+    pub excerpt: Excerpt,
 }
 
 #[derive(Serialize)]
@@ -27,13 +27,13 @@ pub struct FileLines {
     line: u32,
     end_line: u32,
     #[serde(flatten)]
-    excerpt: Excerpt,
+    pub excerpt: Excerpt,
 }
 
 /// As many of the first lines of a range as fit.
 #[derive(Serialize)]
-struct Excerpt {
-    source: String,
+pub struct Excerpt {
+    pub source: String,
     is_cut: bool,
     #[serde(skip)]
     lines_left_out: RangeInclusive<u32>,

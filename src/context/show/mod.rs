@@ -90,14 +90,14 @@ fn lines(
 }
 
 impl Views {
-    /// The file behind each view.
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(|view| match view {
-            View::Card(card) => card.symbol.path.as_str(),
-            View::Source(source) => &source.symbol.path,
-            View::Lines(lines) => &lines.path,
-            View::Outline(outline) => &outline.path,
-        })
+    /// The size of the numbered lines that are shown, unless there is also a card or an outline.
+    pub fn source_bytes(&self) -> Option<usize> {
+        let bytes_of = |view: &View| match view {
+            View::Source(source) => Some(source.excerpt.source.len()),
+            View::Lines(lines) => Some(lines.excerpt.source.len()),
+            View::Card(_) | View::Outline(_) => None,
+        };
+        self.rows.iter().map(bytes_of).sum()
     }
 
     fn add(&mut self, view: View) {

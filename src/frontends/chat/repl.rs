@@ -3,7 +3,8 @@
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::conversation::{Conversation, Event};
+use super::assistant::Event;
+use super::conversation::Conversation;
 use crate::commands::ask;
 use crate::commands::interactive::ChatArgs;
 use crate::error::{Error, Kind, Result};
@@ -27,6 +28,7 @@ struct Chat<'a> {
 struct Exchange {
     question: String,
     answer: String,
+    is_cut: bool,
 }
 
 pub fn run(
@@ -76,38 +78,42 @@ impl Chat<'_> {
             }
             "/save" => self.save(rest.trim())?,
             _ if is_command => self.note(HELP),
-            _ => {
-                let answer = self.answer(line)?;
-                self.last_exchange = Some(Exchange { question: line.to_owned(), answer });
-            }
+            _ => self.last_exchange = Some(self.answer(line)?),
         }
         Ok(())
     }
 
-    fn answer(&mut self, question: &str) -> Result<String> {
+    fn answer(&mut self, question: &str) -> Result<Exchange> {
         let Some(conversation) = &mut self.conversation else {
             let session: &str = &self.args.model.session;
             let arguments =
-                tools::arguments([("question", question.into()), ("session", session.into())]);
+                tools::arguments([(tools::TEXT, question.into()), ("session", session.into())]);
             let text = tools::run_by_name(self.workspace, Via::Assistant, ask::NAME, arguments)?;
             (self.on_event)(Event::Text(&text));
-            return Ok(text);
+            return Ok(Exchange { question: question.to_owned(), answer: text, is_cut: false });
         };
         if self.args.no_memory {
             conversation.clear();
         }
         let answer = conversation.ask(self.workspace, question, self.on_event)?;
         (self.on_event)(Event::Text("\n"));
-        Ok(answer.text)
+        Ok(Exchange { question: question.to_owned(), answer: answer.text, is_cut: answer.is_cut })
     }
 
     fn save(&mut self, memory_type: &str) -> Result<()> {
-        let Some(Exchange { question, answer }) = &self.last_exchange else {
+        let Some(Exchange { question, answer, is_cut }) = &self.last_exchange else {
             return Err(Error::new(Kind::Usage, "there is no answer to save")
                 .with_hint("ask something first"));
         };
+        if *is_cut {
+            return Err(Error::new(
+                Kind::Usage,
+                "the last answer is incomplete, so it is not saved",
+            )
+            .with_hint("ask a narrower question"));
+        }
         let mut arguments = tools::arguments([
-            ("title", question.as_str().into()),
+            (tools::TEXT, question.as_str().into()),
             ("body", answer.as_str().into()),
             ("source", "chat".into()),
         ]);

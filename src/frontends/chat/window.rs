@@ -21,16 +21,20 @@ pub fn shorten(text: &str, max_tokens: usize) -> String {
 /// Drops the oldest questions with their answers, and then the current question's oldest tool
 /// results. The system prompt, the current question and the last message always stay.
 pub fn fit(messages: &mut Vec<Message>, max_tokens: usize) {
-    while messages.iter().map(cost).sum::<usize>() > max_tokens {
+    while estimate_tokens(messages) > max_tokens {
         if !drop_oldest_question(messages) && !drop_oldest_tool_result(messages) {
             return;
         }
     }
 }
 
+pub fn estimate_tokens(messages: &[Message]) -> usize {
+    messages.iter().map(cost).sum()
+}
+
 fn cost(message: &Message) -> usize {
     let calls: usize = message.calls.iter().map(|call| tokens::estimate(&call.arguments)).sum();
-    OVERHEAD_TOKENS + tokens::estimate(&message.text) + calls
+    OVERHEAD_TOKENS + tokens::estimate(&message.text) + message.reasoning.estimate_tokens() + calls
 }
 
 /// Returns false if there is only one question.

@@ -143,8 +143,12 @@ fn run_and_print(
     let reply = dispatch::run(workspace, command, arguments, &mut |event| stream.show(event));
     stream.end_line();
     match reply? {
-        Reply::Streamed(_) if printer == Printer::Text => Ok(Ending::success(Ok(()))),
-        Reply::Streamed(answer) => Ok(Ending::success(printer.answer(&answer))),
+        Reply::Streamed(answer) if printer == Printer::Text => {
+            Ok(Ending { printed: Ok(()), status: answer.status })
+        }
+        Reply::Streamed(answer) => {
+            Ok(Ending { printed: printer.answer(&answer).map(drop), status: answer.status })
+        }
         Reply::Complete(answer) => {
             let printed = printer.answer(&answer);
             if let Ok(bytes) = printed {

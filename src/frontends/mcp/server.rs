@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
-    ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ServerCapabilities,
-    ServerConfig, Tool, ToolAnnotations,
+    ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
+    ResourceContents, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::checkouts::{Checkout, Checkouts};
 use super::roots::RootsTracker;
@@ -27,9 +27,12 @@ use crate::text::{clip, printable};
 const INSTRUCTIONS: &str = "A map of this repository that is always fresh, and a memory that \
     outlives compaction. Start a task with `pack`, ask `query` for callers before an edit, \
     run `verify` after it, and keep decisions with `write`. \
+    Every tool names code with `symbol`, a file with `path`, and your own words with `text`. \
     If you work in a git worktree, pass its absolute path as `folder` in every call.";
 /// The argument of every tool that names the checkout to answer for.
 const FOLDER: &str = "folder";
+/// Claude Code hides a tool behind its tool search, unless the tool's `_meta` sets this.
+const ALWAYS_LOAD: &str = "anthropic/alwaysLoad";
 const RESOURCE_SCHEME: &str = "loom://";
 const MAX_QUOTED_NAME_BYTES: usize = 100;
 
@@ -94,7 +97,12 @@ fn describe_tool(mut tool: tools::Tool) -> Tool {
     if tool.name == tools::PLAIN_WORDS {
         annotations = annotations.destructive(false);
     }
-    Tool::new(tool.name, tool.description, tool.schema.into_json()).annotate(annotations)
+    let mut described =
+        Tool::new(tool.name, tool.description, tool.schema.into_json()).annotate(annotations);
+    if tool.is_main {
+        described.meta = Some(MetaObject(Map::from_iter([(ALWAYS_LOAD.to_owned(), true.into())])));
+    }
+    described
 }
 
 /// Takes the `folder` out of a call's arguments.

@@ -1,12 +1,13 @@
 //! Running a tool that an agent has called.
 
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::catalog::{self, GroupTool, PLAIN_WORDS};
-use super::{confine, router};
-use crate::commands;
-use crate::commands::framework::{Arguments, Command, ParameterType};
+use super::mistakes::{closest, meant_argument};
+use super::names::{PATH, TEXT};
+use super::{arguments, confine, router};
+use crate::commands::framework::{Arguments, Command};
+use crate::commands::{self, LOCAL_PREFIX, QUERY_PREFIX};
 use crate::error::{Error, Kind, Result};
 use crate::frontends::usage::{Timer, Via};
 use crate::text::{MAX_QUOTED_BYTES, clip};
@@ -25,7 +26,9 @@ pub fn call(
     // Gemini CLI adds this to every tool's schema for its own scheduler, and passes it on.
     arguments.shift_remove("wait_for_previous");
     if tool == PLAIN_WORDS {
-        let request = take_required_text(&mut arguments, "text")?;
+        let request = take_text(&mut arguments, TEXT).ok_or_else(|| {
+            not_text(TEXT).with_hint("use `text` for the request, in plain words")
+        })?;
         return run_request(workspace, via, &request);
     }
     let command = if let Some(group) = GroupTool::named(tool) {
@@ -37,7 +40,7 @@ pub fn call(
         return Err(Error::new(Kind::Usage, format!("there is no tool `{tool}`"))
             .with_hint("use one of the listed tools"));
     };
-    if arguments.get("help") == Some(&Value::Bool(true)) {
+    if arguments.shift_remove("help").is_some_and(|help| help == true || help == "true") {
         return Ok(catalog::help(&command));
     }
     run(workspace, via, &command, arguments)
@@ -54,16 +57,12 @@ pub fn run_by_name(
     run(workspace, via, &command, arguments)
 }
 
-fn run(
-    workspace: &mut Workspace,
-    via: Via,
-    command: &Command,
-    mut arguments: Arguments,
-) -> Result<String> {
+fn run(workspace: &mut Workspace, via: Via, command: &Command, given: Arguments) -> Result<String> {
     let timer = Timer::start(via);
+    let arguments = arguments::for_command(command, given)?;
     confine::check(workspace.repo(), command, &arguments)?;
-    wrap_lone_strings(command, &mut arguments);
-    let answer = command.run(workspace, arguments).map_err(|error| for_agent(error, command))?;
+    let answer =
+        command.run(workspace, arguments).map_err(|error| arguments::explain(error, command))?;
     let text = shorten(answer.text() + &answer.side_text());
     timer.record(workspace, &command.name, text.len(), Some(&answer));
     Ok(text)
@@ -84,55 +83,74 @@ fn choose_from_group(
     group: &GroupTool,
     arguments: &mut Arguments,
 ) -> Result<Command> {
-    let name = take_required_text(arguments, "name")?;
-    let full_name = format!("{}{}", group.prefix, name.trim_start_matches(group.prefix));
-    let command = commands::find(workspace.repo(), &full_name)?;
-    if command.effect != group.effect {
-        let hint = match GroupTool::of(&command) {
-            Some(other) => format!("use the tool `{}`", other.name),
-            None => "it is for the command line".to_owned(),
-        };
-        let message = format!("`{name}` is not a command of the tool `{}`", group.name);
-        return Err(Error::new(Kind::Usage, message).with_hint(hint));
-    }
-    // Models often put the arguments beside the name, so both places count.
-    match arguments.shift_remove("arguments") {
-        Some(Value::Object(nested)) => arguments.extend(nested),
-        None | Some(Value::Null) => {}
-        Some(_) => {
-            return Err(Error::new(Kind::Usage, "`arguments` must be an object")
-                .with_hint(r#"for example {"symbol": "total"}"#));
+    let Some(name) = take_text(arguments, "name") else {
+        let mut hint =
+            format!("set `name` to one of: {}", group.names(&commands::all()?).join(", "));
+        if arguments.keys().any(|key| meant_argument(key, &[PATH]).is_some()) {
+            hint += "; to read a file, use the tool `show` with `path`";
         }
-    }
+        return Err(not_text("name").with_hint(hint));
+    };
+    let full_name = format!("{}{}", group.prefix, name.trim_start_matches(group.prefix));
+    let command = match commands::find(workspace.repo(), &full_name) {
+        Ok(command) if command.effect == group.effect => command,
+        Err(error) if full_name.starts_with(&format!("{QUERY_PREFIX}{LOCAL_PREFIX}")) => {
+            return Err(error);
+        }
+        _ => return Err(not_in_group(group, &name, &commands::all()?)),
+    };
+    // Models often put the arguments beside the name, so both places count.
+    let nested = arguments_of_group(arguments.shift_remove("arguments"))?;
+    arguments.extend(nested);
     Ok(command)
 }
 
-fn take_required_text(arguments: &mut Arguments, name: &str) -> Result<String> {
-    match arguments.shift_remove(name) {
-        Some(Value::String(text)) if !text.trim().is_empty() => Ok(text.trim().to_owned()),
-        _ => Err(Error::new(Kind::Usage, format!("`{name}` must be a string that is not empty"))
-            .with_hint("see the tool's schema")),
-    }
+fn arguments_of_group(nested: Option<Value>) -> Result<Arguments> {
+    let object = match nested {
+        None | Some(Value::Null) => Some(Arguments::new()),
+        Some(Value::Object(object)) => Some(object),
+        // Some models write the object as a string.
+        Some(Value::String(json)) => serde_json::from_str(&json).ok(),
+        Some(_) => None,
+    };
+    object.ok_or_else(|| {
+        Error::new(Kind::Usage, "`arguments` must be an object")
+            .with_hint(r#"for example {"symbol": "total"}"#)
+    })
 }
 
-/// Models often give one string where a list is asked for.
-fn wrap_lone_strings(command: &Command, arguments: &mut Arguments) {
-    for parameter in &command.signature().parameters {
-        if parameter.kind == ParameterType::TextList
-            && let Some(value @ Value::String(_)) = arguments.get_mut(&parameter.name)
-        {
-            *value = Value::Array(vec![value.take()]);
-        }
-    }
+/// The hint names the tool that has the command, or else the command that was probably meant.
+fn not_in_group(group: &GroupTool, name: &str, commands: &[Command]) -> Error {
+    let has_name = |command: &&Command| {
+        command.name == name || command.name.strip_prefix(QUERY_PREFIX) == Some(name)
+    };
+    let names = group.names(commands);
+    let hint = match commands.iter().filter(|command| !command.is_group()).find(has_name) {
+        Some(command) => match catalog::tool_for(command) {
+            Some(tool) => format!("use the tool `{tool}`"),
+            None => "it is for the command line".to_owned(),
+        },
+        None => match closest(name, &names) {
+            Some(meant) => format!("use `{meant}`"),
+            None => format!(
+                "set `name` to one of {}, and put what it is about in `arguments`",
+                names.join(", ")
+            ),
+        },
+    };
+    let name = clip(name, MAX_QUOTED_BYTES);
+    let message = format!("`{name}` is not a command of the tool `{}`", group.name);
+    Error::new(Kind::Usage, message).with_hint(hint)
 }
 
-/// An agent cannot run `--help`, so it is given the names of the parameters instead.
-fn for_agent(error: Error, command: &Command) -> Error {
-    if !error.is(Kind::Arguments) {
-        return error;
-    }
-    let names = catalog::offered_parameters(command).map(|parameter| &parameter.name).join(", ");
-    error.with_hint(format!("it takes {names}"))
+fn take_text(arguments: &mut Arguments, name: &str) -> Option<String> {
+    let value = arguments.shift_remove(name)?;
+    let text = value.as_str()?.trim();
+    if text.is_empty() { None } else { Some(text.to_owned()) }
+}
+
+fn not_text(name: &str) -> Error {
+    Error::new(Kind::Usage, format!("`{name}` must be a string that is not empty"))
 }
 
 /// Cuts a long answer at the end of a line, and says so.

@@ -1,8 +1,12 @@
 //! The tools and their schemas. An agent pays for every word of these in each of its requests.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
+use super::names::{self, PATH, SYMBOL, TEXT};
 use crate::commands::framework::{Command, Effect, Parameter, ParameterType, Presence};
 use crate::commands::{self, QUERY_PREFIX};
 use crate::error::Result;
@@ -10,18 +14,25 @@ use crate::error::Result;
 /// The tool that takes a request in plain words.
 pub const PLAIN_WORDS: &str = "loom";
 
+// The help of a parameter that takes either a symbol or a path, for each of its names.
+const SYMBOL_HELP: &str = "Names, such as total or Cart.total.";
+const PATH_HELP: &str = "Files, or PATH:10-40. With `symbol`, the one file that defines it.";
+
+static FLAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(" --(?<name>[a-z-]+)").expect("the pattern is valid"));
+
 /// A command that is a tool of its own.
 struct DirectTool {
     name: &'static str,
     /// The others work too, but are left out of the schema.
-    listed_parameters: &'static [&'static str],
+    listed_arguments: &'static [&'static str],
 }
 
 const DIRECT_TOOLS: [DirectTool; 4] = [
-    DirectTool { name: "search", listed_parameters: &["text", "path", "limit"] },
-    DirectTool { name: "show", listed_parameters: &["subject", "source"] },
-    DirectTool { name: "pack", listed_parameters: &["task", "budget", "diff"] },
-    DirectTool { name: "verify", listed_parameters: &["base", "staged"] },
+    DirectTool { name: "search", listed_arguments: &[TEXT, PATH, "limit"] },
+    DirectTool { name: "show", listed_arguments: &[SYMBOL, PATH, "source"] },
+    DirectTool { name: "pack", listed_arguments: &[TEXT, "budget", "diff"] },
+    DirectTool { name: "verify", listed_arguments: &["base", "staged"] },
 ];
 
 /// A tool that takes the name of a command.
@@ -31,6 +42,7 @@ pub struct GroupTool {
     pub effect: Effect,
     /// The start of its commands' names, which callers leave out.
     pub prefix: &'static str,
+    is_main: bool,
 }
 
 /// A command belongs to the first of these that fits it.
@@ -40,18 +52,21 @@ const GROUP_TOOLS: [GroupTool; 3] = [
         purpose: "Ask the call graph or git's history. local/NAME runs one of the project's own.",
         effect: Effect::Reads,
         prefix: QUERY_PREFIX,
+        is_main: true,
     },
     GroupTool {
         name: "read",
         purpose: "Any other command that only reads.",
         effect: Effect::Reads,
         prefix: "",
+        is_main: false,
     },
     GroupTool {
         name: "write",
         purpose: "Keep, correct and manage memories, checkpoints and findings.",
         effect: Effect::Writes,
         prefix: "",
+        is_main: false,
     },
 ];
 
@@ -60,6 +75,8 @@ pub struct Tool {
     pub description: String,
     pub schema: InputSchema,
     pub is_read_only: bool,
+    /// Nearly every task needs it, so a host should not hide it behind a search for tools.
+    pub is_main: bool,
 }
 
 /// The JSON Schema of a tool's arguments.
@@ -83,9 +100,15 @@ pub fn is_direct_tool(name: &str) -> bool {
     DIRECT_TOOLS.iter().any(|direct| direct.name == name)
 }
 
-/// The parameters of a command that an agent may give.
-pub fn offered_parameters(command: &Command) -> impl Iterator<Item = &Parameter> {
-    command.signature().parameters.iter().filter(|parameter| !parameter.is_command_line_only)
+/// The name of the tool that offers a command. A command that is only for people has none.
+pub fn tool_for(command: &Command) -> Option<&str> {
+    if is_direct_tool(&command.name) {
+        return Some(&command.name);
+    }
+    let fits = |group: &&GroupTool| {
+        group.effect == command.effect && command.name.starts_with(group.prefix)
+    };
+    GROUP_TOOLS.iter().find(fits).map(|group| group.name)
 }
 
 /// What `{"help": true}` gives.
@@ -93,19 +116,30 @@ pub fn help(command: &Command) -> String {
     let signature = command.signature();
     let mut text = format!("{} {}", signature.summary, signature.details).trim_end().to_owned();
     text.push('\n');
-    for parameter in offered_parameters(command) {
-        text += &format!("{} ({}): {}", parameter.name, json_type(parameter), parameter.help);
+    for offer in names::offered(command) {
+        let parameter = offer.parameter;
+        text += &format!("{} ({}): {}", offer.label(), json_type(parameter), parameter.help);
         if !parameter.choices.is_empty() {
             text += &format!(" One of {}.", parameter.choices.join(", "));
         }
         text.push('\n');
     }
-    text
+    replace_flags(command, &text)
+}
+
+/// Writes each of a command's flags in a help text as the argument that an agent gives.
+fn replace_flags(command: &Command, help: &str) -> String {
+    let offered = names::offered(command);
+    let replacement = |flag: &Captures| {
+        let offer = offered.iter().find(|offer| offer.parameter.long_name() == flag["name"]);
+        offer.map_or_else(|| flag[0].to_owned(), |offer| format!(" {}", offer.quoted()))
+    };
+    FLAG.replace_all(help, replacement).into_owned()
 }
 
 fn plain_words_tool() -> Tool {
-    let mut schema = InputSchema::requiring(&["text"]);
-    schema.add("text", json!({ "type": "string" }));
+    let mut schema = InputSchema::requiring(&[TEXT]);
+    schema.add(TEXT, json!({ "type": "string" }));
     Tool {
         name: PLAIN_WORDS,
         description: "Ask about this repository in plain words: \"who calls X\", \
@@ -114,19 +148,29 @@ fn plain_words_tool() -> Tool {
             .to_owned(),
         schema,
         is_read_only: false,
+        is_main: false,
     }
 }
 
 impl DirectTool {
     fn tool(&self, command: &Command) -> Tool {
+        let offered = names::offered(command);
         let mut schema = InputSchema::requiring(&[]);
-        for parameter in offered_parameters(command) {
-            if self.listed_parameters.contains(&parameter.name.as_str()) {
-                schema.add_parameter(parameter);
+        for &name in self.listed_arguments {
+            let Some(offer) = offered.iter().find(|offer| offer.is_called(name)) else { continue };
+            let has_one_name = offer.names.len() == 1;
+            let help = match name {
+                SYMBOL if !has_one_name => SYMBOL_HELP.to_owned(),
+                PATH if !has_one_name => PATH_HELP.to_owned(),
+                _ => replace_flags(command, &offer.parameter.help),
+            };
+            schema.add_parameter(name, offer.parameter, &help);
+            if has_one_name && offer.parameter.presence == Presence::Required {
+                schema.required.push(name.to_owned());
             }
         }
         let description = command.signature().summary.clone();
-        Tool { name: self.name, description, schema, is_read_only: true }
+        Tool { name: self.name, description, schema, is_read_only: true, is_main: true }
     }
 }
 
@@ -135,19 +179,21 @@ impl GroupTool {
         GROUP_TOOLS.iter().find(|group| group.name == name)
     }
 
-    /// The tool that offers a command. A command that is only for people has none.
-    pub fn of(command: &Command) -> Option<&'static Self> {
-        GROUP_TOOLS
-            .iter()
-            .find(|group| group.effect == command.effect && command.name.starts_with(group.prefix))
+    /// What `name` may be, apart from the project's own queries.
+    pub fn names<'a>(&self, commands: &'a [Command]) -> Vec<&'a str> {
+        self.members(commands).map(|command| self.short_name(command)).collect()
+    }
+
+    fn members<'a>(&self, commands: &'a [Command]) -> impl Iterator<Item = &'a Command> {
+        commands.iter().filter(|command| tool_for(command) == Some(self.name))
+    }
+
+    fn short_name<'a>(&self, command: &'a Command) -> &'a str {
+        command.name.trim_start_matches(self.prefix)
     }
 
     fn tool(&self, commands: &[Command]) -> Tool {
-        let members = commands.iter().filter(|command| {
-            Self::of(command).is_some_and(|group| group.name == self.name)
-                && !is_direct_tool(&command.name)
-        });
-        let names = members.map(|command| self.short_signature(command)).join(", ");
+        let names = self.members(commands).map(|command| self.short_signature(command)).join(", ");
         let mut schema = InputSchema::requiring(&["name"]);
         schema.add("name", json!({ "type": "string" }));
         let arguments = json!({
@@ -161,17 +207,18 @@ impl GroupTool {
             description: format!("{} Names: {names}", self.purpose),
             schema,
             is_read_only: self.effect == Effect::Reads,
+            is_main: self.is_main,
         }
     }
 
     /// A command's name with its positional parameters, as in `callers(symbol)`.
     fn short_signature(&self, command: &Command) -> String {
-        let name = command.name.trim_start_matches(self.prefix);
+        let name = self.short_name(command);
         let mut positional = Vec::new();
-        for parameter in offered_parameters(command) {
-            match parameter.presence {
-                Presence::Required => positional.push(parameter.name.clone()),
-                Presence::Optional => positional.push(format!("{}?", parameter.name)),
+        for offer in names::offered(command) {
+            match offer.parameter.presence {
+                Presence::Required => positional.push(offer.label()),
+                Presence::Optional => positional.push(format!("{}?", offer.label())),
                 Presence::Named { .. } => {}
             }
         }
@@ -200,15 +247,12 @@ impl InputSchema {
         ])
     }
 
-    fn add_parameter(&mut self, parameter: &Parameter) {
-        let mut schema = json!({ "type": json_type(parameter), "description": parameter.help });
+    fn add_parameter(&mut self, name: &str, parameter: &Parameter, help: &str) {
+        let mut schema = json!({ "type": json_type(parameter), "description": help });
         if parameter.kind == ParameterType::TextList {
             schema["items"] = json!({ "type": "string" });
         }
-        self.add(&parameter.name, schema);
-        if parameter.presence == Presence::Required {
-            self.required.push(parameter.name.clone());
-        }
+        self.add(name, schema);
     }
 }
 

@@ -5,7 +5,8 @@
 
 use serde_json::Value;
 
-use crate::commands::framework::{Arguments, Command, Parameter, ParameterType, Presence};
+use super::names::{self, Offered};
+use crate::commands::framework::{Arguments, Command, ParameterType, Presence};
 use crate::error::{Error, Kind, Result};
 use crate::repo::Repo;
 
@@ -16,25 +17,26 @@ pub fn check(repo: &Repo, command: &Command, arguments: &Arguments) -> Result<()
     };
     for parameter in &command.signature().parameters {
         let value = given(&parameter.name);
+        let offer = names::offer(command, parameter);
         if parameter.is_command_line_only && value.is_some() {
-            return refuse(parameter, "is only for the command line", "leave it out");
+            return refuse(&offer, "is only for the command line", "leave it out");
         }
         match (parameter.kind, value) {
             (ParameterType::OutputFile, _) if value.is_none_or(|file| file != "-") => {
-                return refuse(parameter, "can only be - here", "the export is then the answer");
+                return refuse(&offer, "can only be - here", "the export is then the answer");
             }
             // The command would read standard input.
             (ParameterType::InputFile, None)
                 if parameter.presence == Presence::Optional && given("text").is_none() =>
             {
                 let hint = "name a file in the repository, or give its content as `text`";
-                return refuse(parameter, "or `text` is needed", hint);
+                return refuse(&offer, "or `text` is needed", hint);
             }
             (ParameterType::InputFile, Some(Value::String(file)))
                 if file == "-" || !is_listed(repo, file)? =>
             {
                 return refuse(
-                    parameter,
+                    &offer,
                     "must be a file in the repository that is not ignored or excluded",
                     "name a file that the index lists, or use the command line",
                 );
@@ -45,8 +47,8 @@ pub fn check(repo: &Repo, command: &Command, arguments: &Arguments) -> Result<()
     Ok(())
 }
 
-fn refuse(parameter: &Parameter, problem: &str, hint: &str) -> Result<()> {
-    Err(Error::new(Kind::Refused, format!("`{}` {problem}", parameter.name)).with_hint(hint))
+fn refuse(offer: &Offered, problem: &str, hint: &str) -> Result<()> {
+    Err(Error::new(Kind::Refused, format!("{} {problem}", offer.quoted())).with_hint(hint))
 }
 
 /// Whether a path leads, through any links, to a file that the index lists.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::Value;
 
+use super::names::{PATH, SYMBOL, TEXT};
 use super::remembering::statement_to_keep;
 use super::routes::{RULES, Takes};
 use crate::commands::framework::Arguments;
@@ -63,7 +64,7 @@ pub fn route(index: Index, text: &str) -> Result<Route> {
             return Ok(Route { command: rule.command, arguments });
         }
     }
-    Ok(Route { command: "pack", arguments: arguments([("task", text.into())]) })
+    Ok(Route { command: "pack", arguments: arguments([(TEXT, text.into())]) })
 }
 
 fn route_to_memory(index: Index, request: &str, statement: &str) -> Route {
@@ -76,9 +77,9 @@ fn route_to_memory(index: Index, request: &str, statement: &str) -> Route {
     Route {
         command: "memory add",
         arguments: arguments([
-            ("title", statement.into()),
+            (TEXT, statement.into()),
             ("type", memory_type.into()),
-            ("symbol", symbols),
+            (SYMBOL, symbols),
         ]),
     }
 }
@@ -121,18 +122,18 @@ impl<'a> Request<'a> {
         let symbol = likeliest().find(|subject| !is_file(subject));
         Some(match takes {
             Takes::Nothing => Arguments::new(),
-            Takes::Request(parameter) => arguments([(parameter, self.text.into())]),
-            Takes::Symbol => arguments([("symbol", symbol?.into())]),
+            Takes::Request => arguments([(TEXT, self.text.into())]),
+            Takes::Symbol => arguments([(SYMBOL, symbol?.into())]),
             Takes::SymbolToShow => {
-                arguments([("subject", vec![symbol?].into()), ("source", true.into())])
+                arguments([(SYMBOL, vec![symbol?].into()), ("source", true.into())])
             }
             Takes::TwoSymbols => {
                 let [first, .., last] = self.subjects[..] else { return None };
                 arguments([("from", first.into()), ("to", last.into())])
             }
-            Takes::File => arguments([("path", file?.into())]),
-            Takes::Target => arguments([("target", target?.into())]),
-            Takes::OptionalTarget => arguments([("target", target.into())]),
+            Takes::File => arguments([(PATH, file?.into())]),
+            Takes::Target => symbol_or_path(target?),
+            Takes::OptionalTarget => target.map_or_else(Arguments::new, symbol_or_path),
         })
     }
 }
@@ -140,6 +141,11 @@ impl<'a> Request<'a> {
 /// The arguments for a command that is run by its name.
 pub fn arguments<const N: usize>(pairs: [(&str, Value); N]) -> Arguments {
     pairs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn symbol_or_path(subject: &str) -> Arguments {
+    let name = if is_file(subject) { PATH } else { SYMBOL };
+    arguments([(name, subject.into())])
 }
 
 /// Whether a word is a part of the sentence. A capital inside the sentence suggests a name.

@@ -11,8 +11,8 @@ pub struct RouteRule {
 #[derive(Clone, Copy)]
 pub enum Takes {
     Nothing,
-    /// The whole request, for the parameter of this name.
-    Request(&'static str),
+    /// The whole request.
+    Request,
     Symbol,
     /// A symbol whose source is wanted.
     SymbolToShow,
@@ -27,7 +27,7 @@ pub enum Takes {
 pub const RULES: &[RouteRule] = &[
     RouteRule {
         command: "memory search",
-        takes: Takes::Request("text"),
+        takes: Takes::Request,
         pattern: concat!(
             r"\b(recall|remind me|(do|did|can|could) you remember|memor(y|ies) (about|on|of|for)",
             r"|(search|check|in) (your |the |my |our )?(memory|memories|notes)|(did|have|had) (we",
@@ -217,7 +217,7 @@ pub const RULES: &[RouteRule] = &[
     // An order to do something is a task, whatever it names.
     RouteRule {
         command: "pack",
-        takes: Takes::Request("task"),
+        takes: Takes::Request,
         pattern: concat!(
             r"^(please |can you |could you |help me |lets |(i|we) (want|need|would like",
             r"|d like) to )*(add|fix|implement|make|write|refactor|change|support|create|build",
@@ -235,7 +235,7 @@ pub const RULES: &[RouteRule] = &[
     RouteRule { command: "query outline", takes: Takes::File, pattern: r"\b(show|list|what)|^@$" },
     RouteRule {
         command: "search",
-        takes: Takes::Request("text"),
+        takes: Takes::Request,
         pattern: concat!(
             r"\b(where(s|abouts)?|find|locate|search|look(ing)? (for|up)|grep|which (file|function",
             r"|class|module|code|part|bit)|point me)\b",

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use rusqlite::Connection;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::frontends::agent::{Agent, Host};
 use crate::support::project::{Output, Project, assert_has};
@@ -158,18 +158,6 @@ fn a_hook_exits_with_0_and_says_nothing_whatever_it_is_given() {
         .unwrap();
     let _never_closed = child.stdin.take();
     assert!(child.wait().unwrap().success());
-}
-
-#[test]
-fn usage_claims_a_saving_only_against_what_it_measured() {
-    let shop = Project::shop();
-    let answer = shop.text(&["show", "price_of"]);
-    shop.text(&["query", "callers", "price_of"]);
-    let rows = shop.json(&["usage"])["rows"].take();
-    assert_eq!(rows[0]["operation"], "query callers");
-    assert_eq!(rows[0]["saved_bytes"], Value::Null);
-    let file_bytes = shop.read("shop/prices.py").len() as i64;
-    assert_eq!(rows[1]["saved_bytes"], file_bytes - answer.len() as i64);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The MCP server, through its real standard input and output.
 
+mod arguments;
 mod client;
 mod process;
 mod roots;
