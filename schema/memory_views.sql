@@ -108,11 +108,18 @@ WHERE memory.status = 'active'
   AND memory.scope NOT IN ('user', 'session')
   AND NOT EXISTS (SELECT 1 FROM patch WHERE patch.id = shared_retirement.patch_id);
 
--- One row per memory and a piece of code that it is about. `name` is null for a file or folder.
+-- Private: one row per anchor. A `glob` is matched below the folder in `path`, and `pattern` is the
+-- two together, or the path alone.
+CREATE VIEW patterned_anchor AS
+SELECT *, coalesce(iif(path = '', '', path || '/') || glob, path) AS pattern
+FROM (SELECT *, json_extract(written, '$.glob') AS glob FROM anchor);
+
+-- One row per memory and a piece of code that it is about. `name` is null for a file, a folder or a
+-- glob, which is in `path`.
 -- `state` is current, changed, gone, or unresolved if an imported name has matched nothing yet.
 CREATE VIEW anchors AS
 SELECT memory.id AS memory_id,
-       anchor.path,
+       anchor.pattern AS path,
        iif(anchor.path IS NULL, json_extract(anchor.written, '$.name'), anchor.name) AS name,
        anchor.line,
        CASE
@@ -121,7 +128,7 @@ SELECT memory.id AS memory_id,
            WHEN anchor.body != anchor.seen_body THEN 'changed'
            ELSE 'current'
        END AS state
-FROM anchor
+FROM patterned_anchor AS anchor
 JOIN memory ON memory.seq = anchor.memory_seq;
 
 -- One row per memory, including those that are retired. A forgotten one shows no text.
@@ -178,8 +185,8 @@ FROM (
                  AND (anchor.state = 'lost' OR anchor.body != anchor.seen_body)
            ) AS stale,
            (
-               SELECT group_concat(coalesce(name, path, json_extract(written, '$.name')), ', ')
-               FROM anchor
+               SELECT group_concat(coalesce(name, pattern, json_extract(written, '$.name')), ', ')
+               FROM patterned_anchor AS anchor
                WHERE anchor.memory_seq = stored.seq AND stored.status != 'forgotten'
            ) AS code,
            CASE

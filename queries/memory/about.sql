@@ -1,7 +1,7 @@
 -- List the memories about a symbol or a file, and then those about the code around it.
 --
--- The code around a symbol is its members, its callers and callees, what encloses it, and its file
--- and folders. To find memories by their words, use `loom memory search`.
+-- The code around a symbol is its members, its callers and callees, what encloses it, and its file,
+-- folders and globs. To find memories by their words, use `loom memory search`.
 --
 -- :target   target   A symbol, a file or a folder.
 -- :session  session  Include the memories of this session.
@@ -39,9 +39,10 @@ related (rank, relation, id) AS (
     UNION
     SELECT 4, 'about the enclosing', id FROM enclosing
 ),
+target_path (path) AS (SELECT coalesce((SELECT path FROM target_symbol), :target)),
 -- The target's path, and each folder above it. The inner rtrim() cuts a path at its last slash.
 enclosing_path (path) AS (
-    SELECT coalesce((SELECT path FROM target_symbol), :target)
+    SELECT path FROM target_path
     UNION
     SELECT rtrim(rtrim(path, replace(path, '/', '')), '/') FROM enclosing_path
 ),
@@ -53,15 +54,20 @@ tied (rank, why, memory_seq) AS (
     WHERE anchor.line = symbols.line
 
     UNION ALL
-    SELECT iif(anchor.path = :target, 0, 5), 'about ' || anchor.path, anchor.memory_seq
-    FROM enclosing_path
-    CROSS JOIN anchor USING (path)
-    WHERE anchor.name IS NULL
+    SELECT iif(anchor.path = :target, 0, 5), 'about ' || anchor.pattern, anchor.memory_seq
+    FROM target_path AS target
+    CROSS JOIN enclosing_path
+    CROSS JOIN patterned_anchor AS anchor ON anchor.path = enclosing_path.path
+    WHERE anchor.name IS NULL AND (anchor.glob IS NULL OR EXISTS (
+        SELECT 1 FROM file
+        WHERE file.path >= target.path AND file.path < target.path || char(0x10ffff)
+          AND within(file.path, target.path) AND within_glob(file.path, anchor.path, anchor.glob)
+    ))
 
     -- Everything inside a path. The range, up to the last character of Unicode, can use an index.
     UNION ALL
-    SELECT 1, 'about ' || coalesce(name, path), memory_seq
-    FROM anchor
+    SELECT 1, 'about ' || coalesce(name, pattern), memory_seq
+    FROM patterned_anchor
     WHERE typeof(:target) = 'text'
       AND path >= :target AND path < :target || char(0x10ffff)
       AND within(path, :target)

@@ -5,6 +5,7 @@
 --
 -- :session  session           Include the memories of this session.
 -- :type     memory_type = ""  Only this type.
+-- :file     path = ""         Only memories tied to this file or folder, to code in it, or to a folder or glob that covers it.
 -- :stale    flag              Only memories whose code has changed or is gone.
 -- :status   all|conflict_pending|superseded|expired|deprecated|forgotten|discarded|promoted|purged = ""  List memories with this status instead.
 --
@@ -20,5 +21,11 @@ WHERE CASE
           ELSE :status IN ('all', status)
       END
   AND (:type IS NULL OR type = :type)
+  AND (:file IS NULL OR id IN (
+      SELECT memory.id
+      FROM patterned_anchor AS anchor JOIN memory ON memory.seq = anchor.memory_seq
+      WHERE within(anchor.path, :file)
+         OR (anchor.path IS NOT NULL AND within_glob(:file, anchor.path, anchor.glob))
+  ))
   AND (stale OR NOT :stale)
 ORDER BY is_mined, importance DESC, at DESC, id;

@@ -109,7 +109,10 @@ impl Change {
             locations.push(CodeLocation::symbol(&symbol.path, &symbol.name));
             locations.push(CodeLocation::symbol(old_path, old_name));
         }
-        locations.extend(self.files.iter().map(|file| CodeLocation::file_only(file.path())));
+        for file in &self.files {
+            locations.push(CodeLocation::file_only(file.path()));
+            locations.extend(file.old_path().map(CodeLocation::file_only));
+        }
         locations
     }
 }

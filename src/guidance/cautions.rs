@@ -5,9 +5,9 @@ use super::session::{Message, Session};
 use crate::error::Result;
 use crate::memory::about::{self, CodeLocation};
 use crate::memory::notes::Note;
-use crate::text::paths::folders_above;
 
-/// The constraints and warnings on these files and their folders. The files are noted as read.
+/// The constraints and warnings that cover these paths, which may be deleted or ignored files too.
+/// The indexed files are noted as read.
 pub fn cautions(session: &Session, paths: &[String]) -> Result<String> {
     let mut files = Vec::new();
     for path in paths {
@@ -15,11 +15,8 @@ pub fn cautions(session: &Session, paths: &[String]) -> Result<String> {
     }
     session.record_notes(Note::Read, &files);
 
-    let mut locations = Vec::new();
-    for file in &files {
-        locations.push(CodeLocation::whole_file(file));
-        locations.extend(folders_above(file).map(CodeLocation::whole_file));
-    }
+    let locations: Vec<CodeLocation> =
+        paths.iter().map(|path| CodeLocation::whole_file(path)).collect();
     let cautions = about::cautions(session.ledger, &locations, session.id)?;
     let messages = cautions
         .iter()

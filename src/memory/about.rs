@@ -21,7 +21,7 @@ pub struct Caution {
     pub stale: u8,
     pub marks: Option<String>,
     pub provenance: Option<String>,
-    /// The name or the path that it is tied to.
+    /// The name, the path or the glob that it is tied to.
     pub code: String,
     pub path: String,
     pub line: Option<u32>,
@@ -61,8 +61,8 @@ impl CodeLocation {
     }
 }
 
-/// The constraints and warnings on some code, or on the class or file around it. The most
-/// important come first.
+/// The constraints and warnings on some code, or on the class, file, folders or globs around it.
+/// The most important come first.
 pub fn cautions(ledger: Ledger, locations: &[CodeLocation], session: &str) -> Result<Vec<Caution>> {
     let parameters = named_params! {":places": Json(locations), ":viewer": ledger.viewer(session)?};
     ledger.store.rows(query!("memory/cautions"), parameters)
@@ -83,7 +83,7 @@ pub fn related(
     ledger.store.rows(query!("memory/related"), parameters)
 }
 
-/// The memories in force that are tied to `locations`, or to the class or file around them.
+/// The memories in force that are tied to `locations`, or to what is around them.
 pub fn tied_to(
     ledger: Ledger,
     locations: &[CodeLocation],

@@ -1,11 +1,15 @@
 //! The SQL functions that loom adds. No view may use them, since SQLite's own shell lacks them.
 
+use std::cell::RefCell;
+
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::{Connection, Result, ToSql};
+use rustc_hash::FxHashMap;
 
 use super::cycles::Cycles;
 use crate::lang::{Origin, origin};
-use crate::text::paths::is_within;
+use crate::text::globs::PathGlob;
+use crate::text::paths::{below, is_within};
 
 const FLAGS: FunctionFlags = FunctionFlags::SQLITE_UTF8
     .union(FunctionFlags::SQLITE_DETERMINISTIC)
@@ -21,6 +25,7 @@ pub fn register(connection: &Connection) -> Result<()> {
         let folder = text_argument(call, 1);
         Ok(call.get_raw(0).as_str().is_ok_and(|path| is_within(path, folder)))
     })?;
+    register_within_glob(connection)?;
     connection.create_scalar_function("is_own", 1, FLAGS, |call| {
         Ok(is_first_party(text_argument(call, 0)))
     })?;
@@ -29,6 +34,21 @@ pub fn register(connection: &Connection) -> Result<()> {
     register_on_two_texts(connection, "holds", contains_ignoring_case)?;
     register_on_two_texts(connection, "parameter_count", parameter_count)?;
     connection.create_aggregate_function("cycles", 2, FLAGS, Cycles)
+}
+
+/// `within_glob(path, folder, glob)`: whether the path lies under the folder, and the glob covers the
+/// rest of it. With a null glob, it is the same as `within`.
+fn register_within_glob(connection: &Connection) -> Result<()> {
+    let compiled_globs: RefCell<FxHashMap<String, Option<PathGlob>>> = RefCell::default();
+    connection.create_scalar_function("within_glob", 3, FLAGS, move |call| {
+        let Ok(path) = call.get_raw(0).as_str() else { return Ok(false) };
+        let folder = text_argument(call, 1);
+        let Ok(glob) = call.get_raw(2).as_str() else { return Ok(is_within(path, folder)) };
+        let Some(rest) = below(path, folder) else { return Ok(false) };
+        let mut compiled_globs = compiled_globs.borrow_mut();
+        let compiled = compiled_globs.entry(glob.to_owned()).or_insert_with(|| PathGlob::new(glob));
+        Ok(compiled.as_ref().is_some_and(|compiled| compiled.covers(rest)))
+    })
 }
 
 fn register_on_two_texts<T: ToSql + 'static>(

@@ -5,6 +5,7 @@ pub mod body;
 pub mod dates;
 mod decoding;
 mod display;
+pub mod globs;
 pub mod paths;
 pub mod pattern;
 pub mod secrets;

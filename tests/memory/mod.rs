@@ -1,6 +1,7 @@
 //! Storing, correcting, sharing and erasing memories.
 
 mod anchors;
+mod path_anchors;
 mod archives;
 mod checkpoints;
 mod erasing;

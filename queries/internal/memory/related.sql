@@ -2,13 +2,24 @@
 -- the FTS5 :pattern. :places is a JSON array of [path, qualified name].
 --
 -- Those that were once in force and no longer are have `is_retired`.
-WITH place AS (SELECT DISTINCT value ->> 0 AS path, value ->> 1 AS name FROM json_each(:places)),
+WITH RECURSIVE
+place AS (SELECT DISTINCT value ->> 0 AS path, value ->> 1 AS name FROM json_each(:places)),
+-- Each path with itself and every folder above it. The inner rtrim() cuts at the last slash.
+enclosing (path, folder) AS (
+    SELECT path, path FROM place
+    UNION
+    SELECT path, rtrim(rtrim(folder, replace(folder, '/', '')), '/') FROM enclosing
+),
 found (seq, is_tied, score) AS (
     SELECT a.memory_seq, 1, a.name IS place.name
     FROM place CROSS JOIN anchor AS a ON a.path = place.path
-    WHERE a.name IS NULL
+    WHERE a.name IS place.name
        OR instr(place.name || '.', a.name || '.') = 1
        OR instr(a.name, place.name || '.') = 1
+    UNION ALL
+    SELECT a.memory_seq, 1, 0
+    FROM enclosing CROSS JOIN patterned_anchor AS a ON a.path = enclosing.folder
+    WHERE a.name IS NULL AND within_glob(enclosing.path, a.path, a.glob)
     UNION ALL
     SELECT * FROM (
         SELECT rowid, 0, -rank FROM memory_words

@@ -19,7 +19,7 @@ pub struct ContentArgs {
     /// A symbol that it is about. The memory follows that code, and turns stale when it changes.
     #[serde(default)]
     symbol: Vec<String>,
-    /// A file or folder that it is about.
+    /// A file, folder or glob that it is about.
     #[serde(default)]
     file: Vec<String>,
     /// Mark it as an idea that was considered and turned down.

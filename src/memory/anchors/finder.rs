@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rusqlite::Params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths;
 use super::row::{AnchorRow, AnchorState};
 use super::symbol::AnchorableSymbol;
 use crate::error::Result;
@@ -13,6 +13,8 @@ use crate::memory::ledger::Ledger;
 use crate::memory::record::Anchor;
 use crate::store::{Json, named_params, query};
 use crate::text::body;
+use crate::text::globs::PathGlob;
+use crate::text::paths::below;
 
 /// How similar an edited body must be to what it was, from 0 to 1.
 const MIN_SIMILARITY: f64 = 0.55;
@@ -84,6 +86,14 @@ impl<'a> Finder<'a> {
             return self.new_symbols.iter().any(|symbol| symbol.name == name)
                 || changed_paths.iter().any(|path| path.contains(name));
         }
+        if let Some(glob) = &row.written.glob {
+            // Only the changed files are matched, since every change comes here.
+            let Some(glob) = PathGlob::new(glob) else { return false };
+            return row.path.iter().chain(&row.written.path).any(|folder| {
+                let mut changed_below = changed_paths.iter().filter_map(|path| below(path, folder));
+                changed_below.any(|path| glob.covers(path))
+            });
+        }
         let is_file_or_folder = row.name.is_none();
         is_file_or_folder || !self.new_symbols.is_empty()
     }
@@ -92,12 +102,8 @@ impl<'a> Finder<'a> {
         match (&row.path, &row.name) {
             (None, _) => self.find_imported_name(row.written.name.as_deref().unwrap_or_default()),
             (Some(path), None) => {
-                let parameters = named_params! {
-                    ":path": path,
-                    ":written": row.written.path,
-                    ":digest": row.seen_body,
-                };
-                self.unique_path(query!("memory/moved_file"), parameters)
+                let found = paths::find(self.ledger, row, path)?;
+                Ok(found.map(|found| Found::Path(found.path, found.digest)))
             }
             (Some(path), Some(qualified_name)) => {
                 let symbol = self.find_symbol(row, SymbolKey { path, qualified_name })?;
@@ -219,13 +225,13 @@ impl<'a> Finder<'a> {
         let loose = symbols.iter().filter(has_parts_in_order);
         match exact.exactly_one().ok().or_else(|| loose.exactly_one().ok()) {
             Some(symbol) => Ok(Some(Found::Symbol(symbol.clone()))),
-            None => self.unique_path(query!("memory/module_file"), named_params! {":name": name}),
+            None => self.find_module(name),
         }
     }
 
-    /// Runs a statement that gives paths and their digests, and takes its row if it has only one.
-    fn unique_path(&self, sql: &str, parameters: impl Params) -> Result<Option<Found>> {
-        let rows: Vec<(String, Option<i64>)> = self.ledger.store.rows(sql, parameters)?;
+    fn find_module(&self, name: &str) -> Result<Option<Found>> {
+        let rows: Vec<(String, Option<i64>)> =
+            self.ledger.store.rows(query!("memory/module_file"), named_params! {":name": name})?;
         let row = rows.into_iter().exactly_one().ok();
         Ok(row.map(|(path, digest)| Found::Path(path, digest)))
     }

@@ -1,6 +1,7 @@
 //! The ties between memories and code, and following that code as it is renamed, moved and changed.
 
 mod finder;
+mod paths;
 mod row;
 mod settle;
 mod symbol;

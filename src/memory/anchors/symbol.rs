@@ -43,6 +43,7 @@ impl AnchorableSymbol {
         let source = Lines::new(file_text).span(self.line, self.end_line);
         let num_tokens = body::tokens(source, &self.name).take(MIN_DISTINCT_TOKENS).count();
         Anchor {
+            glob: None,
             path: Some(self.path.clone()),
             name: Some(self.qualified_name.clone()),
             kind: self.kind.clone(),

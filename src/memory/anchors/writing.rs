@@ -1,13 +1,16 @@
 //! Making the anchors that a new record is written with.
 
 use super::finder::Finder;
+use super::paths;
 use super::row::{AnchorRow, AnchorState};
 use super::symbol::AnchorableSymbol;
-use crate::error::Result;
+use crate::error::{Error, Kind, Result};
 use crate::index::{Index, lookup};
 use crate::memory::ledger::Ledger;
 use crate::memory::record::Anchor;
 use crate::store::{named_params, query};
+use crate::text::globs::is_glob;
+use crate::text::{MAX_QUOTED_BYTES, clip};
 
 /// The anchors for the symbols and the paths that a user has named. A write never guesses, so each
 /// name must match exactly one thing.
@@ -23,10 +26,45 @@ pub fn for_user_input(index: Index, names: &[String], paths: &[String]) -> Resul
     }
     let mut anchors = ledger.anchor_symbols(&symbols)?;
     for path in paths {
-        anchors.push(Anchor::of_path(lookup::path(index, path)?));
+        anchors.push(for_path_or_glob(index, path)?);
     }
     anchors.dedup();
     Ok(anchors)
+}
+
+/// What exists is never taken for a glob, whatever its name. Both are tried from the current folder
+/// and then from the root.
+fn for_path_or_glob(index: Index, input: &str) -> Result<Anchor> {
+    let ledger = Ledger::new(index);
+    let not_indexed = match lookup::path(index, input) {
+        Ok(path) => return Ok(Anchor::of_path(path)),
+        Err(error) => error,
+    };
+    let spellings = index.repo.spellings(input);
+    for path in &spellings {
+        if paths::is_present(ledger, path, None)? {
+            return Ok(Anchor::of_path(path.clone()));
+        }
+    }
+    if !is_glob(input) {
+        return Err(not_indexed);
+    }
+    for spelling in &spellings {
+        // Only a glob that was typed without a slash matches at any depth.
+        let anchor = match spelling.strip_suffix(input) {
+            Some(base_folder) => Anchor::of_pattern(base_folder, input),
+            None => Anchor::of_pattern("", &format!("/{spelling}")),
+        };
+        if let Some(anchor) = anchor
+            && let Some(folder) = &anchor.path
+            && paths::is_present(ledger, folder, anchor.glob.as_deref())?
+        {
+            return Ok(anchor);
+        }
+    }
+    let message = format!("no file matches the glob `{}`", clip(input, MAX_QUOTED_BYTES));
+    Err(Error::new(Kind::NotFound, message)
+        .with_hint("`*` stays within one folder and `**` crosses folders, as in 'db/**/*.sql'"))
 }
 
 impl Ledger<'_> {
@@ -62,7 +100,7 @@ impl Ledger<'_> {
                 continue;
             }
             let Some(name) = row.name else {
-                anchors.push(Anchor::of_path(path));
+                anchors.push(Anchor { glob: row.written.glob, ..Anchor::of_path(path) });
                 continue;
             };
             let mut symbols = self.symbols_in(&path)?;

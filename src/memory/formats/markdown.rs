@@ -69,7 +69,7 @@ fn mark_suffix(memory: &Memory) -> String {
 
 /// The code that a memory is tied to, each piece as `path::name`.
 fn code_list(memory: &Memory) -> String {
-    let describe = |anchor: &Anchor| anchor.path.iter().chain(&anchor.name).join("::");
+    let describe = |anchor: &Anchor| anchor.pattern().iter().chain(&anchor.name).join("::");
     memory.anchors.iter().map(describe).join(", ")
 }
 

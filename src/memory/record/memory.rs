@@ -6,6 +6,8 @@ use super::fields::{invalid, is_unset, new_id, now, time};
 use super::provenance::RecordOrigin;
 use crate::error::Result;
 use crate::memory::vocabulary::{MemoryType, Status};
+use crate::text::globs::{PathGlob, is_glob};
+use crate::text::paths;
 
 const MAX_TEXT_BYTES: usize = 100_000;
 const MAX_IMPORTANCE: u32 = 100;
@@ -110,6 +112,9 @@ pub struct Span {
 pub struct Anchor {
     #[serde(default, skip_serializing_if = "is_unset")]
     pub path: Option<String>,
+    /// Narrows a folder to the files below it that match.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub glob: Option<String>,
     /// The symbol's qualified name.
     #[serde(default, skip_serializing_if = "is_unset")]
     pub name: Option<String>,
@@ -202,6 +207,30 @@ impl Anchor {
     /// The anchor of a file or a folder.
     pub fn of_path(path: String) -> Self {
         Self { path: Some(path), ..Self::default() }
+    }
+
+    /// The anchor of a path or a glob that is relative to `base_folder`. A glob without a slash
+    /// matches at any depth. Returns `None` if it is malformed or leaves the repository.
+    pub fn of_pattern(base_folder: &str, pattern: &str) -> Option<Self> {
+        if !is_glob(pattern) {
+            return paths::join(base_folder, pattern.trim_start_matches('/')).map(Self::of_path);
+        }
+        let parts: Vec<&str> = pattern.trim_end_matches('/').split('/').collect();
+        let num_fixed = parts.iter().position(|part| part.contains(['*', '?', '{']))?;
+        let (fixed_parts, glob_parts) = parts.split_at(num_fixed);
+        let folder = paths::join(base_folder, fixed_parts.join("/").trim_start_matches('/'))?;
+        let glob = match parts[..] {
+            [name] if name != "**" => format!("**/{name}"),
+            _ => glob_parts.join("/"),
+        };
+        PathGlob::new(&glob)?;
+        Some(Self { glob: Some(glob), ..Self::of_path(folder) })
+    }
+
+    /// The path, followed by the glob if there is one.
+    pub fn pattern(&self) -> Option<String> {
+        let path = self.path.as_ref()?;
+        Some(self.glob.as_ref().map_or_else(|| path.clone(), |glob| paths::child(path, glob)))
     }
 }
 
