@@ -1,7 +1,6 @@
 //! Storing, correcting, sharing and erasing memories.
 
 mod anchors;
-mod path_anchors;
 mod archives;
 mod checkpoints;
 mod erasing;
@@ -9,6 +8,7 @@ mod helpers;
 mod interchange;
 mod journal;
 mod old_releases;
+mod path_anchors;
 mod provenance;
 mod random_memories;
 mod resume;

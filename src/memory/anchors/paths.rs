@@ -38,7 +38,9 @@ pub fn find(ledger: Ledger, row: &AnchorRow, last_seen: &str) -> Result<Option<F
         }
     }
     match renamed_folder(ledger, last_seen)? {
-        Some(path) if is_present(ledger, &path, glob)? => Ok(Some(FoundPath { path, digest: None })),
+        Some(path) if is_present(ledger, &path, glob)? => {
+            Ok(Some(FoundPath { path, digest: None }))
+        }
         _ => Ok(None),
     }
 }
