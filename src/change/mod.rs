@@ -16,6 +16,7 @@ pub mod review;
 pub mod risk;
 mod runners;
 pub mod similar;
+mod subset;
 mod symbols;
 pub mod test_selection;
 pub mod text_refs;

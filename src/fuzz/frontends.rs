@@ -20,7 +20,7 @@ use crate::frontends::hooks::respond::respond;
 const QUERY_COMMAND_LINES: [&str; 3] =
     ["loom query local/own", "loom query local/own total", "loom query local/own total checkout"];
 
-const HOOK_EVENTS: &[&str] = &["start", "prompt", "tool", "compact"];
+const HOOK_EVENTS: &[&str] = &["start", "prompt", "tool", "compact", "stop"];
 
 /// Keeps the header of a query file, and replaces its statement with a simple one.
 fn with_simple_statement(query: &str) -> String {

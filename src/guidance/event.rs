@@ -1,10 +1,11 @@
 //! What happened in an agent's session.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::repo::Repo;
+use crate::repo::{FileTime, Repo};
 
 /// One call of a hook.
+#[derive(Clone)]
 pub struct HookCall {
     pub event: HookEvent,
     /// The host's name, as `loom install` takes it.
@@ -17,8 +18,13 @@ pub struct HookCall {
     /// A number that grows with the conversation, and is the same for calls close together. It
     /// shows whether a compaction that the host only suggested can have been real.
     pub conversation_size: Option<u64>,
+    /// When the hook was called.
+    pub time: FileTime,
+    /// When the turn began, if a hook in another checkout saw that.
+    pub turn_start: Option<FileTime>,
 }
 
+#[derive(Clone)]
 pub enum HookEvent {
     Start {
         /// It is false when a session is resumed, or goes on after a compaction.
@@ -27,11 +33,57 @@ pub enum HookEvent {
     /// The host is about to compact the conversation, or may be.
     Compaction(Compaction),
     Prompt(String),
-    /// The agent read these paths, which are as it wrote them.
+    /// The agent read these paths.
     Read(Vec<String>),
     Edited(Vec<String>),
+    /// The agent ran a command that may have changed any file.
+    Ran(ShellCommand),
+    /// The agent is about to end its turn, and can still be held back.
+    TurnEnd,
 }
 
+/// The words of a command that look like paths.
+#[derive(Clone)]
+pub struct ShellCommand {
+    /// Those that it shows to the agent.
+    pub read_paths: Vec<String>,
+    /// Those that it may have changed, or worked in.
+    pub named_paths: Vec<String>,
+}
+
+impl HookEvent {
+    /// The files and folders that the event is about.
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::Read(paths) | Self::Edited(paths) => paths,
+            Self::Ran(command) => &command.named_paths,
+            _ => &[],
+        }
+    }
+
+    pub fn may_follow_edits(&self) -> bool {
+        matches!(self, Self::Edited(_) | Self::Ran(_) | Self::TurnEnd)
+    }
+
+    /// Whether it was the user's turn until this event.
+    pub fn starts_turn(&self) -> bool {
+        matches!(self, Self::Start { is_first: true } | Self::Prompt(_))
+    }
+
+    /// Makes the paths start at the agent's folder, so that they mean the same in every checkout.
+    pub fn resolve_paths(&mut self, folder: &Path) {
+        let lists = match self {
+            Self::Read(paths) | Self::Edited(paths) => vec![paths],
+            Self::Ran(command) => vec![&mut command.read_paths, &mut command.named_paths],
+            _ => Vec::new(),
+        };
+        for path in lists.into_iter().flatten() {
+            *path = folder.join(&*path).to_string_lossy().into_owned();
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Compaction {
     pub is_certain: bool,
     /// Whether the host sends a `Start` afterwards.

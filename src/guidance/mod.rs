@@ -1,5 +1,6 @@
 //! What loom tells an agent unasked, at each event of its session. No host's format is known here.
 
+mod authorship;
 mod brief;
 mod cautions;
 mod edits;
@@ -7,10 +8,13 @@ mod event;
 mod prompt;
 mod section;
 mod session;
+mod work;
 
 use crate::error::Result;
 use crate::index::Index;
-pub use event::{Compaction, HookCall, HookEvent, paths_in_repository};
+pub use authorship::{may_have_changed_files, start_turn, turn_start};
+use event::paths_in_repository;
+pub use event::{Compaction, HookCall, HookEvent, ShellCommand};
 use session::Session;
 
 /// How far the index can be relied on. A hook has no time to build one.
@@ -33,6 +37,8 @@ pub fn respond(index: Index, call: &HookCall, freshness: Freshness) -> Result<St
             text += &brief::at_start(session)?;
             if *is_first && is_fresh {
                 text += &brief::cached_map(index)?;
+                // If the changes cannot be compared, the hook after the first edit says why.
+                let _ = work::note_inherited_stops(session);
             }
         }
         HookEvent::Compaction(compaction) => brief::before_compaction(session, compaction)?,
@@ -45,14 +51,17 @@ pub fn respond(index: Index, call: &HookCall, freshness: Freshness) -> Result<St
             text += &brief::overdue(session)?;
             text += &cautions::cautions(session, &paths_in_repository(index.repo, paths))?;
         }
-        HookEvent::Edited(paths) => {
+        HookEvent::Edited(_) | HookEvent::Ran(_) => {
             text += &brief::overdue(session)?;
-            if is_fresh {
-                let paths = paths_in_repository(index.repo, paths);
-                text += &edits::check(session, &paths)?;
-                text += &cautions::cautions(session, &paths)?;
+            text +=
+                &if is_fresh { edits::after_edit(session)? } else { edits::postponed(session)? };
+            if let HookEvent::Ran(command) = &call.event {
+                let read_paths = paths_in_repository(index.repo, &command.read_paths);
+                text += &cautions::cautions(session, &read_paths)?;
             }
         }
+        HookEvent::TurnEnd if is_fresh => text += &edits::before_turn_ends(session)?,
+        HookEvent::TurnEnd => {}
     }
     Ok(text)
 }

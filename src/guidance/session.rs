@@ -15,6 +15,7 @@ pub struct Session<'a> {
     pub ledger: Ledger<'a>,
     pub id: &'a str,
     pub call: &'a HookCall,
+    subagent: Option<&'a str>,
 }
 
 /// A line for the agent, and the key under which it is remembered as sent.
@@ -25,18 +26,36 @@ pub struct Message {
 
 impl<'a> Session<'a> {
     pub fn new(index: Index<'a>, call: &'a HookCall) -> Self {
-        Self { index, ledger: Ledger::new(index), id: &call.session, call }
+        let subagent = call.subagent.as_deref();
+        Self { index, ledger: Ledger::new(index), id: &call.session, call, subagent }
+    }
+
+    pub fn is_subagent(&self) -> bool {
+        self.subagent.is_some()
+    }
+
+    /// The same session, as the agent that the user talks to sees it.
+    pub fn main_agent(&self) -> Self {
+        Self { subagent: None, ..*self }
     }
 
     /// The name under which notes of one kind are kept. A subagent has a context of its own, so it
-    /// has its own record of what was sent. What it reads counts for the whole session.
+    /// has its own record of what it was sent and what it did.
     fn owner_of(&self, kind: Note) -> String {
-        match (&self.call.subagent, kind) {
-            (Some(subagent), Note::Sent | Note::Told | Note::Owed) => {
-                format!("{} {subagent}", self.id)
-            }
+        let is_shared = matches!(kind, Note::Read | Note::TurnStart | Note::Inherited);
+        match self.subagent {
+            Some(subagent) if !is_shared => format!("{} {subagent}", self.id),
             _ => self.id.to_owned(),
         }
+    }
+
+    pub fn latest_notes(&self, kind: Note) -> Result<Vec<String>> {
+        self.ledger.latest_noted(&self.owner_of(kind), kind)
+    }
+
+    /// The notes of all other agents in this checkout, whatever their session.
+    pub fn notes_of_others(&self, kind: Note) -> Result<FxHashSet<String>> {
+        self.ledger.noted_by_others(&self.owner_of(kind), kind)
     }
 
     pub fn notes(&self, kind: Note) -> Result<FxHashSet<String>> {
@@ -49,9 +68,14 @@ impl<'a> Session<'a> {
     }
 
     /// A failure is ignored, since the agent must get its answer even while the database is busy.
+    pub fn replace_notes(&self, kind: Note, subjects: &[String]) {
+        let _ = self.ledger.replace_notes(&self.owner_of(kind), kind, subjects);
+    }
+
+    /// A failure is ignored too, and spares the wait for the other kinds.
     pub fn clear_notes(&self, kinds: &[Note]) {
-        let _ =
-            kinds.iter().try_for_each(|&kind| self.ledger.drop_notes(&self.owner_of(kind), kind));
+        let clear = |&kind| self.ledger.replace_notes(&self.owner_of(kind), kind, &[]);
+        let _ = kinds.iter().try_for_each(clear);
     }
 
     /// The lines that the session has not been sent, as many as fit a section. They are noted as

@@ -21,7 +21,7 @@ pub use apply::apply;
 pub use catalog::HOSTS;
 pub use diff::diff;
 pub use git_hook::GIT_HOOK;
-pub use host::{EventKind, HookProtocol, Hooks, Scope};
+pub use host::{EventKind, EventNames, HookProtocol, Hooks, Scope};
 pub use install::{Selection, examine, plan_install, plan_uninstall};
 pub use paths::Paths;
 pub use plan::{Outcome, Plan};

@@ -46,5 +46,5 @@ pub use notices::UNATTENDED;
 pub use provenance::was_in_use_at;
 pub use repository::Repo;
 pub use settings::{SettingDescription, Settings};
-pub use stamp::{Clock, Stamper, UNTRUSTED};
+pub use stamp::{Clock, FileTime, Stamper, UNTRUSTED};
 pub use writing::{replace_file, write_privately};

@@ -45,6 +45,30 @@ impl FileStatus {
     }
 }
 
+/// A time by which to tell whether a file has changed since. The default is before any change.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileTime {
+    /// They count from the Unix epoch.
+    pub nanos: u128,
+}
+
+impl FileTime {
+    pub fn now() -> Self {
+        Self { nanos: since_epoch(SystemTime::now()).as_nanos() }
+    }
+
+    /// When whatever is at `path` last changed, if anything is there.
+    pub fn of_last_change(path: &Path) -> Option<Self> {
+        Some(Self::of_status(FileStatus::of(&path.symlink_metadata().ok()?)))
+    }
+
+    /// Where times have no fraction, this is the latest time that the change can have had.
+    fn of_status(FileStatus { changed, .. }: FileStatus) -> Self {
+        let margin = if changed.subsec_nanos() == 0 { COARSE_TICK } else { Duration::ZERO };
+        Self { nanos: changed.saturating_add(margin).as_nanos() }
+    }
+}
+
 /// The moment at which one scan of the tree began.
 #[derive(Clone, Copy)]
 pub struct Clock {
@@ -110,9 +134,18 @@ impl<'s> Stamper<'s> {
         stamp != UNTRUSTED && self.stamp_of(path) == Some(stamp)
     }
 
+    /// When the file at `path` last changed, unless it is gone.
+    pub fn last_change(&mut self, path: &'s str) -> Option<FileTime> {
+        self.status_of(path).map(FileTime::of_status)
+    }
+
+    fn stamp_of(&mut self, path: &'s str) -> Option<i64> {
+        Some(self.clock.stamp_of_status(self.status_of(path)?))
+    }
+
     #[cfg(unix)]
     #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
-    fn stamp_of(&mut self, path: &'s str) -> Option<i64> {
+    fn status_of(&mut self, path: &'s str) -> Option<FileStatus> {
         use rustix::fs::{AtFlags, Mode, OFlags, open, statat};
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let handle = match self.open_folder.take() {
@@ -124,17 +157,17 @@ impl<'s> Stamper<'s> {
         };
         let (_, handle) = self.open_folder.insert((folder, handle));
         let stat = statat(&*handle, name, AtFlags::SYMLINK_NOFOLLOW).ok()?;
-        Some(self.clock.stamp_of_status(FileStatus {
+        Some(FileStatus {
             size: stat.st_size as u64,
             modified: unix_time(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
             changed: unix_time(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
             inode: stat.st_ino as u64,
-        }))
+        })
     }
 
     #[cfg(not(unix))]
-    fn stamp_of(&mut self, path: &str) -> Option<i64> {
-        self.clock.stamp_of(&self.root.join(path))
+    fn status_of(&mut self, path: &str) -> Option<FileStatus> {
+        Some(FileStatus::of(&self.root.join(path).symlink_metadata().ok()?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ const EXPECTED_BUILD_TIME: Duration = Duration::from_secs(120);
 /// Starts one `loom index`, unless another hook has just done so.
 pub fn start_index(repo: &Repo) -> io::Result<()> {
     let database = repo.prepare_database().map_err(io::Error::other)?;
-    let marker = database.with_added_extension("building");
+    let marker = marker_of(&database);
     match age_of(&marker) {
         Some(age) if age < EXPECTED_BUILD_TIME => return Ok(()),
         Some(_) => fs::remove_file(&marker)?,
@@ -32,6 +32,15 @@ pub fn start_index(repo: &Repo) -> io::Result<()> {
         .stderr(Stdio::null())
         .spawn()?;
     Ok(())
+}
+
+/// Whether a hook has just started `loom index`.
+pub fn is_indexing(repo: &Repo) -> bool {
+    age_of(&marker_of(&repo.database_path())).is_some_and(|age| age < EXPECTED_BUILD_TIME)
+}
+
+fn marker_of(database: &Path) -> PathBuf {
+    database.with_added_extension("building")
 }
 
 /// Returns `None` if there is no such file. A time in the future counts as now.

@@ -1,8 +1,11 @@
 //! Answering a host's hook. Whatever goes wrong, the agent must go on, and soon.
 
 mod background;
+mod checkouts;
 pub mod payload;
 pub mod respond;
+mod sender;
+mod shell;
 mod tool_use;
 
 use std::io::{self, Read};
@@ -13,8 +16,10 @@ use std::time::Duration;
 use super::usage::{Timer, Via};
 use crate::commands::interactive::HookArgs;
 use crate::error::{Error, Kind, Result};
-use crate::repo::Content;
-use crate::workspace::Workspace;
+use crate::guidance::HookCall;
+use crate::repo::{Content, root};
+use crate::text::printable;
+use checkouts::Checkout;
 use payload::Payload;
 
 /// This is well within the ten seconds that hosts are told to allow.
@@ -42,18 +47,43 @@ fn answer_without_deadline(folder: &Path, args: &HookArgs) -> Result<String> {
         Error::new(Kind::Usage, "a hook needs a known event, and a JSON object on standard input")
             .with_hint("see `loom hook --help`")
     })?;
-    let Some(call) = payload.call() else { return Ok(String::new()) };
-    let mut workspace = Workspace::open(&folder.join(payload.folder().unwrap_or("")), false)?;
-    if !workspace.repo().is_project() {
-        return Ok(String::new());
+    let Some(mut call) = payload.call() else { return Ok(String::new()) };
+    let folder = root::existing_folder(&folder.join(payload.folder().unwrap_or("")))?;
+    call.event.resolve_paths(&folder);
+
+    let mut checkouts = checkouts::find(&folder, &payload.roots(), &mut call)?;
+    let mut text = String::new();
+    let mut first_error = None;
+    for checkout in &mut checkouts {
+        match respond_in(checkout, &call) {
+            Ok(response) => text += &response,
+            // What is wrong with one checkout must not silence the others.
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
     }
-    let response = respond::respond(&mut workspace, &call)?;
+    if let Some(error) = first_error
+        && text.is_empty()
+    {
+        return Err(error);
+    }
+    if let Some(checkout) = checkouts.first() {
+        timer.record(&checkout.workspace, payload.event.into(), text.len(), None);
+    }
+    Ok(payload.reply(&text))
+}
+
+fn respond_in(checkout: &mut Checkout, call: &HookCall) -> Result<String> {
+    let response = respond::respond(&mut checkout.workspace, call)?;
+    let repo = checkout.workspace.repo();
     if response.needs_indexing {
         // The agent gets its answer even if no process can be started.
-        let _ = background::start_index(workspace.repo());
+        let _ = background::start_index(repo);
     }
-    timer.record(&workspace, payload.event.into(), response.text.len(), None);
-    Ok(payload.reply(&response.text))
+    if checkout.is_current || response.text.is_empty() {
+        return Ok(response.text);
+    }
+    let root = repo.root.to_string_lossy();
+    Ok(format!("loom: what follows is about {}\n{}", printable(&root), response.text))
 }
 
 fn read_input() -> io::Result<Content> {

@@ -7,10 +7,12 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::sender::{self, Protocol, Sender};
 use super::tool_use;
 use crate::guidance::{Compaction, HookCall, HookEvent};
-use crate::hosts::{EventKind, HOSTS, HookProtocol, Hooks};
+use crate::hosts::EventKind;
 use crate::memory::sessions;
+use crate::repo::FileTime;
 use crate::text::tokens;
 
 /// Claude Code and Cursor take 10,000 characters, and Codex about 2,500 tokens.
@@ -19,11 +21,12 @@ const MAX_REPLY_TOKENS: usize = 2250;
 const MAX_PROMPT_BYTES: usize = 4000;
 /// A transcript grows by at least this much between two real compactions.
 const TRANSCRIPT_STEP_BYTES: u64 = 256 << 10;
+/// Hosts name the folder in which the session began, which the agent may have left since.
+const PROJECT_FOLDER_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"];
 
 pub struct Payload {
     json: Value,
-    host: &'static str,
-    hooks: &'static Hooks,
+    sender: Sender,
     pub event: EventKind,
 }
 
@@ -33,15 +36,25 @@ impl Payload {
         if !json.is_object() {
             return None;
         }
-        let event = event_name.parse().ok().or_else(|| event_of_any_host(event_name))?;
-        let (host, hooks) = identify_host(&json, event_name, host_name)?;
-        Some(Self { json, host, hooks, event })
+        let event = sender::event_named(event_name)?;
+        let sender = sender::identify(&json, event_name, host_name)?;
+        Some(Self { json, sender, event })
     }
 
     /// The folder that the agent works in. A user's own Cursor hooks are not started there.
     pub fn folder(&self) -> Option<&str> {
-        let folder = self.json["workspace_roots"][0].as_str().or(self.field("cwd"));
-        folder.filter(|folder| !folder.is_empty())
+        let folders = [self.field("cwd"), self.json["workspace_roots"][0].as_str()];
+        folders.into_iter().flatten().find(|folder| !folder.is_empty())
+    }
+
+    /// The folders that the host has open.
+    pub fn roots(&self) -> Vec<PathBuf> {
+        let listed = self.json["workspace_roots"].as_array().into_iter().flatten();
+        let mut roots: Vec<PathBuf> = listed.filter_map(Value::as_str).map(PathBuf::from).collect();
+        roots.extend(
+            PROJECT_FOLDER_VARIABLES.iter().filter_map(std::env::var_os).map(PathBuf::from),
+        );
+        roots
     }
 
     /// Returns `None` if there is nothing to respond to, as after a tool that touches no file.
@@ -52,19 +65,23 @@ impl Payload {
             },
             EventKind::Prompt => HookEvent::Prompt(self.prompt().to_owned()),
             EventKind::Compact => HookEvent::Compaction(self.compaction()),
-            EventKind::Tool => tool_use::event(self.field("tool_name")?, &self.json["tool_input"])?,
+            EventKind::Tool => self.tool_event()?,
+            EventKind::Stop if self.may_hold_back() => HookEvent::TurnEnd,
             EventKind::Stop => return None,
         };
-        let session = self.field("session_id").or(self.field("conversation_id")).unwrap_or("hook");
+        let session_fields = ["session_id", "conversation_id", "sessionId"];
+        let session = session_fields.iter().find_map(|name| self.field(name)).unwrap_or("hook");
         let transcript = self.field("transcript_path").map(PathBuf::from);
         let metadata = transcript.as_ref().and_then(|path| path.metadata().ok());
         Some(HookCall {
             event,
             session: sessions::normalise_id(session),
-            host: self.host,
+            host: self.sender.name,
             subagent: self.field("agent_id").map(sessions::normalise_id),
             transcript,
             conversation_size: metadata.map(|file| file.len() / TRANSCRIPT_STEP_BYTES),
+            time: FileTime::now(),
+            turn_start: None,
         })
     }
 
@@ -74,19 +91,65 @@ impl Payload {
         if text.is_empty() {
             return text;
         }
-        let reply = match (self.hooks.protocol, self.event) {
-            (HookProtocol::Cursor, EventKind::Prompt) => {
-                json!({ "continue": true, "additional_context": text })
-            }
-            (HookProtocol::Cursor, _) => json!({ "additional_context": text }),
-            (HookProtocol::Claude | HookProtocol::Gemini, _) => json!({
-                "hookSpecificOutput": {
-                    "hookEventName": self.hooks.events.names_of(self.event).first(),
-                    "additionalContext": text,
-                },
-            }),
+        let reply = match self.event {
+            EventKind::Stop => self.reply_that_holds_back(&text),
+            _ => self.reply_with_context(&text),
         };
         format!("{reply}\n")
+    }
+
+    fn reply_with_context(&self, text: &str) -> Value {
+        let specific = json!({ "hookEventName": self.event_name(), "additionalContext": text });
+        match self.sender.protocol {
+            Protocol::Claude | Protocol::Gemini => json!({ "hookSpecificOutput": specific }),
+            // Copilot CLI reads the first, and VS Code the second.
+            Protocol::Copilot => {
+                json!({ "additionalContext": text, "hookSpecificOutput": specific })
+            }
+            Protocol::Cursor if self.event == EventKind::Prompt => {
+                json!({ "continue": true, "additional_context": text })
+            }
+            Protocol::Cursor => json!({ "additional_context": text }),
+        }
+    }
+
+    fn reply_that_holds_back(&self, text: &str) -> Value {
+        match self.sender.protocol {
+            Protocol::Claude | Protocol::Gemini => json!({ "decision": "block", "reason": text }),
+            // VS Code looks for the decision in the inner object, unless a subagent is stopping.
+            Protocol::Copilot => json!({
+                "decision": "block",
+                "reason": text,
+                "hookSpecificOutput": {
+                    "hookEventName": self.event_name(),
+                    "decision": "block",
+                    "reason": text,
+                },
+            }),
+            Protocol::Cursor => json!({ "followup_message": text }),
+        }
+    }
+
+    /// The host's name for this event. It refuses a reply that names another.
+    fn event_name(&self) -> Option<&'static str> {
+        let names = self.sender.events.names_of(self.event);
+        let sent = names.iter().find(|name| self.field("hook_event_name") == Some(name));
+        sent.or(names.first()).copied()
+    }
+
+    fn tool_event(&self) -> Option<HookEvent> {
+        let event = tool_use::event(self.field("tool_name")?, &self.json["tool_input"])?;
+        // Of the tools that fail, only a command may have done something first.
+        let has_failed = self.json["error"].is_string();
+        if has_failed && !matches!(event, HookEvent::Ran(_)) { None } else { Some(event) }
+    }
+
+    /// An agent that a hook has just held back must be let go, or it could loop. So must one that
+    /// the user has interrupted.
+    fn may_hold_back(&self) -> bool {
+        let was_held_back =
+            self.json["stop_hook_active"] == true || self.json["loop_count"].as_u64() > Some(0);
+        !was_held_back && !matches!(self.field("status"), Some("aborted" | "error"))
     }
 
     fn field(&self, name: &str) -> Option<&str> {
@@ -101,49 +164,18 @@ impl Payload {
     }
 
     fn compaction(&self) -> Compaction {
-        match self.hooks.protocol {
-            HookProtocol::Claude => Compaction { is_certain: true, is_followed_by_start: true },
-            HookProtocol::Cursor => Compaction { is_certain: true, is_followed_by_start: false },
+        match self.sender.protocol {
+            Protocol::Claude => Compaction { is_certain: true, is_followed_by_start: true },
+            Protocol::Copilot | Protocol::Cursor => {
+                Compaction { is_certain: true, is_followed_by_start: false }
+            }
             // Gemini CLI sends this event before every request to its model.
-            HookProtocol::Gemini => Compaction {
+            Protocol::Gemini => Compaction {
                 is_certain: self.field("trigger") == Some("manual"),
                 is_followed_by_start: false,
             },
         }
     }
-}
-
-fn all_hooks() -> impl Iterator<Item = (&'static str, &'static Hooks)> {
-    HOSTS.iter().filter_map(|host| Some((host.name, host.hooks.as_ref()?)))
-}
-
-fn event_of_any_host(event_name: &str) -> Option<EventKind> {
-    let mut events = all_hooks().flat_map(|(_, hooks)| hooks.events.all());
-    events.find(|(_, name)| name.eq_ignore_ascii_case(event_name)).map(|(kind, _)| kind)
-}
-
-fn identify_host(
-    json: &Value,
-    event_name: &str,
-    host_name: Option<&str>,
-) -> Option<(&'static str, &'static Hooks)> {
-    let speaking = |protocol| all_hooks().find(|(_, hooks)| hooks.protocol == protocol);
-    // Cursor also runs hooks that were installed for Claude Code, so `--host` cannot be believed.
-    if json.get("cursor_version").is_some() {
-        return speaking(HookProtocol::Cursor);
-    }
-    let named =
-        all_hooks().find(|(host, _)| host_name.is_some_and(|name| host.eq_ignore_ascii_case(name)));
-    if named.is_some() {
-        return named;
-    }
-    if json.get("timestamp").is_some() {
-        return speaking(HookProtocol::Gemini);
-    }
-    let event_name = json["hook_event_name"].as_str().unwrap_or(event_name);
-    let has_event =
-        |(_, hooks): &(&str, &Hooks)| hooks.events.all().any(|(_, name)| name == event_name);
-    all_hooks().find(has_event).or(speaking(HookProtocol::Claude))
 }
 
 fn lines_that_fit(text: &str) -> String {

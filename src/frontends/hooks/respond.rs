@@ -1,19 +1,20 @@
 //! Getting the index ready for a hook in the little time that it has.
 //!
-//! Nothing here builds an index. Without one, or while it is locked, the journals alone still serve
-//! the memories.
+//! Nothing here reads more than a few files. Without an index, or while it is locked, the journals
+//! alone still serve the memories.
 
 use std::time::Duration;
 
+use super::background;
 use crate::error::{Kind, Result};
-use crate::guidance::{self, Freshness, HookCall, HookEvent, paths_in_repository};
+use crate::guidance::{self, Freshness, HookCall, HookEvent};
 use crate::index::{self, Index, Progress, Scope};
 use crate::memory::Ledger;
 use crate::store::Store;
 use crate::text::{printable, secrets};
 use crate::workspace::Workspace;
 
-const BUSY_TIMEOUT: Duration = Duration::from_millis(500);
+pub const BUSY_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Response {
     /// What to tell the agent.
@@ -23,7 +24,6 @@ pub struct Response {
 }
 
 pub fn respond(workspace: &mut Workspace, call: &HookCall) -> Result<Response> {
-    workspace.set_busy_timeout(BUSY_TIMEOUT);
     let mut response = match respond_from_index(workspace, call) {
         Ok(Some(response)) => response,
         Ok(None) => respond_from_journals(workspace, call)?,
@@ -32,8 +32,9 @@ pub fn respond(workspace: &mut Workspace, call: &HookCall) -> Result<Response> {
         }
         Err(error) => return Err(error),
     };
-    // A notice is given only once, and what a hook says before a compaction reaches nobody.
-    if !matches!(call.event, HookEvent::Compaction(_)) {
+    // A notice is given only once, and what a hook says before a compaction reaches nobody. At the
+    // end of a turn, it would hold the agent back.
+    if !matches!(call.event, HookEvent::Compaction(_) | HookEvent::TurnEnd) {
         let notices = workspace.take_notices();
         let lines = notices.iter().map(|notice| format!("loom: {}\n", printable(notice)));
         // The notices go first, so that they survive if the reply is cut short.
@@ -45,18 +46,32 @@ pub fn respond(workspace: &mut Workspace, call: &HookCall) -> Result<Response> {
 
 /// Returns `None` if there is no index yet.
 fn respond_from_index(workspace: &mut Workspace, call: &HookCall) -> Result<Option<Response>> {
-    let index = workspace.index()?;
-    if !index::is_built(index.store)? {
+    if call.event.starts_turn() {
+        guidance::start_turn(workspace.index()?, call);
+    }
+    if !has_index(workspace, call)? {
+        let index = workspace.index()?;
         // The journals are about to be read without this database, which may vouch for them.
         Ledger::new(index).vet_journals()?;
         return Ok(None);
     }
-    let updated = match &call.event {
-        HookEvent::Edited(paths) if paths_in_repository(index.repo, paths).is_empty() => {
+    let index = workspace.index()?;
+    if let HookEvent::Ran(command) = &call.event
+        && !guidance::may_have_changed_files(index, call)?
+    {
+        if command.read_paths.is_empty() {
             return Ok(Some(Response { text: String::new(), needs_indexing: false }));
         }
-        // A shell command may have changed other files too, and `verify` must see them all.
-        HookEvent::Start { .. } | HookEvent::Edited(_) => workspace.refresh(Scope::Few).map(drop),
+        let event = HookEvent::Read(command.read_paths.clone());
+        return respond_from_index(workspace, &HookCall { event, ..call.clone() });
+    }
+    let updated = match &call.event {
+        // No later hook could catch up with a large change.
+        HookEvent::TurnEnd => workspace.refresh(Scope::Changed).map(drop),
+        // Other files than the named ones may have changed too, and `verify` must see them all.
+        HookEvent::Start { .. } | HookEvent::Edited(_) | HookEvent::Ran(_) => {
+            workspace.refresh(Scope::Few).map(drop)
+        }
         _ => Ledger::new(index).catch_up(),
     };
     let freshness = match updated {
@@ -65,6 +80,15 @@ fn respond_from_index(workspace: &mut Workspace, call: &HookCall) -> Result<Opti
         Err(error) => return Err(error),
     };
     respond_with(workspace.index()?, call, freshness).map(Some)
+}
+
+/// A new worktree has no index. If it is small, one is built now, so that an edit can be checked.
+fn has_index(workspace: &mut Workspace, call: &HookCall) -> Result<bool> {
+    if index::is_built(workspace.index()?.store)? {
+        return Ok(true);
+    }
+    let may_build = call.event.may_follow_edits() && !background::is_indexing(workspace.repo());
+    Ok(may_build && workspace.refresh(Scope::Few).is_ok())
 }
 
 fn respond_from_journals(workspace: &Workspace, call: &HookCall) -> Result<Response> {

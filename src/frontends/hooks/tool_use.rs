@@ -2,50 +2,73 @@
 
 use serde_json::Value;
 
+use super::shell;
 use crate::guidance::HookEvent;
 
-const READING_TOOLS: [&str; 2] = ["read", "read_file"];
-const EDITING_TOOLS: [&str; 9] = [
+/// The tools of all hosts, in lower case.
+const READING_TOOLS: [&str; 3] = ["read", "read_file", "view"];
+const EDITING_TOOLS: [&str; 19] = [
+    "apply_patch",
+    "create",
+    "create_file",
+    "createfile",
+    "delete",
     "edit",
+    "edit_file",
+    "edit_notebook_file",
+    "editfiles",
+    "insert_edit_into_file",
+    "multi_replace_string_in_file",
     "multiedit",
+    "notebookedit",
+    "replace",
+    "replace_string_in_file",
+    "str_replace_editor",
+    "strreplace",
     "write",
     "write_file",
-    "replace",
-    "strreplace",
-    "edit_file",
-    "delete",
-    "apply_patch",
 ];
 /// The names that hosts give to the fields of a tool's input.
-const PATH_FIELDS: [&str; 3] = ["file_path", "path", "absolute_path"];
-const COMMAND_FIELDS: [&str; 3] = ["command", "patch", "input"];
+const PATH_FIELDS: [&str; 5] = ["file_path", "filePath", "path", "absolute_path", "notebook_path"];
+const LIST_FIELDS: [&str; 2] = ["files", "replacements"];
+const COMMAND_FIELDS: [&str; 2] = ["command", "cmd"];
+const PATCH_FIELDS: [&str; 3] = ["command", "patch", "input"];
+const FOLDER_FIELDS: [&str; 4] = ["cwd", "workdir", "working_directory", "dir_path"];
 /// The lines of Codex's patch format that name a file.
 const PATCH_HEADERS: [&str; 4] =
     ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-const READING_PROGRAMS: [&str; 6] = ["cat", "sed", "head", "tail", "nl", "bat"];
-const MAX_PROGRAM_ARGUMENTS: usize = 20;
 
-/// Returns `None` for a tool that neither reads nor edits files.
+/// Returns `None` for a tool that neither reads nor edits files. Any tool that takes a command
+/// counts as a shell.
 pub fn event(tool_name: &str, input: &Value) -> Option<HookEvent> {
     let tool_name = tool_name.to_lowercase();
-    let mut paths: Vec<String> = texts_in(input, &PATH_FIELDS).map(str::to_owned).collect();
-    let command = texts_in(input, &COMMAND_FIELDS).next().or(input.as_str()).unwrap_or("");
-
-    let patched = patched_files(command);
+    let mut paths = paths_in(input);
+    // Copilot's `str_replace_editor` reads too.
+    let is_viewing = input["command"] == "view";
+    if READING_TOOLS.contains(&tool_name.as_str()) || is_viewing {
+        return Some(HookEvent::Read(paths));
+    }
+    let patched = patched_files(first_text(input, &PATCH_FIELDS).or(input.as_str()).unwrap_or(""));
     if EDITING_TOOLS.contains(&tool_name.as_str()) || !patched.is_empty() {
         paths.extend(patched);
         return Some(HookEvent::Edited(paths));
     }
-    paths.extend(arguments_of_readers(command));
-    let reads_through_shell = !command.is_empty() && !paths.is_empty();
-    if READING_TOOLS.contains(&tool_name.as_str()) || reads_through_shell {
-        return Some(HookEvent::Read(paths));
-    }
-    None
+    let command = first_text(input, &COMMAND_FIELDS).or(input.as_str())?;
+    shell::event(command, first_text(input, &FOLDER_FIELDS))
 }
 
-fn texts_in<'a>(input: &'a Value, fields: &[&str]) -> impl Iterator<Item = &'a str> {
-    fields.iter().filter_map(|field| input[field].as_str())
+fn first_text<'a>(input: &'a Value, fields: &[&str]) -> Option<&'a str> {
+    fields.iter().filter_map(|field| input[field].as_str()).find(|text| !text.is_empty())
+}
+
+/// A tool of VS Code may take a list of paths, or of edits that each have one.
+fn paths_in(input: &Value) -> Vec<String> {
+    let mut paths = Vec::from_iter(first_text(input, &PATH_FIELDS));
+    for item in LIST_FIELDS.iter().filter_map(|field| input[field].as_array()).flatten() {
+        paths.extend(item.as_str().or(first_text(item, &PATH_FIELDS)));
+    }
+    paths.dedup();
+    paths.into_iter().map(str::to_owned).collect()
 }
 
 fn patched_files(patch: &str) -> Vec<String> {
@@ -54,18 +77,4 @@ fn patched_files(patch: &str) -> Vec<String> {
         Some(path.trim().to_owned())
     };
     patch.lines().filter_map(path_in).collect()
-}
-
-/// The words that a shell command gives to programs such as `cat`, since that is how Codex reads.
-/// Only those that turn out to be indexed files will count.
-fn arguments_of_readers(command: &str) -> Vec<String> {
-    let mut arguments = Vec::new();
-    for simple_command in command.split(['|', ';', '&', '\n']) {
-        let mut words = simple_command.split_whitespace();
-        if words.next().is_some_and(|program| READING_PROGRAMS.contains(&program)) {
-            let words = words.take(MAX_PROGRAM_ARGUMENTS);
-            arguments.extend(words.map(|word| word.trim_matches(['"', '\'']).to_owned()));
-        }
-    }
-    arguments
 }

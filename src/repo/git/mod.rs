@@ -10,6 +10,7 @@ mod difference;
 mod differences;
 mod filters;
 mod history;
+mod reflog;
 mod revisions;
 mod survey;
 mod tracked;

@@ -1,3 +1,7 @@
 //! Hooks, with each host's own payloads.
 
+mod checkouts;
+mod edits;
 mod events;
+mod payloads;
+mod session;
