@@ -29,8 +29,8 @@ struct McpArgs {}
 pub struct HookArgs {
     /// The event: start, prompt, tool, compact or stop, or the agent's own name for one of them.
     pub event: String,
-    /// The agent that sends it: claude, codex, gemini or cursor. By default, loom tells from the
-    /// input.
+    /// The agent that sends it: claude, codex, gemini, cursor, copilot or vscode. By default, loom
+    /// tells from the input.
     pub host: Option<String>,
 }
 

@@ -1,7 +1,7 @@
 //! Finding the checkouts that a hook's call is about.
 //!
 //! An agent starts in one, and may go on to a worktree, another root of its editor, or another
-//! project that has an index. Any other repository is left alone, since nobody asked for loom there.
+//! project that has an index. Any other repository is left alone, since loom is not wanted there.
 
 use std::path::{Path, PathBuf};
 

@@ -41,13 +41,17 @@ fn an_edit_is_checked_though_another_process_has_updated_the_index() {
 #[test]
 fn a_command_that_writes_a_file_which_is_not_parsed_brings_its_constraints() {
     let project = &indexed_project();
+    // The session starts first, or its brief would bring the constraints.
+    let session = Session::start(project, "s");
     project.remember("constraint", "Never edit a migration", &["--file", "migrations"]);
     project.remember("constraint", "Escape every value", &["--file", "templates"]);
-    let session = Session::start(project, "s");
+    project.remember("constraint", "Translators own these", &["--file", "locale"]);
     assert_eq!(session.run("true"), "");
     project.write("../migrate", "echo '-- more' >> migrations/001_init.sql");
     assert_has(&session.run("sh ../migrate"), "Never edit a migration");
-    assert_has(&session.run("echo '<hr>' >> templates/cart.html"), "Escape every value");
+    project.write("../restyle", "echo '<hr>' >> templates/cart.html");
+    assert_has(&session.run("sh ../restyle"), "Escape every value");
+    assert_has(&session.run("echo '# more' >> locale/de.po"), "Translators own these");
 }
 
 #[test]

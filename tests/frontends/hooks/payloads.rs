@@ -18,9 +18,11 @@ fn payload(project: &Project, host: &str, session: usize, fields: &Value) -> Val
     let session = format!("{host}-{session}");
     let root = &project.root;
     let mut payload = match host {
-        "cursor" => {
-            json!({ "conversation_id": session, "cursor_version": "2.4", "workspace_roots": [root] })
-        }
+        "cursor" => json!({
+            "conversation_id": session,
+            "cursor_version": "2.4",
+            "workspace_roots": [root],
+        }),
         "claude" | "codex" => json!({ "session_id": session, "cwd": root }),
         _ => json!({ "session_id": session, "cwd": root, "timestamp": TIMESTAMP }),
     };
@@ -128,7 +130,7 @@ fn an_agent_that_was_just_held_back_or_interrupted_is_let_go() {
 fn a_tool_that_edited_nothing_is_not_taken_for_an_edit() {
     let project = &broken_project();
     let calls = [
-        json!({ "tool_name": "Edit", "tool_input": { "file_path": "lib.py" }, "error": "no match" }),
+        json!({ "tool_name": "Edit", "tool_input": { "file_path": "lib.py" }, "error": "stale" }),
         json!({ "tool_name": "read_file", "tool_input": { "filePath": "lib.py" } }),
         json!({ "tool_name": "grep_search", "tool_input": { "query": "price" } }),
         json!({ "tool_name": "Bash", "tool_input": { "command": "sed -n 1p lib.py | wc -l" } }),

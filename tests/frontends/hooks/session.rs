@@ -17,6 +17,7 @@ pub fn indexed_project() -> Project {
         ("app.py", "from lib import price\n\ndef checkout():\n    return price('tea')\n"),
         ("other.py", "def greet():\n    return 'hello'\n"),
         ("migrations/001_init.sql", "CREATE TABLE item (name TEXT);\n"),
+        ("locale/de.po", "msgid \"Cart\"\nmsgstr \"Korb\"\n"),
         ("templates/cart.html", "<p>{{ total }}</p>\n"),
     ])
     .committed();
