@@ -29,6 +29,8 @@ mod store;
 
 mod repo;
 
+mod transcripts;
+
 mod models;
 
 mod index;

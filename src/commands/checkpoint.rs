@@ -9,6 +9,7 @@ use super::framework::{
     Answer, Command, IntoAnswer, Output, SessionId, Text, TextKind, WithNotices, positional,
 };
 use crate::error::Result;
+use crate::guidance;
 use crate::index::{Index, lookup};
 use crate::memory::Ledger;
 use crate::memory::checkpoints::Progress;
@@ -101,7 +102,8 @@ impl Output for CheckpointOutput {
 /// Get back the goal, the constraints, the decisions and the open items.
 ///
 /// The brief has the last checkpoint, the most important memories in force, and what has changed
-/// since. For a brief about one task and its code, use `loom pack`.
+/// since. Where hooks are installed, it also has the session's task, to-do list, changed files and
+/// open STOPs. For a brief about one task and its code, use `loom pack`.
 #[derive(Deserialize, JsonSchema)]
 struct ResumeArgs {
     /// The maximum number of tokens to use.
@@ -109,7 +111,7 @@ struct ResumeArgs {
     budget: usize,
     /// Print the checkpoint's diff instead.
     diff: bool,
-    /// Use this session's checkpoint, and include its own memories.
+    /// Use this session's work and checkpoint, and include its own memories.
     #[serde(default)]
     session: SessionId,
 }
@@ -134,11 +136,11 @@ struct DiffOutput {
 }
 
 fn resume(index: Index, args: ResumeArgs) -> Result<Answer> {
-    let ledger = Ledger::new(index);
     if !args.diff {
-        return BriefOutput::from(ledger.resume(&args.session, args.budget)?).into_answer();
+        let brief = guidance::resume(index, &args.session, args.budget)?;
+        return BriefOutput::from(brief).into_answer();
     }
-    let checkpoint = ledger.checkpoint_to_show(&args.session)?;
+    let checkpoint = Ledger::new(index).checkpoint_to_show(&args.session)?;
     let provenance = provenance::mark(checkpoint.origin);
     let output =
         DiffOutput { id: checkpoint.id, head: checkpoint.head, provenance, text: checkpoint.diff };

@@ -2,21 +2,20 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::event::{Compaction, HookEvent};
+use super::event::{Compaction, Freshness, HookEvent};
 use super::section::section;
 use super::session::{Message, Session};
+use super::{recovery, transcript};
 use crate::context::map;
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{self, Index, Scope};
 use crate::memory::checkpoints::Progress;
 use crate::memory::notes::Note;
-use crate::memory::resume::Brief;
+use crate::memory::resume::{Brief, Relation, SessionWork};
 use crate::store::query;
 
 const BRIEF_TOKENS: usize = 1100;
 const MAP_TOKENS: usize = 900;
-/// The sections of a brief that change with every edit.
-const VOLATILE_SECTIONS: [&str; 3] = ["changed", "symbols", "read"];
 /// The two values of a `Note::Owed`, which says that the brief must be sent again: the host has
 /// certainly compacted the conversation, or may have.
 const SURELY_OWED: &str = "surely";
@@ -24,8 +23,8 @@ const PERHAPS_OWED: &str = "perhaps";
 /// The name under which the map is kept in the `state` table.
 const MAP_STATE: &str = "map";
 
-pub fn at_start(session: &Session) -> Result<String> {
-    let brief = session.ledger.resume(session.id, BRIEF_TOKENS)?;
+pub fn at_start(session: &Session, freshness: Freshness) -> Result<String> {
+    let brief = session.ledger.resume(session.id, BRIEF_TOKENS, || work_for(session, freshness))?;
     let damage = section("memories may be wrong", &session.ledger.damage_notices()?);
     Ok(send(session, &brief) + &damage)
 }
@@ -69,6 +68,19 @@ pub fn cached_map(index: Index) -> Result<String> {
     Ok(map)
 }
 
+/// A new session hears of an earlier one's work, any other of its own, and a subagent of none.
+fn work_for(session: &Session, freshness: Freshness) -> Result<SessionWork> {
+    if session.is_subagent() {
+        return Ok(SessionWork { relation: Relation::Parent, ..SessionWork::default() });
+    }
+    if matches!(session.call.event, HookEvent::Start { is_first: true }) {
+        return recovery::earlier_work(session, freshness);
+    }
+    let work = recovery::own_work(session, freshness)?;
+    transcript::note(session, Some(work.conversation.bookmarks.clone()))?;
+    Ok(work)
+}
+
 fn send(session: &Session, brief: &Brief) -> String {
     // The agent's context is new, so whatever it was sent before may be sent again.
     session.clear_notes(&[Note::Sent, Note::Told, Note::Owed]);
@@ -82,15 +94,9 @@ fn send(session: &Session, brief: &Brief) -> String {
     format!("# Where the work stands, from loom\n{}", brief.text)
 }
 
-/// The key stays the same until the brief says something new, or the conversation has grown.
+/// The key stays the same until something new is saved, or the conversation has grown.
 fn key_of(session: &Session, brief: &Brief) -> String {
-    let mut lasting_text = String::new();
-    for section in &brief.sections {
-        if !VOLATILE_SECTIONS.contains(&section.field) {
-            lasting_text.extend(section.lines.iter().map(|line| line.text.as_str()));
-        }
-    }
-    format!("brief {:x} {:?}", xxh3_64(lasting_text.as_bytes()), session.call.conversation_size)
+    format!("brief {:x} {:?}", brief.saved_digest, session.call.conversation_size)
 }
 
 /// The brief, if the host may have compacted since it was last sent.
@@ -102,11 +108,26 @@ fn owed_brief(session: &Session) -> Result<String> {
     if !is_surely_owed && !is_perhaps_owed {
         return Ok(String::new());
     }
-    let brief = session.ledger.resume(session.id, BRIEF_TOKENS)?;
-    let is_still_in_context = !is_surely_owed
-        && session.call.conversation_size.is_some()
-        && session.notes(Note::Sent)?.contains(&key_of(session, &brief));
-    Ok(if is_still_in_context { String::new() } else { send(session, &brief) })
+    if !is_surely_owed && is_still_in_context(session)? {
+        return Ok(String::new());
+    }
+    // The hook for a prompt or a read has not updated the index, and the STOPs are checked anew.
+    let Index { repo, store, .. } = session.index;
+    let refreshed = index::refresh(repo, store, Scope::Few, &index::Progress::default());
+    let freshness = match refreshed.and_then(|_| session.ledger.catch_up()) {
+        Ok(()) => Freshness::Fresh,
+        Err(_) => Freshness::Behind,
+    };
+    let brief = session.ledger.resume(session.id, BRIEF_TOKENS, || work_for(session, freshness))?;
+    Ok(send(session, &brief))
+}
+
+fn is_still_in_context(session: &Session) -> Result<bool> {
+    if session.call.conversation_size.is_none() {
+        return Ok(false);
+    }
+    let saved = session.ledger.resume(session.id, BRIEF_TOKENS, || Ok(SessionWork::default()))?;
+    Ok(session.notes(Note::Sent)?.contains(&key_of(session, &saved)))
 }
 
 /// The memories that the session was sent, and that a pull has since corrected or withdrawn.

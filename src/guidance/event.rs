@@ -51,6 +51,32 @@ pub struct ShellCommand {
     pub named_paths: Vec<String>,
 }
 
+/// How far the index can be relied on. A hook has no time to build one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Freshness {
+    Fresh,
+    /// Too many files have changed, or another process is updating the index.
+    Behind,
+    /// There is no index that can be read, and only the memories have been loaded.
+    MemoriesOnly,
+}
+
+impl HookCall {
+    /// The call that would resume a session. With it, loom looks at a session that is not calling.
+    pub fn resuming(session: &str) -> Self {
+        Self {
+            event: HookEvent::Start { is_first: false },
+            host: "",
+            session: session.to_owned(),
+            subagent: None,
+            transcript: None,
+            conversation_size: None,
+            time: FileTime::default(),
+            turn_start: None,
+        }
+    }
+}
+
 impl HookEvent {
     /// The files and folders that the event is about.
     pub fn paths(&self) -> &[String] {

@@ -6,35 +6,29 @@ mod cautions;
 mod edits;
 mod event;
 mod prompt;
+mod recovery;
 mod section;
 mod session;
+mod transcript;
 mod work;
 
 use crate::error::Result;
 use crate::index::Index;
 pub use authorship::{may_have_changed_files, start_turn, turn_start};
 use event::paths_in_repository;
-pub use event::{Compaction, HookCall, HookEvent, ShellCommand};
+pub use event::{Compaction, Freshness, HookCall, HookEvent, ShellCommand};
+pub use recovery::resume;
 use session::Session;
-
-/// How far the index can be relied on. A hook has no time to build one.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Freshness {
-    Fresh,
-    /// Too many files have changed, or another process is updating the index.
-    Behind,
-    /// There is no index that can be read, and only the memories have been loaded.
-    MemoriesOnly,
-}
 
 /// What to add to the agent's context. It is empty if there is nothing to say.
 pub fn respond(index: Index, call: &HookCall, freshness: Freshness) -> Result<String> {
     let session = &Session::new(index, call);
     let is_fresh = freshness == Freshness::Fresh;
+    transcript::note(session, None)?;
     let mut text = String::new();
     match &call.event {
         HookEvent::Start { is_first } => {
-            text += &brief::at_start(session)?;
+            text += &brief::at_start(session, freshness)?;
             if *is_first && is_fresh {
                 text += &brief::cached_map(index)?;
                 // If the changes cannot be compared, the hook after the first edit says why.

@@ -37,6 +37,8 @@ pub enum Note {
     Base,
     /// The subject is the root of a checkout that the session has worked in.
     Checkout,
+    /// The subject is JSON: the path of the host's transcript, and offsets in it.
+    Transcript,
 }
 
 impl Ledger<'_> {

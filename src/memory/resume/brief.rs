@@ -3,6 +3,7 @@
 use crate::text::{clip, collapse_whitespace, printable, tokens};
 
 const MAX_LINE_BYTES: usize = 400;
+const PATHS_PER_LINE: usize = 4;
 const LEFT_OUT_LINE: &str = "… there is more: raise --budget, or see `loom memory list`\n";
 
 pub struct Brief {
@@ -11,6 +12,8 @@ pub struct Brief {
     /// Whether any line was left out.
     pub is_cut: bool,
     pub text: String,
+    /// A hash of what was saved in memories and checkpoints, whether or not it fitted.
+    pub saved_digest: u64,
 }
 
 pub struct Section {
@@ -20,6 +23,7 @@ pub struct Section {
     /// How many lines it gets in each round, while the budget is handed out to the sections in
     /// turn.
     lines_per_turn: usize,
+    max_line_bytes: Option<usize>,
     pub lines: Vec<BriefLine>,
 }
 
@@ -31,11 +35,16 @@ pub struct BriefLine {
 
 impl Section {
     pub(super) fn new(field: &'static str, heading: &'static str, lines: Vec<BriefLine>) -> Self {
-        Self { field, heading, lines_per_turn: 1, lines }
+        Self { field, heading, lines_per_turn: 1, max_line_bytes: Some(MAX_LINE_BYTES), lines }
     }
 
     pub(super) fn lines_per_turn(self, lines_per_turn: usize) -> Self {
         Self { lines_per_turn, ..self }
+    }
+
+    /// For lines that were cut to their share of the budget: they stay whole, and take one turn.
+    pub(super) fn already_sized(self) -> Self {
+        Self { lines_per_turn: self.lines.len(), max_line_bytes: None, ..self }
     }
 
     /// The text that one line adds to the brief. The first line brings the heading with it.
@@ -47,10 +56,12 @@ impl Section {
 
 impl Brief {
     /// Keeps the lines that fit into `budget`.
-    pub(super) fn fit(mut sections: Vec<Section>, budget: usize) -> Self {
-        for line in sections.iter_mut().flat_map(|section| &mut section.lines) {
-            line.text =
-                printable(&clip(&collapse_whitespace(&line.text), MAX_LINE_BYTES.min(budget)));
+    pub(super) fn fit(mut sections: Vec<Section>, budget: usize, saved_digest: u64) -> Self {
+        for section in &mut sections {
+            let max_bytes = section.max_line_bytes.map_or(usize::MAX, |bytes| bytes.min(budget));
+            for line in &mut section.lines {
+                line.text = printable(&clip(&collapse_whitespace(&line.text), max_bytes));
+            }
         }
         let line_counts = count_fitting_lines(&sections, budget);
         let mut text = String::new();
@@ -63,8 +74,18 @@ impl Brief {
         if is_cut {
             text += LEFT_OUT_LINE;
         }
-        Self { sections, is_cut, text }
+        Self { sections, is_cut, text, saved_digest }
     }
+}
+
+/// A line for each text that is not empty.
+pub(super) fn plain_lines(texts: impl IntoIterator<Item = String>) -> Vec<BriefLine> {
+    let texts = texts.into_iter().filter(|text| !text.is_empty());
+    texts.map(|text| BriefLine { text, handle: None }).collect()
+}
+
+pub(super) fn path_lines(paths: &[String]) -> Vec<BriefLine> {
+    plain_lines(paths.chunks(PATHS_PER_LINE).map(|paths| paths.join(", ")))
 }
 
 /// How many lines each section gets. The sections take turns, so that none crowds out another.

@@ -1,12 +1,15 @@
 //! What each section of the brief says.
 
 use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::brief::{Brief, BriefLine, Section};
+use super::brief::{Brief, BriefLine, Section, path_lines, plain_lines};
+use super::work::{Relation, SessionWork};
 use super::working_tree;
 use crate::error::Result;
 use crate::memory::about;
 use crate::memory::ledger::{Ledger, sql_limit};
+use crate::memory::record::Checkpoint;
 use crate::memory::summary::{MemorySummary, headline};
 use crate::memory::vocabulary::MemoryType;
 use crate::store::{named_params, query};
@@ -16,7 +19,6 @@ const MIN_BUDGET_TOKENS: usize = 60;
 /// The fewest tokens that a line can have. The budget divided by this limits how many memories are
 /// read.
 const MIN_LINE_TOKENS: usize = 8;
-const READ_PATHS_PER_LINE: usize = 4;
 
 const DECIDED_TYPES: [MemoryType; 3] =
     [MemoryType::Decision, MemoryType::Architecture, MemoryType::Correction];
@@ -29,20 +31,55 @@ const FACT_TYPES: [MemoryType; 5] = [
     MemoryType::IdentityFact,
     MemoryType::Memory,
 ];
+const UNCOMMITTED_HEADING: &str = "Not committed, from before the checkpoint";
 const CONFLICTS_HEADING: &str =
     "In conflict, and not in force until `loom memory patch resolve_conflict`";
 
 impl Ledger<'_> {
-    /// The brief for a session, in at most `budget` tokens.
-    pub fn resume(&self, session: &str, budget: usize) -> Result<Brief> {
+    /// The brief for a session, in at most `budget` tokens. `find_work` runs while git is being
+    /// asked, since a hook waits for both.
+    pub fn resume(
+        &self,
+        session: &str,
+        budget: usize,
+        find_work: impl FnOnce() -> Result<SessionWork>,
+    ) -> Result<Brief> {
         tokens::require_budget(budget, MIN_BUDGET_TOKENS, "budget")?;
-        let memories = MemoryLines { ledger: *self, session, limit: budget / MIN_LINE_TOKENS };
         let checkpoint = self.last_checkpoint(session)?;
-        let changes = working_tree::changes_since(*self, checkpoint.as_ref())?;
+        let (mut changes, work) =
+            working_tree::changes_since(*self, checkpoint.as_ref(), find_work)?;
+        let work = work?;
         let changes_heading =
             if checkpoint.is_some() { "Changed since the checkpoint" } else { "Not committed" };
-        let checkpoint = checkpoint.unwrap_or_default();
+        let mut checkpoint = checkpoint.unwrap_or_default();
+        if matches!(work.relation, Relation::Parent) {
+            checkpoint = Checkpoint::default();
+        }
+        changes.in_checkpoint.retain(|path| !work.changed_files.contains(path));
+        let read = path_lines(&checkpoint.read);
 
+        let memories = MemoryLines { ledger: *self, session, limit: budget / MIN_LINE_TOKENS };
+        let saved = self.saved_sections(&memories, checkpoint)?;
+        let saved_lines = saved.iter().flat_map(|section| &section.lines);
+        let saved_text: String = saved_lines.map(|line| line.text.as_str()).collect();
+
+        let mut sections = work.sections(budget);
+        sections.extend(saved);
+        sections.extend([
+            Section::new("changed", changes_heading, plain_lines(changes.commits_and_files)),
+            Section::new("uncommitted", UNCOMMITTED_HEADING, path_lines(&changes.in_checkpoint)),
+            Section::new("symbols", "Symbols in play", plain_lines(changes.symbols)),
+            Section::new("read", "Read", read),
+        ]);
+        Ok(Brief::fit(sections, budget, xxh3_64(saved_text.as_bytes())))
+    }
+
+    /// The sections that come from memories and from what was said in the checkpoint.
+    fn saved_sections(
+        &self,
+        memories: &MemoryLines,
+        checkpoint: Checkpoint,
+    ) -> Result<Vec<Section>> {
         let goal = if checkpoint.goal.is_empty() {
             memories.of_types(&[MemoryType::Goal])?
         } else {
@@ -53,9 +90,8 @@ impl Ledger<'_> {
         rejected.extend(memories.of_types(&[MemoryType::Lesson])?);
         let mut open = plain_lines(checkpoint.open);
         open.extend(memories.of_types(&OPEN_TYPES)?);
-        let read = checkpoint.read.chunks(READ_PATHS_PER_LINE).map(|paths| paths.join(", "));
 
-        let sections = vec![
+        Ok(vec![
             Section::new("goal", "Goal", goal).lines_per_turn(3),
             Section::new("outdated", "Out of date", plain_lines(self.sync_reminder()?)),
             Section::new("constraints", "Constraints", constraints).lines_per_turn(4),
@@ -66,11 +102,7 @@ impl Ledger<'_> {
             Section::new("conflicts", CONFLICTS_HEADING, memories.in_conflict()?),
             Section::new("open", "Open", open).lines_per_turn(3),
             Section::new("note", "Last note", plain_lines([checkpoint.note])),
-            Section::new("changed", changes_heading, plain_lines(changes.commits_and_files)),
-            Section::new("symbols", "Symbols in play", plain_lines(changes.symbols)),
-            Section::new("read", "Read", plain_lines(read)),
-        ];
-        Ok(Brief::fit(sections, budget))
+        ])
     }
 }
 
@@ -115,10 +147,4 @@ impl MemoryLines<'_> {
 
 fn memory_line(memory: MemorySummary) -> BriefLine {
     BriefLine { text: memory.line(), handle: Some(memory.handle) }
-}
-
-/// A line for each text that is not empty.
-fn plain_lines(texts: impl IntoIterator<Item = String>) -> Vec<BriefLine> {
-    let texts = texts.into_iter().filter(|text| !text.is_empty());
-    texts.map(|text| BriefLine { text, handle: None }).collect()
 }
