@@ -3,7 +3,7 @@
 use crate::text::{clip, collapse_whitespace, printable};
 
 pub const MAX_LINES: usize = 8;
-const MAX_LINE_BYTES: usize = 400;
+pub const MAX_LINE_BYTES: usize = 400;
 
 /// The section is empty if there are no lines.
 pub fn section(heading: &str, lines: &[String]) -> String {

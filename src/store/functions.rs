@@ -36,8 +36,8 @@ pub fn register(connection: &Connection) -> Result<()> {
     connection.create_aggregate_function("cycles", 2, FLAGS, Cycles)
 }
 
-/// `within_glob(path, folder, glob)`: whether the path lies under the folder, and the glob covers the
-/// rest of it. With a null glob, it is the same as `within`.
+/// `within_glob(path, folder, glob)`: whether the path lies under the folder, and the glob covers
+/// the rest of it. With a null glob, it is the same as `within`.
 fn register_within_glob(connection: &Connection) -> Result<()> {
     let compiled_globs: RefCell<FxHashMap<String, Option<PathGlob>>> = RefCell::default();
     connection.create_scalar_function("within_glob", 3, FLAGS, move |call| {

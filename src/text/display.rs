@@ -21,6 +21,12 @@ pub fn printable(text: &str) -> String {
     escaped
 }
 
+/// The text as one word for a POSIX shell, which cannot pass on a NUL.
+pub fn shell_word(text: &str) -> String {
+    let text = text.replace('\0', "");
+    shlex::try_quote(&text).expect("only a NUL cannot be quoted").into_owned()
+}
+
 /// At most `max_bytes` of the text, followed by an ellipsis if it was longer.
 pub fn clip(text: &str, max_bytes: usize) -> String {
     if text.len() <= max_bytes {

@@ -17,5 +17,5 @@ pub mod words;
 pub use decoding::{decode, is_binary};
 pub use display::{
     MAX_QUOTED_BYTES, clip, collapse_whitespace, counted, hex, longest_backticks, markdown_code,
-    markdown_text, printable,
+    markdown_text, printable, shell_word,
 };

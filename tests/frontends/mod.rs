@@ -6,4 +6,5 @@ mod hooks;
 pub mod mcp;
 mod remembering;
 mod replies;
+mod standing_rules;
 mod usage;

@@ -146,9 +146,10 @@ fn a_glob_outlives_a_confirmation_and_an_export() {
     assert_eq!(anchor(&project), "db/**/*.sql|current");
     for format in ["jsonl", "cclg"] {
         let other = Project::with(&[("db/a/b.sql", "SELECT 1;\n")]);
-        let file = format!("export.{format}");
-        other.write(&file, project.text(&["memory", "export", "--format", format]));
-        other.text(&["memory", "import", &file]);
+        let file = project.outside(&format!("export.{format}"));
+        let file = file.to_str().unwrap();
+        project.text(&["memory", "export", "--format", format, file]);
+        other.text(&["memory", "import", file]);
         assert_eq!(anchor(&other), "db/**/*.sql|current");
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::path_arguments::path_argument;
+use crate::text::shell_word;
 
 /// With more selectors than this, a command names classes or files to fit in a command line.
 const MAX_SELECTORS: usize = 500;
@@ -108,16 +109,16 @@ impl Runner {
     fn command_line(&self, selectors: &[&str]) -> String {
         let mut parts = Vec::new();
         for Variable { name, value } in &self.environment {
-            parts.push(format!("{name}={}", quote(value)));
+            parts.push(format!("{name}={}", shell_word(value)));
         }
-        parts.extend(self.words.iter().map(|word| quote(word)));
-        parts.extend(self.syntax.arguments(selectors).iter().map(|word| quote(word)));
+        parts.extend(self.words.iter().map(|word| shell_word(word)));
+        parts.extend(self.syntax.arguments(selectors).iter().map(|word| shell_word(word)));
         let command = parts.join(" ");
         if self.folder.is_empty() {
             return command;
         }
         // A subshell leaves the next command at the root.
-        format!("(cd {} && {command})", quote(&path_argument("", &self.folder)))
+        format!("(cd {} && {command})", shell_word(&path_argument("", &self.folder)))
     }
 }
 
@@ -189,10 +190,4 @@ fn selectors<'a>(invocations: &[&'a Invocation]) -> Option<Vec<&'a str>> {
         }
     }
     Some(selectors.into_iter().unique().collect())
-}
-
-fn quote(word: &str) -> String {
-    // A manifest's text may have a NUL, which a shell could not pass on.
-    let word = word.replace('\0', "");
-    shlex::try_quote(&word).expect("only a NUL cannot be quoted").into_owned()
 }

@@ -18,7 +18,6 @@ use crate::text::tokens;
 /// Claude Code and Cursor take 10,000 characters, and Codex about 2,500 tokens.
 const MAX_REPLY_BYTES: usize = 9500;
 const MAX_REPLY_TOKENS: usize = 2250;
-const MAX_PROMPT_BYTES: usize = 4000;
 /// A transcript grows by at least this much between two real compactions.
 const TRANSCRIPT_STEP_BYTES: u64 = 256 << 10;
 /// Hosts name the folder in which the session began, which the agent may have left since.
@@ -159,8 +158,7 @@ impl Payload {
     /// The user's own words. Gemini CLI puts what hooks have said in front of them.
     fn prompt(&self) -> &str {
         let prompt = self.field("prompt").unwrap_or("");
-        let words = prompt.rsplit_once("</hook_context>").map_or(prompt, |(_, words)| words).trim();
-        &words[..words.floor_char_boundary(MAX_PROMPT_BYTES)]
+        prompt.rsplit_once("</hook_context>").map_or(prompt, |(_, words)| words).trim()
     }
 
     fn compaction(&self) -> Compaction {

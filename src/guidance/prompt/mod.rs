@@ -1,24 +1,31 @@
-//! What bears on the user's prompt: a memory that it corrects, related memories, and named code.
+//! What bears on the user's prompt: a memory that it corrects, a rule that it states, related
+//! memories, and named code.
+
+mod proposals;
+mod standing_rules;
 
 use super::section::section;
 use super::session::{Message, Session};
 use crate::context::prompts::{self, NamedSymbol};
 use crate::error::Result;
 use crate::index::{self, Progress, Scope};
-use crate::memory::corrections::Proposal;
+use proposals::Proposals;
+
+/// Memories and code are sought for only this much of a prompt.
+const MAX_OPENING_BYTES: usize = 4000;
 
 pub fn respond(session: &Session, prompt: &str) -> Result<String> {
-    let proposals = session.ledger.detect_correction(prompt, session.id)?;
-    let symbols = named_symbols(session, prompt)?;
-    let mut memories = prompts::relevant_memories(session.index, prompt, &symbols, session.id)?;
-    memories.retain(|memory| proposals.iter().all(|proposal| proposal.target_id != memory.id));
+    let opening = &prompt[..prompt.floor_char_boundary(MAX_OPENING_BYTES)];
+    let symbols = named_symbols(session, opening)?;
+    let proposals = Proposals::new(session, prompt, opening)?;
+    let mut memories = prompts::relevant_memories(session.index, opening, &symbols, session.id)?;
+    memories.retain(|memory| !proposals.corrects(&memory.id));
 
-    let commands: Vec<String> = proposals.iter().map(describe_proposal).collect();
     let memory_lines = session.take_unsent(
         memories.iter().map(|memory| Message { key: memory.handle.clone(), line: memory.line() }),
     )?;
     let symbol_lines = session.take_unsent(symbols.iter().map(describe_symbol))?;
-    Ok(section("this seems to correct a memory; if so, run", &commands)
+    Ok(proposals.sections()
         + &section("memories that bear on this", &memory_lines)
         + &section("code that this names", &symbol_lines))
 }
@@ -40,13 +47,4 @@ fn named_symbols(session: &Session, prompt: &str) -> Result<Vec<NamedSymbol>> {
 fn describe_symbol(symbol: &NamedSymbol) -> Message {
     let NamedSymbol { qualified_name: name, kind, path, line } = symbol;
     Message { key: format!("{path}::{name}"), line: format!("{name} is a {kind} at {path}:{line}") }
-}
-
-/// The command may repeat the memory's words, so marks such as `imported` go first, where they
-/// survive if the line is cut.
-fn describe_proposal(proposal: &Proposal) -> String {
-    match &proposal.marks {
-        Some(marks) => format!("({marks}) {}", proposal.command()),
-        None => proposal.command(),
-    }
 }
