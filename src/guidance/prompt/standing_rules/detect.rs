@@ -99,7 +99,8 @@ impl<'p> Reader<'p> {
             && let Some(main) = strengths.iter().position(|&strength| strength == strongest)
         {
             let clauses = clauses_of_rule(sentence, main, &tasks);
-            let needs_previous = clauses.start == main && roles::refers_back(&sentence.clauses[main]);
+            let needs_previous =
+                clauses.start == main && roles::refers_back(&sentence.clauses[main]);
             let previous = if needs_previous { self.previous_sentence } else { "" };
             let text = format!("{previous} {}", sentence.text(clauses));
             self.rules.push((strongest, StatedRule::new(&text)));
@@ -129,7 +130,8 @@ impl<'p> Reader<'p> {
             if strengths[index] > Strength::None {
                 continue;
             }
-            if roles::is_report(clause) || (!reach.is_lasting && roles::introduces_material(clause)) {
+            if roles::is_report(clause) || (!reach.is_lasting && roles::introduces_material(clause))
+            {
                 break;
             }
             self.has_complaint |= roles::is_complaint(clause);

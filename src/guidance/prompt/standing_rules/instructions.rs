@@ -18,7 +18,8 @@ const SCOPE_VERBS: Phrases =
     Phrases("touch, change, modify, edit, delete, remove, run, commit, push, do, start");
 /// With one of these, it is a way of doing something that is forbidden, and not the deed.
 const MANNERS: Phrases = Phrases("by hand, manually, directly, without");
-const ONE_PLACE: Phrases = Phrases("here, this|that function|method|endpoint|call|field|case|value");
+const ONE_PLACE: Phrases =
+    Phrases("here, this|that function|method|endpoint|call|field|case|value");
 
 pub fn judge_instruction(predicate: &Predicate, reach: Reach) -> Strength {
     let action = predicate.action;

@@ -41,9 +41,8 @@ pub const PROJECT: Phrases = Phrases(
 );
 
 /// Says that something holds in every project of the user.
-pub const ALL_PROJECTS: Phrases = Phrases(
-    "in|for|across|on all|every|any of? my? projects|project|repos|repo|repositories",
-);
+pub const ALL_PROJECTS: Phrases =
+    Phrases("in|for|across|on all|every|any of? my? projects|project|repos|repo|repositories");
 
 /// Limits an instruction to the task at hand.
 pub const ONE_OFF: Phrases = Phrases(
@@ -274,9 +273,8 @@ pub const FUNCTION_WORDS: Phrases = Phrases(
 );
 
 /// Chooses one way over another.
-pub const CONTRASTS: Phrases = Phrases(
-    "not, instead, rather than, over, only, never, everywhere, for all|everything",
-);
+pub const CONTRASTS: Phrases =
+    Phrases("not, instead, rather than, over, only, never, everywhere, for all|everything");
 
 /// Shows that a prompt reports a fault.
 pub const TROUBLE: Phrases = Phrases(
@@ -291,6 +289,5 @@ pub const SECRETS: Phrases = Phrases(
 );
 
 /// Shows that a rule is a matter of taste.
-pub const PREFERENCES: Phrases = Phrases(
-    "i would? prefer|like|rather|hate|dislike, i do not like, preference|preferences",
-);
+pub const PREFERENCES: Phrases =
+    Phrases("i would? prefer|like|rather|hate|dislike, i do not like, preference|preferences");

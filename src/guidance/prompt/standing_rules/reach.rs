@@ -75,7 +75,9 @@ fn occasion(words: &[String]) -> Strength {
     }
     if UNIVERSAL.start(words) {
         let relative_clause = Phrases("you write|add|create|generate|touch");
-        return stated_if(relative_clause.occur_in(&words[..words.len().min(MAX_WORDS_TO_RELATIVE_VERB)]));
+        return stated_if(
+            relative_clause.occur_in(&words[..words.len().min(MAX_WORDS_TO_RELATIVE_VERB)]),
+        );
     }
     let Some(rest) = CIRCUMSTANCES.strip(words) else { return Strength::None };
     if Phrases("in doubt, i say, unsure").start(rest) {

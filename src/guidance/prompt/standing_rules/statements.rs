@@ -76,8 +76,8 @@ pub fn judge_norm(subject: &[String], predicate: &Predicate, reach: Reach) -> St
     if PRODUCT_PARTS.occur_in(subject) || (SPECIFIC.start(subject) && !is_of_project) {
         return Strength::None;
     }
-    let only_developers_can_break = is_passive_of(UPKEEP_PARTICIPLES, action)
-        || Phrases("import, depend").start(action);
+    let only_developers_can_break =
+        is_passive_of(UPKEEP_PARTICIPLES, action) || Phrases("import, depend").start(action);
     if BANS.start(action) || (is_binding(predicate) && only_developers_can_break) {
         return Strength::Stated;
     }
