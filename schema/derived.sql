@@ -160,6 +160,36 @@ CREATE TABLE new_symbol (
     id INTEGER PRIMARY KEY
 );
 
+-- The subscriptions that the next four tables were filled for. There is at most one row.
+CREATE TABLE source_selection (
+    fingerprint TEXT NOT NULL
+);
+
+-- The files that have changed since then. It stays empty while `source_selection` is.
+CREATE TABLE unread_file (
+    path TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
+-- One row per rule file, decision record and file with marked comments that memories follow.
+CREATE TABLE source_file (
+    path     TEXT PRIMARY KEY,
+    stamp    INTEGER NOT NULL,  -- as for a folder
+    passages TEXT NOT NULL      -- what it says, as JSON
+);
+
+-- One row per such memory and a file that it is written in.
+CREATE TABLE source_place (
+    memory_id     TEXT NOT NULL,
+    path          TEXT NOT NULL,
+    is_on_request INTEGER NOT NULL,  -- 1 for a rule that its host loads only when asked to
+    PRIMARY KEY (memory_id, path)
+) WITHOUT ROWID;
+
+-- Each name in those files that code was ever found for, so that `doctor` can tell that it is gone.
+CREATE TABLE source_name (
+    name TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
 -- The search index, with one row per parsed file. The terms are already split and stemmed.
 CREATE VIRTUAL TABLE code_words USING fts5 (
     path, names, docs, body, content = '', tokenize = 'ascii'

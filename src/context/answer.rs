@@ -75,7 +75,8 @@ pub fn quote(
         cited_hits.retain(|hit| covers_question(index.repo, hit, &question_stems));
     }
     let named_symbols = prompts::named_symbols(index, question)?;
-    let memories = prompts::relevant_memories(index, question, &named_symbols, session)?;
+    let memories =
+        prompts::relevant_memories(index, question, &named_symbols, session, &Default::default())?;
     let confidence = match cited_hits.first() {
         Some(best) => Confidence::of_hit(best, &hits),
         None if memories.is_empty() => Confidence::None,

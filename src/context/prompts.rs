@@ -55,12 +55,13 @@ impl NamedSymbol {
 }
 
 /// The memories in force that are tied to `symbols`, or that share much of their title with the
-/// prompt.
+/// prompt. Those with the handles in `seen` are left out.
 pub fn relevant_memories(
     index: Index,
     prompt: &str,
     symbols: &[NamedSymbol],
     session: &str,
+    seen: &FxHashSet<String>,
 ) -> Result<Vec<MemorySummary>> {
     let ledger = Ledger::new(index);
     let mut memories = Vec::new();
@@ -85,6 +86,7 @@ pub fn relevant_memories(
             }
         }
     }
+    memories.retain(|memory| !seen.contains(&memory.handle));
     Ok(memories.into_iter().unique_by(|memory| memory.id.clone()).take(MAX_MEMORIES).collect())
 }
 

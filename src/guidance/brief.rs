@@ -24,7 +24,7 @@ const PERHAPS_OWED: &str = "perhaps";
 const MAP_STATE: &str = "map";
 
 pub fn at_start(session: &Session, freshness: Freshness) -> Result<String> {
-    let brief = session.ledger.resume(session.id, BRIEF_TOKENS, || work_for(session, freshness))?;
+    let brief = brief_for(session, || work_for(session, freshness))?;
     let damage = section("memories may be wrong", &session.ledger.damage_notices()?);
     Ok(send(session, &brief) + &damage)
 }
@@ -66,6 +66,10 @@ pub fn cached_map(index: Index) -> Result<String> {
         writer.commit()
     });
     Ok(map)
+}
+
+fn brief_for(session: &Session, find_work: impl FnOnce() -> Result<SessionWork>) -> Result<Brief> {
+    session.ledger.resume(session.id, &session.seen_at_source()?, BRIEF_TOKENS, find_work)
 }
 
 /// A new session hears of an earlier one's work, any other of its own, and a subagent of none.
@@ -118,7 +122,7 @@ fn owed_brief(session: &Session) -> Result<String> {
         Ok(()) => Freshness::Fresh,
         Err(_) => Freshness::Behind,
     };
-    let brief = session.ledger.resume(session.id, BRIEF_TOKENS, || work_for(session, freshness))?;
+    let brief = brief_for(session, || work_for(session, freshness))?;
     Ok(send(session, &brief))
 }
 
@@ -126,7 +130,7 @@ fn is_still_in_context(session: &Session) -> Result<bool> {
     if session.call.conversation_size.is_none() {
         return Ok(false);
     }
-    let saved = session.ledger.resume(session.id, BRIEF_TOKENS, || Ok(SessionWork::default()))?;
+    let saved = brief_for(session, || Ok(SessionWork::default()))?;
     Ok(session.notes(Note::Sent)?.contains(&key_of(session, &saved)))
 }
 

@@ -31,7 +31,7 @@ const UNCHECKED_STOPS: &str = "there were STOPs that cannot be checked now; run 
 pub fn resume(index: Index, session_id: &str, budget: usize) -> Result<Brief> {
     let call = HookCall::resuming(session_id);
     let session = &Session::new(index, &call);
-    Ledger::new(index).resume(session_id, budget, || {
+    Ledger::new(index).resume(session_id, &FxHashSet::default(), budget, || {
         if !session_id.is_empty() {
             return own_work(session, Freshness::Fresh);
         }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::event::HookCall;
+use super::event::{HookCall, HookEvent, paths_in_repository};
 use super::section::MAX_LINES;
 use crate::error::Result;
+use crate::hosts::LoadedRuleFiles;
 use crate::index::Index;
 use crate::memory::Ledger;
 use crate::memory::notes::Note;
@@ -78,13 +79,46 @@ impl<'a> Session<'a> {
         let _ = kinds.iter().try_for_each(clear);
     }
 
-    /// The lines that the session has not been sent, as many as fit a section. They are noted as
-    /// sent.
+    /// The handles of the memories that the agent has in their own files' words: the rules that its
+    /// host loads, and whatever is written in a file that it has just read.
+    pub fn seen_at_source(&self) -> Result<FxHashSet<String>> {
+        let mut places = self.ledger.source_places()?;
+        if places.is_empty() {
+            return Ok(FxHashSet::default());
+        }
+        let loaded_files = LoadedRuleFiles::of(self.index.repo, self.call.host);
+        let read_paths = match &self.call.event {
+            HookEvent::Read(paths) => paths_in_repository(self.index.repo, paths),
+            HookEvent::Ran(command) => paths_in_repository(self.index.repo, &command.read_paths),
+            _ => Vec::new(),
+        };
+        places.retain(|place| {
+            let is_loaded = !place.is_on_request && loaded_files.contains(&place.path);
+            is_loaded || read_paths.contains(&place.path)
+        });
+        Ok(places.into_iter().map(|place| place.handle).collect())
+    }
+
+    /// The lines that the agent has neither been sent nor seen, as many as fit a section. They are
+    /// noted as sent, and so are those that it has seen.
     pub fn take_unsent(&self, messages: impl IntoIterator<Item = Message>) -> Result<Vec<String>> {
         let mut sent = self.notes(Note::Sent)?;
-        let unsent = messages.into_iter().filter(|message| sent.insert(message.key.clone()));
-        let (keys, lines): (Vec<_>, Vec<_>) =
-            unsent.take(MAX_LINES).map(|message| (message.key, message.line)).unzip();
+        let mut unsent: Vec<Message> = messages.into_iter().collect();
+        unsent.retain(|message| sent.insert(message.key.clone()));
+        if unsent.is_empty() {
+            return Ok(Vec::new());
+        }
+        let seen = self.seen_at_source()?;
+        let mut keys = Vec::new();
+        let mut lines = Vec::new();
+        for Message { key, line } in unsent {
+            if seen.contains(&key) {
+                keys.push(key);
+            } else if lines.len() < MAX_LINES {
+                keys.push(key);
+                lines.push(line);
+            }
+        }
         self.record_notes(Note::Sent, &keys);
         Ok(lines)
     }

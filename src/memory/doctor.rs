@@ -10,6 +10,7 @@ use super::journal::file::Journal;
 use super::ledger::{JournalScope, Ledger};
 use super::purge::schedule;
 use super::record::{Record, RecordKind};
+use super::sources::missing_code::{self, MissingCode};
 use super::tables::Tables;
 use crate::error::Result;
 use crate::store::query;
@@ -59,6 +60,7 @@ impl Ledger<'_> {
         findings.extend(self.check_database_against_journals()?);
         findings.extend(self.check_predecessor()?);
         findings.extend(self.check_checkpoints()?);
+        findings.extend(self.check_named_code()?);
         if schedule::database_stage(self.store)?.is_some() {
             findings.push(Finding::fault(
                 "purge",
@@ -151,6 +153,18 @@ impl Ledger<'_> {
             format!("{path} has the memories of another folder that was at this path"),
             "if that was this project, import them with `loom memory import`",
         )))
+    }
+
+    /// Finds the rules and the decisions that name code which no longer exists.
+    fn check_named_code(&self) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for MissingCode { path, line, names } in missing_code::find(*self)? {
+            let names = names.join("`, `");
+            let problem = format!("{path}:{line} names code that does not exist: `{names}`");
+            findings.push(Finding::warning("rules", problem, "correct that text, or remove it"));
+        }
+        findings.extend(self.store.rows::<Finding>(query!("memory/rules_without_code"), [])?);
+        Ok(findings)
     }
 
     /// Finds the checkpoints that have stored the diff of a private file.

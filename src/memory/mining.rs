@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::anchors::{AnchorableSymbol, innermost};
 use super::ledger::{Draft, JournalScope, Ledger};
-use super::record::{Anchor, Memory, Record, Source, derived_id, time};
-use super::vocabulary::MemoryType;
+use super::record::{Anchor, Memory, Record, Source, derived_id, provenance, time};
+use super::vocabulary::{MemoryType, Status};
 use super::write::WriteMode;
 use crate::error::Result;
 use crate::index::with_deep_stack;
@@ -67,6 +67,7 @@ pub struct MiningRequest {
     pub mode: WriteMode,
 }
 
+#[derive(Default)]
 pub struct MiningResult {
     pub memories: Vec<MinedMemory>,
     pub notices: Vec<String>,
@@ -81,8 +82,12 @@ pub struct MinedMemory {
     pub title: String,
     pub commit: Option<String>,
     pub confidence: Option<f64>,
-    /// The names of its symbols, separated by commas.
+    /// The names of its symbols, and its paths, separated by commas.
     pub code: String,
+    /// The file that it is written in, or `git`.
+    pub source: String,
+    pub status: Status,
+    pub provenance: Option<&'static str>,
 }
 
 struct Commit<'a> {
@@ -142,8 +147,8 @@ impl<'a> Commit<'a> {
 
 impl From<Memory> for MinedMemory {
     fn from(memory: Memory) -> Self {
-        let names: Vec<String> =
-            memory.anchors.into_iter().filter_map(|anchor| anchor.name).collect();
+        let describe = |anchor: &Anchor| anchor.name.clone().or_else(|| anchor.pattern());
+        let names: Vec<String> = memory.anchors.iter().filter_map(describe).collect();
         Self {
             id: memory.id,
             handle: memory.handle,
@@ -152,6 +157,9 @@ impl From<Memory> for MinedMemory {
             commit: memory.source.commit,
             confidence: memory.confidence,
             code: names.join(", "),
+            source: memory.source.label,
+            status: memory.status.unwrap_or(Status::Active),
+            provenance: provenance::mark(memory.origin),
         }
     }
 }

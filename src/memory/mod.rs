@@ -11,6 +11,7 @@
 //! | `vocabulary`, `record`, `handles` | What is stored |
 //! | `ledger`, `journal`, `published` | Where it is stored, and looking it up |
 //! | `search_index`, `tables`, `anchors` | Spreading it into the database |
+//! | `sources` | The memories that follow the repository's own files |
 //! | `purge`, `replay`, `write` | Keeping the database and the files equal |
 //! | The rest | What the commands and the hooks do |
 
@@ -38,6 +39,7 @@ pub mod search;
 mod search_index;
 pub mod sessions;
 pub mod sharing;
+pub mod sources;
 pub mod summary;
 mod tables;
 pub mod vocabulary;

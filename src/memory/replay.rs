@@ -46,6 +46,7 @@ impl Ledger<'_> {
             writer.commit()?;
             self.register_replica();
         }
+        self.follow_sources()?;
         finish::run(*self)?;
         Ok(())
     }
@@ -271,6 +272,7 @@ impl Ledger<'_> {
         records.retain(|record| {
             !in_journals.contains(&(record.id().to_owned(), record.kind()))
                 && !nested_ids.contains(record.id())
+                && !record.is_followed()
         });
         Ok(records)
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::record::Record;
+use super::record::{Memory, Record};
 use crate::error::Result;
 use crate::store::{Store, Writer, params};
 use crate::text::words::terms;
@@ -14,23 +14,32 @@ const VERSION: &str = "2";
 
 /// Adds the words of a memory or of a piece of evidence to its search index.
 pub fn add(writer: &Writer, seq: i64, record: &Record) -> Result<()> {
-    let mut texts: Vec<&String> = Vec::new();
-    let sql = match record {
+    match record {
         Record::Memory(memory) => {
-            texts.extend([&memory.title, &memory.body, &memory.reason]);
-            texts.extend(&memory.key);
-            texts.extend(&memory.tags);
-            texts.extend(memory.anchors.iter().filter_map(|anchor| anchor.name.as_ref()));
-            "INSERT INTO memory_words (rowid, words) VALUES (?, ?)"
+            let sql = "INSERT INTO memory_words (rowid, words) VALUES (?, ?)";
+            writer.run(sql, params![seq, words_of(memory)])
         }
         Record::Evidence(evidence) => {
-            texts.extend([&evidence.label, &evidence.text]);
-            "INSERT INTO evidence_words (rowid, words) VALUES (?, ?)"
+            let words = [terms(&evidence.label), terms(&evidence.text)].concat().join(" ");
+            let sql = "INSERT INTO evidence_words (rowid, words) VALUES (?, ?)";
+            writer.run(sql, params![seq, words])
         }
-        _ => return Ok(()),
-    };
-    let words = texts.into_iter().flat_map(|text| terms(text)).join(" ");
-    writer.run(sql, params![seq, words])
+        _ => Ok(()),
+    }
+}
+
+/// The index keeps no text, so it must be given the words that it was given before.
+pub fn remove(writer: &Writer, seq: i64, memory: &Memory) -> Result<()> {
+    let sql = "INSERT INTO memory_words (memory_words, rowid, words) VALUES ('delete', ?, ?)";
+    writer.run(sql, params![seq, words_of(memory)])
+}
+
+fn words_of(memory: &Memory) -> String {
+    let mut texts = vec![&memory.title, &memory.body, &memory.reason];
+    texts.extend(&memory.key);
+    texts.extend(&memory.tags);
+    texts.extend(memory.anchors.iter().filter_map(|anchor| anchor.name.as_ref()));
+    texts.into_iter().flat_map(|text| terms(text)).join(" ")
 }
 
 /// Whether another release, which split words differently, has indexed records here.

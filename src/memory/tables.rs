@@ -56,7 +56,9 @@ impl<'a> Tables<'a> {
             return Ok(());
         }
         let Some(seq) = self.store_record(scope, record)? else { return Ok(()) };
-        self.audit(record)?;
+        if !record.is_followed() {
+            self.audit(record)?;
+        }
         search_index::add(self.writer, seq, record)?;
         match record {
             Record::Memory(memory) => self.insert_memory(seq, memory),
@@ -67,8 +69,20 @@ impl<'a> Tables<'a> {
                 params![seq, event.session, event.status, event.agent, event.parent, event.at],
             ),
             Record::Checkpoint(checkpoint) => self.insert_checkpoint(seq, checkpoint),
-            Record::Evidence(_) | Record::Run(_) | Record::Closure(_) => Ok(()),
+            Record::Evidence(_) | Record::Run(_) | Record::Closure(_) | Record::Subscription(_) => {
+                Ok(())
+            }
         }
+    }
+
+    /// Deletes a memory that its file no longer has. Its patches stay, and apply if it returns.
+    pub fn remove_followed(&mut self, memory: &Memory) -> Result<()> {
+        let sql = "SELECT seq FROM record WHERE id = ?";
+        let Some(seq) = self.store.value::<i64>(sql, [&memory.id])? else { return Ok(()) };
+        search_index::remove(self.writer, seq, memory)?;
+        self.set_anchors(seq, &[])?;
+        self.writer.run("DELETE FROM memory WHERE seq = ?", [seq])?;
+        self.writer.run("DELETE FROM record WHERE seq = ?", [seq])
     }
 
     /// Makes [`Self::finish`] bring the statuses up to date, even if no patch arrives.

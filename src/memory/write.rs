@@ -103,7 +103,7 @@ impl Ledger<'_> {
                 None => true,
                 Some(stored_kind) => record.is_tombstone() && stored_kind != RecordKind::Purged,
             };
-            if !is_new || !seen_ids.insert(record.id().to_owned()) {
+            if !is_new || record.is_followed() || !seen_ids.insert(record.id().to_owned()) {
                 continue;
             }
             if record.redact() {

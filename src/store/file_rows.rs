@@ -207,8 +207,9 @@ impl Writer<'_> {
     }
 
     /// Notes a changed file and its new symbols, so that the memories about that code are tied to
-    /// it again. Nothing is noted while no memory has an anchor.
+    /// it again. Nothing is noted while no memory has an anchor or follows a file.
     pub fn note_changed_file(&self, path: &str, new_symbols: &[i64]) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO unread_file SELECT ? FROM source_selection", [path])?;
         let sql = "INSERT OR REPLACE INTO touched_file SELECT ? FROM anchor LIMIT 1";
         let has_anchors = self.run_and_count(sql, [path])? > 0;
         if has_anchors {

@@ -14,5 +14,6 @@ mod random_memories;
 mod resume;
 mod searching;
 mod sharing;
+mod sources;
 mod unspaced_scripts;
 mod writing;

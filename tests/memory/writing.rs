@@ -366,7 +366,10 @@ fn history_is_mined_once_and_ranks_after_what_was_written() {
         column(&shop.json(&["memory", "search", "wrapping price regression"]), "handle"),
         ["question-001", "bug-001"]
     );
-    assert_has(&Project::empty().error(&["memory", "extract"]), "not in a git repository");
+    assert_has(
+        &Project::empty().error(&["memory", "extract", "--only", "commits"]),
+        "not in a git repository",
+    );
 }
 
 #[test]

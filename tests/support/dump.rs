@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::support::sources::{listing, source_path};
 
 /// The derived tables that are not compared, each with the reason.
-const LEFT_OUT_TABLES: [(&str, &str); 8] = [
+const LEFT_OUT_TABLES: [(&str, &str); 13] = [
     ("ancestor", "history is read only on demand; tests/index/history.rs compares it"),
     ("ancestor_file", "as for `ancestor`"),
     ("ancestry", "as for `ancestor`"),
@@ -22,6 +22,11 @@ const LEFT_OUT_TABLES: [(&str, &str); 8] = [
     ("new_symbol", "as for `touched_file`"),
     ("shared_retirement", "it comes from the ledger, which a second database does not share"),
     ("shared_folder", "as for `shared_retirement`"),
+    ("source_selection", "as for `shared_retirement`"),
+    ("unread_file", "as for `shared_retirement`"),
+    ("source_file", "as for `shared_retirement`"),
+    ("source_place", "as for `shared_retirement`"),
+    ("source_name", "as for `shared_retirement`"),
     ("code_vocabulary", "it only sums up `code_words`, which is compared term by term"),
 ];
 

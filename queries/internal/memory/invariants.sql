@@ -30,7 +30,8 @@ UNION ALL
 SELECT 'fault', 'references', patch_id || ' names ' || memory_id || ', which is not here',
        'bring it in: loom memory sync, on the branch that has it, or loom memory import'
 FROM patch_link
-WHERE memory_id NOT IN (SELECT id FROM record)
+-- A memory that follows a file is here only while the file has it.
+WHERE memory_id NOT IN (SELECT id FROM record) AND memory_id NOT GLOB 'mem_source*'
 
 UNION ALL
 SELECT 'warning', 'conflicts', handle || ' is in conflict, and not in force',

@@ -83,14 +83,18 @@ impl Output for ExportOutput {
     }
 }
 
-/// Import memories from loom's export or database, a .cclg file, or codeloom's memory.jsonl.
+/// Import memories from an export, or from the repository's rules, decisions and comments.
 ///
-/// A file is imported whole or not at all, and importing it again changes nothing. Its memories are
-/// marked as imported.
+/// An export is loom's own or its database, a .cclg file, or codeloom's memory.jsonl. It is
+/// imported whole or not at all, and its memories are marked as imported. The memories of a rule
+/// file such as AGENTS.md, a decision record, a source file or a folder follow their files from
+/// then on. Importing a file again changes nothing.
 #[derive(Deserialize, JsonSchema)]
 struct ImportArgs {
-    /// The file, or - for standard input.
+    /// The file or folder, or - for standard input.
     file: InputFile,
+    /// Stop following this file or folder, and drop its memories. Use . for all.
+    stop: bool,
     /// Let the file change your user-wide memories.
     user: bool,
     #[serde(flatten)]
@@ -105,9 +109,21 @@ struct ImportOutput {
     #[serde(flatten)]
     counts: RecordCounts,
     dry_run: bool,
+    /// Whether the records were dropped, and not imported.
+    stopped: bool,
 }
 
 fn import(index: Index, args: ImportArgs) -> Result<WithNotices<ImportOutput>> {
+    if args.stop {
+        let output = ImportOutput {
+            format: ImportFormat::Sources,
+            records: Ledger::new(index).unsubscribe(&args.file, args.writing.mode())?,
+            counts: RecordCounts::of(&[]),
+            dry_run: args.writing.dry_run,
+            stopped: true,
+        };
+        return Ok(output.with_notices(Vec::new()));
+    }
     let result = Ledger::new(index).import(&ImportRequest {
         file: &args.file,
         may_change_user_memories: args.user,
@@ -118,6 +134,7 @@ fn import(index: Index, args: ImportArgs) -> Result<WithNotices<ImportOutput>> {
         records: result.num_records,
         counts: RecordCounts::of(&result.written.records),
         dry_run: args.writing.dry_run,
+        stopped: false,
     };
     Ok(output.with_notices(result.written.notices))
 }
@@ -126,7 +143,11 @@ impl Output for ImportOutput {
     fn write(&self, text: &mut Text) {
         let Self { format, records, .. } = self;
         let RecordCounts { added, memories, patches, .. } = self.counts;
-        if self.dry_run {
+        if self.stopped && self.dry_run {
+            text.line(format!("would stop following it; memories: {records}; nothing was written"));
+        } else if self.stopped {
+            text.line(format!("stopped following it; memories: {records}"));
+        } else if self.dry_run {
             text.line(format!(
                 "valid as {format}: {added} of {records} records are new; nothing was written"
             ));

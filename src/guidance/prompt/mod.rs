@@ -18,7 +18,9 @@ pub fn respond(session: &Session, prompt: &str) -> Result<String> {
     let opening = &prompt[..prompt.floor_char_boundary(MAX_OPENING_BYTES)];
     let symbols = named_symbols(session, opening)?;
     let proposals = Proposals::new(session, prompt, opening)?;
-    let mut memories = prompts::relevant_memories(session.index, opening, &symbols, session.id)?;
+    let seen = session.seen_at_source()?;
+    let mut memories =
+        prompts::relevant_memories(session.index, opening, &symbols, session.id, &seen)?;
     memories.retain(|memory| !proposals.corrects(&memory.id));
 
     let memory_lines = session.take_unsent(

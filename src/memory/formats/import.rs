@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::json_lines::{self, JsonLine, ParsedFile, optional_string};
-use super::{cclg, codeloom};
+use super::{cclg, codeloom, markdown};
 use crate::error::{Error, Kind, Result};
 use crate::memory::ledger::{Draft, JournalScope, Ledger, Written};
-use crate::memory::record::{Record, RecordOrigin, invalid};
+use crate::memory::record::{Record, RecordOrigin, invalid, is_followed_id};
 use crate::memory::write::WriteMode;
 use crate::repo::Content;
 use crate::store;
@@ -25,6 +25,8 @@ pub enum ImportFormat {
     Cclg,
     Codeloom,
     Jsonl,
+    /// Rule files, decision records or marked comments, which the memories then follow.
+    Sources,
 }
 
 pub struct ImportRequest<'a> {
@@ -43,11 +45,15 @@ pub struct ImportResult {
 
 impl Ledger<'_> {
     pub fn import(&self, request: &ImportRequest) -> Result<ImportResult> {
+        if let Some(path) = self.source_path(request.file)? {
+            return self.import_sources(&path, request.mode);
+        }
         let content = self.repo.input(request.file, MAX_FILE_BYTES)?;
         let path = self.repo.resolve_user_path(request.file);
         let parsed = self.parse_file(request, &path, &content);
         let (format, ParsedFile { mut records, notices }) =
             parsed.map_err(|error| error.about(path.display()))?;
+        records.retain(is_portable);
         let num_records = records.len();
         for record in &mut records {
             record.set_origin(RecordOrigin::Import);
@@ -73,6 +79,28 @@ impl Ledger<'_> {
         Ok(ImportResult { format, num_records, written })
     }
 
+    fn import_sources(&self, path: &str, mode: WriteMode) -> Result<ImportResult> {
+        let text = self.repo.text_of(path);
+        if text.is_none() && !self.repo.root.join(path).is_dir() {
+            return Err(Error::new(Kind::Invalid, format!("{path} cannot be read as text"))
+                .with_hint("check that it is a text file, and no larger than max_file_bytes"));
+        }
+        if text.is_some_and(|text| markdown::is_export(&text)) {
+            return Err(invalid("a Markdown export is only for people to read")
+                .with_hint("import a .jsonl or .cclg export")
+                .about(path));
+        }
+        let subscribed = self.subscribe(path, mode)?;
+        let records = subscribed.new_memories.into_iter().map(Record::from).collect();
+        let mut written = Written { records, notices: Vec::new() };
+        if subscribed.num_memories == 0 {
+            let notice = "it has no rule, no decision that was made, and no marked comment yet";
+            written.notices.push(notice.to_owned());
+        }
+        let num_records = subscribed.num_memories;
+        Ok(ImportResult { format: ImportFormat::Sources, num_records, written })
+    }
+
     /// Copies the project's records from a database that is not trusted into the journal, marked as
     /// imported, and returns how many the database has.
     ///
@@ -81,6 +109,7 @@ impl Ledger<'_> {
         let lines = store::records_in(database)?;
         let mut records: Draft =
             lines.iter().map(|json| Record::parse(json)).collect::<Result<_>>()?;
+        records.retain(is_portable);
         let num_records = records.len();
         if records.is_empty() {
             return Ok(0);
@@ -125,10 +154,6 @@ impl Ledger<'_> {
         if text.starts_with("CCLG") || has_extension(path, "cclg") {
             return Ok((ImportFormat::Cclg, cclg::read(content.bytes(), &text)?));
         }
-        if has_extension(path, "md") {
-            return Err(invalid("Markdown is only for people to read")
-                .with_hint("import a .jsonl or .cclg export"));
-        }
         let lines = json_lines::parse_all(&text)?;
         if lines.first().is_none_or(|line| Record::has_format_field(&line.json)) {
             return Ok((ImportFormat::Jsonl, self.parse_records(&lines)?));
@@ -155,13 +180,18 @@ impl Ledger<'_> {
     fn check_references(&self, record: &Record, ids_in_file: &FxHashSet<String>) -> Result<()> {
         let Record::Patch(patch) = record else { return Ok(()) };
         for id in patch.memory_ids() {
-            if !ids_in_file.contains(id) && !self.has_record(id)? {
+            if !ids_in_file.contains(id) && !is_followed_id(id) && !self.has_record(id)? {
                 let problem = format!("it patches {id}, which is neither in the file nor here");
                 return Err(invalid(problem));
             }
         }
         Ok(())
     }
+}
+
+/// Only the user decides which files to follow, and only those files give their memories.
+fn is_portable(record: &Record) -> bool {
+    !record.is_followed() && !matches!(record, Record::Subscription(_))
 }
 
 /// Whether a record has one of the ids, or is a patch that names one.

@@ -7,9 +7,11 @@ use crate::memory::record::{Anchor, Memory, provenance};
 use crate::memory::vocabulary::{MemoryType, Status};
 use crate::text::{collapse_whitespace, markdown_text};
 
+const EXPORT_HEADING: &str = "# Memory\n";
+
 /// A list of memories, under a heading for each type.
 pub(super) fn document(memories: &[Memory]) -> String {
-    let mut text = String::from("# Memory\n");
+    let mut text = String::from(EXPORT_HEADING);
     for &memory_type in MemoryType::VARIANTS {
         let of_type = memories.iter().filter(|memory| memory.memory_type == memory_type);
         let items: String = of_type.map(list_item).collect();
@@ -18,6 +20,12 @@ pub(super) fn document(memories: &[Memory]) -> String {
         }
     }
     text
+}
+
+/// Whether [`document`] wrote this text.
+pub(super) fn is_export(text: &str) -> bool {
+    let starts_section = |memory_type| text.contains(&format!("\n## {memory_type}\n\n- **"));
+    text.starts_with(EXPORT_HEADING) && MemoryType::VARIANTS.iter().any(starts_section)
 }
 
 fn list_item(memory: &Memory) -> String {

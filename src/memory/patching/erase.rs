@@ -91,7 +91,13 @@ impl Ledger<'_> {
         let mut ids = Vec::new();
         for id_or_handle in ids_or_handles {
             let record = self.find(id_or_handle)?;
-            if matches!(record, Record::Patch(_) | Record::Session(_) | Record::Closure(_)) {
+            if matches!(
+                record,
+                Record::Patch(_)
+                    | Record::Session(_)
+                    | Record::Closure(_)
+                    | Record::Subscription(_)
+            ) {
                 return Err(refusal(
                     format!("a {} cannot be purged", record.kind()),
                     "purge a memory, evidence, a checkpoint or a run of findings",

@@ -6,7 +6,7 @@ use super::replacing::refusal;
 use crate::error::Result;
 use crate::memory::ledger::{Draft, Ledger};
 use crate::memory::published;
-use crate::memory::record::{Memory, Patch, Record};
+use crate::memory::record::{Memory, Patch, Record, is_followed_id};
 use crate::memory::vocabulary::{Operation, Status};
 use crate::store::{named_params, query};
 
@@ -22,6 +22,9 @@ impl Ledger<'_> {
     /// Completes `rollback` so that it undoes the patch `patch_id`.
     pub(super) fn draft_rollback(&self, mut rollback: Patch, patch_id: &str) -> Result<Draft> {
         let undone = self.find_undoable(patch_id)?;
+        if undone.new.is_empty() && undone.targets.iter().all(|id| is_followed_id(id)) {
+            return Ok(vec![sparing_targets(rollback, undone).into()]);
+        }
         let discarded = self.memories_written_by(&undone)?;
         let restored = self.copies_of_retired(&undone)?;
         rollback.undoes = Some(undone.id);
@@ -90,4 +93,10 @@ impl Ledger<'_> {
         }
         Ok(copies)
     }
+}
+
+/// A copy of a memory would not follow its file, so the memory itself is taken back.
+fn sparing_targets(rollback: Patch, undone: Patch) -> Patch {
+    let spares = undone.targets.iter().map(|id| (undone.id.clone(), id.clone())).collect();
+    Patch { undoes: Some(undone.id), targets: undone.targets, spares, adopted: true, ..rollback }
 }

@@ -10,6 +10,7 @@ use super::findings::{FindingClosure, Run};
 use super::memory::{Memory, Source};
 use super::patch::Patch;
 use super::provenance::RecordOrigin;
+use super::subscription::{Subscription, is_followed_id};
 use super::work::{Checkpoint, Evidence, MAX_EVIDENCE_BYTES, SessionEvent};
 use crate::error::Result;
 use crate::memory::vocabulary::Operation;
@@ -31,6 +32,7 @@ pub enum Record {
     Evidence(Evidence),
     Run(Box<Run>),
     Closure(FindingClosure),
+    Subscription(Subscription),
 }
 
 #[derive(
@@ -56,6 +58,7 @@ pub enum RecordKind {
     Evidence,
     Run,
     Closure,
+    Subscription,
 }
 
 /// What remains of a purged record. It has that record's id, and replaces any copy of the record
@@ -86,6 +89,7 @@ impl RecordKind {
             Self::Evidence => &["evidence_"],
             Self::Run => &["run_"],
             Self::Closure => &["closure_"],
+            Self::Subscription => &["subscription_"],
         }
     }
 }
@@ -101,6 +105,7 @@ impl Record {
             Self::Evidence(evidence) => &evidence.id,
             Self::Run(run) => &run.id,
             Self::Closure(closure) => &closure.id,
+            Self::Subscription(subscription) => &subscription.id,
         }
     }
 
@@ -114,6 +119,7 @@ impl Record {
             Self::Evidence(_) => RecordKind::Evidence,
             Self::Run(_) => RecordKind::Run,
             Self::Closure(_) => RecordKind::Closure,
+            Self::Subscription(_) => RecordKind::Subscription,
         }
     }
 
@@ -128,6 +134,7 @@ impl Record {
             Self::Evidence(evidence) => Some(&evidence.at),
             Self::Run(run) => Some(&run.at),
             Self::Closure(closure) => Some(&closure.at),
+            Self::Subscription(subscription) => Some(&subscription.at),
         }
     }
 
@@ -141,6 +148,7 @@ impl Record {
             Self::Evidence(evidence) => Some(&mut evidence.at),
             Self::Run(run) => Some(&mut run.at),
             Self::Closure(closure) => Some(&mut closure.at),
+            Self::Subscription(subscription) => Some(&mut subscription.at),
         }
     }
 
@@ -152,7 +160,7 @@ impl Record {
             Self::Checkpoint(checkpoint) => checkpoint.origin,
             Self::Evidence(evidence) => evidence.origin,
             Self::Run(run) => run.origin,
-            Self::Purged(_) | Self::Session(_) | Self::Closure(_) => None,
+            Self::Purged(_) | Self::Session(_) | Self::Closure(_) | Self::Subscription(_) => None,
         }
     }
 
@@ -164,7 +172,7 @@ impl Record {
             Self::Checkpoint(checkpoint) => &mut checkpoint.origin,
             Self::Evidence(evidence) => &mut evidence.origin,
             Self::Run(run) => &mut run.origin,
-            Self::Purged(_) | Self::Session(_) | Self::Closure(_) => return,
+            Self::Purged(_) | Self::Session(_) | Self::Closure(_) | Self::Subscription(_) => return,
         };
         *field = Some(origin);
     }
@@ -181,6 +189,11 @@ impl Record {
             Self::Memory(memory) => Some(*memory),
             _ => None,
         }
+    }
+
+    /// Whether it is a memory that follows a file, and so belongs in no journal.
+    pub fn is_followed(&self) -> bool {
+        matches!(self, Self::Memory(memory) if is_followed_id(&memory.id))
     }
 
     pub fn is_tombstone(&self) -> bool {

@@ -9,6 +9,7 @@ mod findings;
 mod memory;
 mod patch;
 pub mod provenance;
+mod subscription;
 mod work;
 
 pub use any_record::{Record, RecordKind, Tombstone};
@@ -17,4 +18,5 @@ pub use findings::{Finding, FindingClosure, Run};
 pub use memory::{Anchor, Memory, REJECTED, Scope, Source, Span};
 pub use patch::Patch;
 pub use provenance::RecordOrigin;
+pub use subscription::{FOLLOWED_ID_PREFIX, Subscription, is_followed_id};
 pub use work::{Checkpoint, Evidence, MAX_EVIDENCE_BYTES, SessionEvent};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum RecordOrigin {
-    /// It came with the repository, as by `memory sync`.
+    /// It came with the repository, by `memory sync` or from a file such as `AGENTS.md`.
     Sync,
     /// It came from a file. A record that claims an unknown origin counts as imported too.
     #[serde(other)]

@@ -1,5 +1,6 @@
 //! What each section of the brief says.
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -37,10 +38,11 @@ const CONFLICTS_HEADING: &str =
 
 impl Ledger<'_> {
     /// The brief for a session, in at most `budget` tokens. `find_work` runs while git is being
-    /// asked, since a hook waits for both.
+    /// asked, since a hook waits for both. The memories with the handles in `seen` are left out.
     pub fn resume(
         &self,
         session: &str,
+        seen: &FxHashSet<String>,
         budget: usize,
         find_work: impl FnOnce() -> Result<SessionWork>,
     ) -> Result<Brief> {
@@ -58,7 +60,8 @@ impl Ledger<'_> {
         changes.in_checkpoint.retain(|path| !work.changed_files.contains(path));
         let read = path_lines(&checkpoint.read);
 
-        let memories = MemoryLines { ledger: *self, session, limit: budget / MIN_LINE_TOKENS };
+        let memories =
+            MemoryLines { ledger: *self, session, seen, limit: budget / MIN_LINE_TOKENS };
         let saved = self.saved_sections(&memories, checkpoint)?;
         let saved_lines = saved.iter().flat_map(|section| &section.lines);
         let saved_text: String = saved_lines.map(|line| line.text.as_str()).collect();
@@ -110,6 +113,7 @@ impl Ledger<'_> {
 struct MemoryLines<'a> {
     ledger: Ledger<'a>,
     session: &'a str,
+    seen: &'a FxHashSet<String>,
     limit: usize,
 }
 
@@ -122,7 +126,9 @@ struct MemoryInConflict {
 
 impl MemoryLines<'_> {
     fn of_types(&self, types: &[MemoryType]) -> Result<Vec<BriefLine>> {
-        let memories = about::most_important(self.ledger, self.session, types, self.limit)?;
+        let limit = self.limit.saturating_add(self.seen.len());
+        let mut memories = about::most_important(self.ledger, self.session, types, limit)?;
+        memories.retain(|memory| !self.seen.contains(&memory.handle));
         Ok(memories.into_iter().map(memory_line).collect())
     }
 

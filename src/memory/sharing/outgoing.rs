@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::memory::checkpoints::privacy::PrivateFiles;
 use crate::memory::ledger::{JournalScope, Ledger};
 use crate::memory::published;
-use crate::memory::record::{Patch, Record, Source};
+use crate::memory::record::{Patch, Record, Source, is_followed_id};
 
 /// The kinds of record that are exported only if `--include` names them.
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -72,6 +72,9 @@ impl Ledger<'_> {
 
 fn may_leave(record: &Record, included: &[PrivatePart]) -> bool {
     let needed_part = match record {
+        // Each clone has the files themselves, and its user decides whether to follow them.
+        Record::Subscription(_) => return false,
+        _ if is_followed_id(record.id()) => return false,
         Record::Memory(memory) if memory.session.is_empty() => return true,
         Record::Patch(_) => return true,
         Record::Purged(tombstone) => return tombstone.id.starts_with("mem_"),

@@ -1,0 +1,2 @@
+-- Whether any memory follows a file.
+SELECT EXISTS (SELECT 1 FROM source_place);
