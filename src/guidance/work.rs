@@ -76,6 +76,16 @@ pub fn stops_caused(session: &Session, change: Change) -> Result<Vec<Problem>> {
     }
     stops.retain(|stop| !inherited.contains(&stop.identity()));
 
+    // A subagent may edit a file that its parent has broken. Whoever was told first is the author.
+    if session.is_subagent() {
+        let told_to_parent = session.main_agent().notes(Note::Told)?;
+        let told_to_subagent = session.notes(Note::Told)?;
+        stops.retain(|stop| {
+            let identity = stop.identity();
+            told_to_subagent.contains(&identity) || !told_to_parent.contains(&identity)
+        });
+    }
+
     let is_agents_file = |path: &str| changed_files.contains(path);
     let has_other_authors = !change.paths().into_iter().all(is_agents_file);
     if has_other_authors && stops.iter().any(|stop| !is_agents_file(&stop.path)) {

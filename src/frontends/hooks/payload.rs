@@ -68,7 +68,8 @@ impl Payload {
             EventKind::Stop if self.may_hold_back() => HookEvent::TurnEnd,
             EventKind::Stop => return None,
         };
-        let session_fields = ["session_id", "conversation_id", "sessionId"];
+        // Copilot CLI gives a subagent a session of its own, and names the user's as its parent.
+        let session_fields = ["parent_agent_id", "session_id", "conversation_id", "sessionId"];
         let session = session_fields.iter().find_map(|name| self.field(name)).unwrap_or("hook");
         let transcript = self.field("transcript_path").map(PathBuf::from);
         let metadata = transcript.as_ref().and_then(|path| path.metadata().ok());
@@ -148,7 +149,11 @@ impl Payload {
     fn may_hold_back(&self) -> bool {
         let was_held_back =
             self.json["stop_hook_active"] == true || self.json["loop_count"].as_u64() > Some(0);
-        !was_held_back && !matches!(self.field("status"), Some("aborted" | "error"))
+        let was_interrupted = matches!(self.field("status"), Some("aborted" | "error"));
+        // Copilot CLI sends `Stop` for a subagent too, but heeds only the reply to `SubagentStop`.
+        let is_reply_ignored = self.field("parent_agent_id").is_some()
+            && self.field("hook_event_name") == Some("Stop");
+        !was_held_back && !was_interrupted && !is_reply_ignored
     }
 
     fn field(&self, name: &str) -> Option<&str> {

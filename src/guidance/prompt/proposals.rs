@@ -21,6 +21,7 @@ const MAX_COMPARED_MEMORIES: usize = 10;
 /// After a plain word, these show that it is the name of a folder.
 const FOLDER_WORDS: [&str; 3] = ["folder", "directory", "dir"];
 
+#[derive(Default)]
 pub struct Proposals {
     corrections: Vec<Proposal>,
     rule_commands: Vec<String>,
@@ -29,6 +30,10 @@ pub struct Proposals {
 impl Proposals {
     /// Corrections are sought in `opening`, the start of the prompt, and rules in all of it.
     pub fn new(session: &Session, prompt: &str, opening: &str) -> Result<Self> {
+        // A subagent's prompt was written by another agent, which does not speak for the user.
+        if session.is_subagent() {
+            return Ok(Self::default());
+        }
         let mut corrections =
             session.ledger.detect_correction(&secrets::redact(opening), session.id)?;
         let mut rule_commands = Vec::new();

@@ -123,6 +123,27 @@ fn a_subagent_answers_for_its_own_edits_and_its_parent_for_all() {
 }
 
 #[test]
+fn a_subagent_does_not_answer_for_what_its_parent_broke_in_the_same_file() {
+    let project = &indexed_project();
+    let parent = Session::start(project, "s");
+    assert_has(&parent.run(RENAME), BROKEN_CALL);
+    let subagent = parent.subagent("a");
+    assert_eq!(subagent.run("echo RATE = 2 >> lib.py"), "");
+    assert_eq!(subagent.end_turn(), "");
+    assert_has(&parent.end_turn(), BROKEN_CALL);
+}
+
+#[test]
+fn a_subagent_still_answers_for_a_break_that_its_parent_hears_of_later() {
+    let project = &indexed_project();
+    let parent = Session::start(project, "s");
+    let subagent = parent.subagent("a");
+    assert_has(&subagent.run(RENAME), BROKEN_CALL);
+    assert_has(&parent.run("echo >> other.py"), BROKEN_CALL);
+    assert_has(&subagent.end_turn(), BROKEN_CALL);
+}
+
+#[test]
 fn a_subagent_is_sent_what_its_parent_has_been_sent() {
     let project = &indexed_project();
     project.remember("constraint", "Prices are whole cents", &["--symbol", "price"]);

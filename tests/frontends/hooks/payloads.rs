@@ -140,3 +140,36 @@ fn a_tool_that_edited_nothing_is_not_taken_for_an_edit() {
         assert!(reply.is_null(), "{fields}");
     }
 }
+
+#[test]
+fn a_subagent_of_copilot_cli_belongs_to_its_parents_session() {
+    let project = &indexed_project();
+    let hook = |event: &str, fields: Value| {
+        reply_to(project, event, "claude", &payload(project, "copilot", 0, &fields))
+    };
+    let subagents_hook = |event: &str, mut fields: Value| {
+        fields["agent_id"] = json!("child");
+        fields["parent_agent_id"] = json!("copilot-0");
+        hook(event, fields)
+    };
+    hook("start", json!({ "hook_event_name": "SessionStart", "source": "new" }));
+    run_in(project, &project.root, RENAME);
+    let edit =
+        json!({ "session_id": "child", "tool_name": "Edit", "tool_input": { "path": "lib.py" } });
+    assert_has(&plain(&subagents_hook("tool", edit)["additionalContext"]), BROKEN_CALL);
+
+    let ignored_stop = json!({ "session_id": "child", "hook_event_name": "Stop" });
+    assert!(subagents_hook("stop", ignored_stop).is_null());
+    let reply = subagents_hook("stop", json!({ "hook_event_name": "SubagentStop" }));
+    assert_has(&plain(&reply["reason"]), BROKEN_CALL);
+    assert_has(&plain(&hook("stop", json!({ "hook_event_name": "Stop" }))["reason"]), BROKEN_CALL);
+}
+
+#[test]
+fn the_task_of_a_subagent_is_not_taken_for_a_rule_of_the_users() {
+    let project = &indexed_project();
+    let mut call = payload(project, "codex", 0, &json!({ "prompt": "Never edit migrations/." }));
+    assert_has(&reply_to(project, "prompt", "codex", &call).to_string(), "loom memory add");
+    call["agent_id"] = json!("child");
+    assert!(reply_to(project, "prompt", "codex", &call).is_null());
+}
