@@ -7,6 +7,10 @@ pub struct Phrases(pub &'static str);
 impl Phrases {
     /// What follows the longest of the phrases that `words` start with.
     pub fn strip(self, words: &[String]) -> Option<&[String]> {
+        // Most words are in none of the phrases, which this finds out without splitting them.
+        if !self.0.contains(words.first()?.as_str()) {
+            return None;
+        }
         let remainders = self.0.split(',').filter_map(|phrase| strip_phrase(phrase, words));
         remainders.min_by_key(|remainder| remainder.len())
     }
