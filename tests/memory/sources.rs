@@ -37,7 +37,8 @@ fn only_the_rules_of_a_rule_file_become_memories() {
         Use a decimal like this:\n\n    Decimal(1)\n\n\
         **Do NOT:**\n- Call `charge_card` from a view\n\n\
         Use a job when:\n- The work is slow\n- It may fail\n\n\
-        ## Conventions\n\n- Dates are in UTC.\n- 金额必须使用整数表示\n\n\
+        ## Conventions\n\n- Dates are in UTC.\n- ~~Always use local time.~~\n\
+        - 金额必须使用整数表示\n\n\
         <!-- loom:start -->\n- Always run `loom verify` at the end.\n<!-- loom:end -->\n";
     let expected = [
         "Dates are in UTC.",
@@ -105,14 +106,14 @@ fn only_a_decision_that_holds_comes_into_force() {
     );
 
     project.replace("docs/adr/0003-c.md", "Proposed", "Accepted");
-    project.replace("docs/adr/0002-b.md", "Accepted", "Deprecated");
+    project.replace("docs/adr/0002-b.md", "Accepted", "~~Accepted~~ Deprecated");
     assert_eq!(in_force(&project), ["Use Kafka <charge_card>", "Use REST"]);
 }
 
 #[test]
 fn a_marked_comment_is_tied_to_the_code_that_it_stands_on() {
     let python = "# WARNING: this module is imported by the installer.\n\n\
-        # WHY: the bank rounds down,\n# so we do too.\ndef fee(): ...\n\n\
+        # WHY: the bank rounds down,\n# so we do too.\n@cached\ndef fee(): ...\n\n\
         def refund():\n    # TODO: make this a little faster\n    # HACK: fix this\n    \
         print('WARNING: this is only a string')\n    pay()  # Important: keep this call last\n";
     let typescript = "/**\n * Sends it.\n *\n * IMPORTANT: never call this twice.\n */\n\

@@ -12,7 +12,7 @@ use crate::memory::details::{
     PatchRow, RecordDetails,
 };
 use crate::memory::formats::markdown;
-use crate::memory::record::{Record, RecordOrigin, provenance};
+use crate::memory::record::{Record, RecordOrigin, is_followed_id, provenance};
 use crate::memory::summary::headline;
 use crate::memory::vocabulary::Status;
 
@@ -166,7 +166,9 @@ fn status_line(row: &MemoryRow) -> String {
 fn source_line(row: &MemoryRow, commit: Option<&str>) -> String {
     let mut line = format!("source: {}", row.source);
     push_if_set(&mut line, " ", commit);
-    push_if_set(&mut line, ", by ", row.origin.map(RecordOrigin::as_str));
+    if !is_followed_id(&row.id) {
+        push_if_set(&mut line, ", by ", row.origin.map(RecordOrigin::as_str));
+    }
     push_if_set(&mut line, ", ", Some(&row.at));
     line
 }

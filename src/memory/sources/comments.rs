@@ -17,7 +17,7 @@ const WARNING_MARKERS: &str = "SECURITY WARNING|WARNING|IMPORTANT|CAUTION|CAREFU
     SECURITY|INVARIANT|GOTCHA|HACK|WORKAROUND";
 /// The characters that open and close comments in some language.
 const COMMENT_PUNCTUATION: &str = "#/*-;%!<>{}()\"'";
-const MIN_WORDS: usize = 4;
+const MIN_WORDS: usize = 3;
 const MAX_LINES: usize = 30;
 
 /// A marker in any letter case with a colon, perhaps after a name in parentheses, or one in
@@ -99,7 +99,10 @@ impl<'t> Line<'t> {
         }
         let mut code_below = None;
         for (line, line_text) in lines.iter_mut().rev().zip(text.rsplit('\n')) {
-            if line.has_code {
+            // A symbol starts below its decorators and attributes.
+            let is_annotation =
+                ["@", "#[", "["].iter().any(|start| line_text.trim().starts_with(start));
+            if line.has_code && !(is_annotation && code_below.is_some()) {
                 code_below = Some(line.number);
             } else if line_text.trim().is_empty() {
                 code_below = None;

@@ -119,7 +119,8 @@ fn split_outside_braces(text: &str) -> impl Iterator<Item = &str> {
 
 fn parse_blocks(text: &str, first_line: u32) -> Vec<Block> {
     let line_breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let mut builder = TreeBuilder::default();
     for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
         let num_lines_before = line_breaks.partition_point(|&offset| offset < range.start);
@@ -136,6 +137,8 @@ struct TreeBuilder {
     /// For each tag that is open, whether it has started a block.
     open_tags: Vec<bool>,
     is_in_code_block: bool,
+    /// Text that is struck through no longer holds.
+    is_struck_through: bool,
     /// Whether the last finished block is a paragraph that introduces the list which follows.
     has_lead_in: bool,
 }
@@ -143,6 +146,9 @@ struct TreeBuilder {
 impl TreeBuilder {
     fn take(&mut self, event: Event, line: u32) {
         match event {
+            Event::Start(Tag::Strikethrough) => self.is_struck_through = true,
+            Event::End(TagEnd::Strikethrough) => self.is_struck_through = false,
+            _ if self.is_struck_through => {}
             Event::Start(tag) => self.start(&tag, line),
             Event::End(tag) => self.end(tag),
             Event::Text(text) if !self.is_in_code_block => self.append(&text),

@@ -16,8 +16,7 @@ const DEMANDS: &str = "always|must|should|shall|prefer|preferred over|is require
     immer|muss|müssen|toujours|doit|doivent|siempre|sempre|debe|deben|deve|всегда|долж*";
 /// The same for the languages that put no spaces between words, or no verb first.
 const EAST_ASIAN_CUES: &str = "必须|必須|不要|不得|禁止|避免|应该|务必|请|始终|优先|必ず|ください|\
-    こと|\
-    しない|べき|해야|하세요|마세요|금지|반드시|항상";
+    こと|しない|べき|해야|하세요|마세요|금지|반드시|항상";
 /// A clause that starts with one of these is an order.
 const ORDERING_WORDS: &str = "add|allow|annotate|apply|ask|assume|be|bump|call|catch|check|choose|\
     clean|commit|consider|convert|create|declare|define|delegate|delete|describe|document|edit|\
