@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::judgement::judge;
+use super::labels::{introduces_custom, is_label};
 use super::lexicon::{LASTING, TROUBLE};
 use super::phrases::Phrases;
 use super::prose::paragraphs;
@@ -36,6 +37,8 @@ struct Reader<'p> {
     has_task: bool,
     has_complaint: bool,
     previous_sentence: &'p str,
+    /// Whether the previous sentence only said that a rule comes next.
+    is_rule_announced: bool,
 }
 
 pub fn find(prompt: &str) -> Vec<StatedRule> {
@@ -48,12 +51,16 @@ pub fn find(prompt: &str) -> Vec<StatedRule> {
             heading = None;
         }
         let sentences = sentences(&paragraph.text);
-        for sentence in &sentences {
-            match heading {
-                Some(Heading::Material) if !sentence.has(LASTING) => {}
-                Some(Heading::Reach(reach)) => reader.read(sentence, reach),
-                _ => reader.read(sentence, Reach::default()),
-            }
+        for (index, sentence) in sentences.iter().enumerate() {
+            let reach = match heading {
+                Some(Heading::Material) if !sentence.has(LASTING) => continue,
+                Some(Heading::Reach(reach)) => reach,
+                _ => Reach::default(),
+            };
+            // An afterthought may be a sentence of its own: "Run the linter. Every time."
+            let afterthought = sentences.get(index + 1).filter(|next| next.is_only_adverbs());
+            let clauses = afterthought.iter().flat_map(|next| &next.clauses);
+            reader.read(sentence, clauses.fold(reach, Reach::with));
         }
         let new_heading = sentences.last().and_then(Heading::of);
         is_after_heading = new_heading.is_some();
@@ -76,7 +83,8 @@ impl Heading {
 }
 
 impl<'p> Reader<'p> {
-    fn read(&mut self, sentence: &Sentence<'p>, reach: Reach) {
+    fn read(&mut self, sentence: &Sentence<'p>, mut reach: Reach) {
+        reach.is_lasting |= std::mem::take(&mut self.is_rule_announced);
         let num_words: usize = sentence.clauses.iter().map(|clause| clause.words.len()).sum();
         let is_attributed = sentence.clauses.last().is_some_and(roles::is_attribution);
         if num_words > MAX_SENTENCE_WORDS || sentence.is_question() || is_attributed {
@@ -105,27 +113,44 @@ impl<'p> Reader<'p> {
             let text = format!("{previous} {}", sentence.text(clauses));
             self.rules.push((strongest, StatedRule::new(&text)));
         }
+        self.is_rule_announced = strongest == Strength::None
+            && sentence.clauses.last().is_some_and(roles::is_announcement);
         self.previous_sentence = sentence.whole_text();
     }
 
     fn judge_clauses(&mut self, sentence: &Sentence, mut reach: Reach) -> Vec<Strength> {
         let mut strengths = vec![Strength::None; sentence.clauses.len()];
+        let is_labelled = sentence.clauses.iter().any(is_label);
         let mut describes_program = false;
         // "From now on the page refreshes itself, so update the help" announces, and then asks.
         let mut announces_change = false;
         for (index, clause) in sentence.clauses.iter().enumerate() {
+            let earlier_reach = reach;
             reach = reach.with(clause);
             if clause.says_lasting() || Phrases("please").occur_in(&clause.words) {
                 describes_program = false;
             }
             let is_excluded = describes_program || (announces_change && roles::is_task(clause));
-            if self.has_complaint && roles::is_protest(clause) {
+            let is_protest = self.has_complaint && roles::is_protest(clause);
+            let is_generalization = !reach.is_one_off && roles::is_generalization(clause);
+            let follows_label = sentence.clauses[..index].last().is_some_and(introduces_custom);
+            if is_protest || is_generalization || follows_label {
                 strengths[index] = Strength::Stated;
             } else if !is_excluded {
                 // An afterthought reaches back, as in "Use tabs, from now on".
                 let following = sentence.clauses[index + 1..].iter().take(MAX_AFTERTHOUGHTS);
                 let afterthoughts = following.take_while(|next| roles::is_adverbial(next));
                 strengths[index] = judge(clause, afterthoughts.fold(reach, Reach::with));
+            }
+            // In "It fails on every commit, find out why", the time belongs to the statement alone.
+            if roles::is_statement(clause) {
+                reach.is_later = earlier_reach.is_later;
+                reach.occasion = earlier_reach.occasion;
+                // "We use Redis in this app and it times out" only sets the scene.
+                let next = sentence.clauses.get(index + 1);
+                if !reach.is_lasting && next.is_some_and(|next| NARRATION.start(&next.words)) {
+                    strengths[index] = strengths[index].min(Strength::Implied);
+                }
             }
             if strengths[index] > Strength::None {
                 continue;
@@ -135,8 +160,10 @@ impl<'p> Reader<'p> {
                 break;
             }
             self.has_complaint |= roles::is_complaint(clause);
-            describes_program |= roles::is_about_program(clause);
-            announces_change |= reach.is_lasting && Phrases("the, it, i").start(clause.core());
+            describes_program |= !is_labelled && roles::is_about_program(clause);
+            announces_change |= reach.is_lasting
+                && !clause.is_exasperated()
+                && Phrases("the, it, i").start(clause.core());
         }
         strengths
     }
@@ -146,6 +173,7 @@ impl<'p> Reader<'p> {
 fn clauses_of_rule(sentence: &Sentence, main: usize, tasks: &[usize]) -> Range<usize> {
     let clauses = &sentence.clauses;
     let after_tasks = tasks.iter().rfind(|&&task| task < main).map_or(0, |task| task + 1);
+    let after_tasks = if roles::is_generalization(&clauses[main]) { 0 } else { after_tasks };
     let start = (after_tasks..main).find(|&index| !clauses[index].without_lead_ins().is_empty());
     let mut later_tasks = tasks.iter().copied().filter(|&task| task > main);
     let end = later_tasks.find(|&task| CHANGES_OF_SUBJECT.occur_in(&clauses[task].words));

@@ -12,7 +12,8 @@ use super::tokens::CODE;
 
 const ARTICLES: Phrases = Phrases("the, a, an");
 /// Verbs that choose between ways of doing something.
-const CHOICE_VERBS: Phrases = Phrases("use, prefer, favor, favour, avoid, stick, follow, keep");
+const CHOICE_VERBS: Phrases =
+    Phrases("use, prefer, favor, favour, avoid, stick, follow, keep, treat, default to");
 /// When forbidden, these most often limit one task, as in "Don't touch cart.py".
 const SCOPE_VERBS: Phrases =
     Phrases("touch, change, modify, edit, delete, remove, run, commit, push, do, start");
@@ -58,7 +59,8 @@ fn specifies_the_program(predicate: &Predicate) -> bool {
         Phrases("make|keep|let the|it|this|that").start(action) && PRODUCT_PARTS.occur_in(action);
     let responds_to_user =
         Phrases("make it, when|if|whenever a|the? user|users|customer").occur_in(action);
-    is_on_screen || acts_on_product || causes_behaviour || responds_to_user
+    let sets_default = RUNTIME_VERBS.start(action) && Phrases("by default").occur_in(action);
+    is_on_screen || sets_default || acts_on_product || causes_behaviour || responds_to_user
 }
 
 /// An instruction with "always" or "never" is a rule, unless it may be a detail of a feature.
@@ -92,11 +94,18 @@ fn is_made_to_last(predicate: &Predicate, reach: Reach) -> bool {
     }
     let action = predicate.action;
     let is_practice = PRACTICE_VERBS.start(action) || Phrases("me").start(predicate.object());
-    let is_for_later = reach.is_later && (is_policy(predicate) || is_practice);
+    // In "Explain why it is slow in general", the time belongs to the object.
+    let has_clause_as_object =
+        Phrases("make the|it, explain|check|tell me? why|whether|if|how").start(action);
+    let is_for_later =
+        reach.is_later && (is_policy(predicate) || is_practice) && !has_clause_as_object;
+    let is_for_new_work = Phrases("all|any? new|future").start(predicate.object())
+        && WORK_PRODUCTS.occur_in(action)
+        && CONTRASTS.occur_in(action);
     let is_for_project = reach.is_project_wide && (is_policy(predicate) || predicate.is_obligation);
     let is_routine = predicate.is_reminder && reach.occasion == Strength::Implied;
     let is_never_again = predicate.is_negative && action.last().is_some_and(|word| word == "again");
-    is_for_later || is_for_project || is_routine || is_never_again
+    is_for_later || is_for_new_work || is_for_project || is_routine || is_never_again
 }
 
 /// "Avoid inline styles", but not "Use a set" or "Use Redis".
@@ -112,7 +121,8 @@ fn is_general_advice(predicate: &Predicate, reach: Reach) -> bool {
         let has_purpose = Phrases("for, whenever, wherever, where, when").occur_in(action);
         return has_purpose || reach.has_contrast || CONTRASTS.occur_in(action);
     }
-    let limits_the_task = SCOPE_VERBS.start(action) && !MANNERS.occur_in(action);
+    let limits_the_task = (SCOPE_VERBS.start(action) && !MANNERS.occur_in(action))
+        || Phrases("until").occur_in(action);
     is_policy(predicate) && is_known_verb(action) && !limits_the_task
 }
 

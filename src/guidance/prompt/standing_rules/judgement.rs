@@ -1,14 +1,16 @@
 //! Deciding whether a clause states a standing rule, by its form.
 
 use super::instructions::{judge_instruction, judge_stop};
+use super::labels::is_label;
 use super::lexicon::{
     CIRCUMSTANCES, DISLIKES, FUNCTION_WORDS, HEDGES, RECURRING, SPECIFIC, UNIVERSAL,
 };
+use super::norms::judge_norm;
 use super::phrases::Phrases;
 use super::predicate::{Predicate, Subject, is_known_verb};
-use super::reach::{Reach, is_label};
+use super::reach::Reach;
 use super::sentence::Clause;
-use super::statements::{judge_custom, judge_norm, judge_wish};
+use super::statements::{judge_custom, judge_wish};
 use super::strength::{Strength, stated_if};
 
 /// The verb after this is often in the past tense: "I'd rather you asked".
@@ -23,6 +25,9 @@ pub fn judge(clause: &Clause, reach: Reach) -> Strength {
     let core = clause.core();
     if core.is_empty() || reach.is_one_off || clause.is_reason() || HEDGES.occur_in(core) {
         return Strength::None;
+    }
+    if clause.is_exasperated() {
+        return stated_if(Phrases("not to, to always|never|use|stop").occur_in(core));
     }
     if is_label(clause) {
         return stated_if(Phrases("is").occur_in(core));

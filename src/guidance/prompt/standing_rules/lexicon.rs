@@ -6,19 +6,35 @@ use super::phrases::Phrases;
 
 /// Says that what follows holds for good.
 pub const LASTING: Phrases = Phrases(
-    "from|form|frm|fron now|no|here|today on|onward|onwards|forward, from this|that \
-     point|moment|day on|onward|onwards|forward, from now, starting now|today, going|moving \
-     forward|forwards, henceforth, hereafter, as a general? rule, at all times, under no|any \
-     circumstances|circumstance should|may? you?, no|without exceptions|exception, ever again, \
-     for future reference, for|in all|every|any future|session|sessions, for future \
-     work|changes|sessions|tasks|code|commits|prs, in|for future|later sessions, make \
-     it|this|that a habit|rule|practice to|of|that?, get in|into the habit of, it is a|our|my? \
+    "from|form|frm|fron now|no|here|today on|onward|onwards|forward, from now|here on out|in, \
+     from this|that point|moment|day on|onward|onwards|forward, from now, starting now|today, \
+     going|moving forward|forwards, henceforth, hereafter, as a general|standing? \
+     rule|principle|policy|practice|habit, at all times, under no|any circumstances|circumstance \
+     should|may? you?, no|without exceptions|exception, ever again, for future reference, for|in \
+     all|every|any future|session|sessions, for|in|on|with all|any? future \
+     work|changes|tasks|code|commits|prs|ones, in|for future|later sessions, make it|this|that a \
+     habit|rule|practice to|of|that?, get in|into the habit of, it is a|our|my? \
      team|company|house|project? policy|convention|rule|practice to|that|here?, the way we do \
-     it|things here? is, our style guide forbids|requires|bans, i keep having? to? \
-     say|saying|tell|telling|remind|reminding, for the last|nth|third|hundredth time, that is \
-     a|the|our hard|firm|standing? rule, keep it that way, goes|applies for|to \
-     everything|all|every|any, a? note for later|future|yourself, a? note for the future, for \
-     good",
+     it|things here? is, our style guide forbids|requires|bans, keep it that way, a? note for \
+     later|future|yourself, a? note for the future, for good, now and in the? future, now and \
+     always|later, now or ever|later, not just|only this once|time, as a matter of \
+     course|policy|principle, as a rule of thumb, as standard practice, by convention, all|any \
+     future ones, from today, as of now|today, effective immediately",
+);
+
+/// Shows that the user is tired of repeating something, which therefore holds for good.
+pub const EXASPERATION: Phrases = Phrases(
+    "how many more? times do|must|have i, how often do|must i, i keep having? to? \
+     say|saying|tell|telling|remind|reminding|repeat|repeating, for the \
+     last|nth|third|fourth|hundredth|millionth|umpteenth time, i have? already? \
+     told|asked|reminded you this|that? before|twice|repeatedly|already, i have? \
+     told|asked|reminded you this|that? _ times, i have? said this|it before, i should not have \
+     to keep? say|saying|tell|telling|repeat|repeating|remind|reminding, do not make me \
+     repeat|say|tell|ask, tired|sick of repeating|saying|telling|reminding, \
+     second|third|fourth|fifth|last time i have|am? had? to? \
+     told|asked|said|say|tell|ask|telling|saying|asking, we have been over|through this, why \
+     do|must i have? to? keep saying|telling|repeating|reminding|asking, like|as i keep \
+     saying|telling, i will? say|tell this|it|you again|once",
 );
 
 /// Makes an instruction last, but is also said of plans and of programs.
@@ -27,7 +43,7 @@ pub const LATER: Phrases = Phrases(
      every|each single? time, as a habit|default, permanently, in|for all|any|every? new \
      code|tests|files|modules|components, unless i|we explicitly|specifically? say|ask|tell, \
      unless explicitly? asked|told, without asking|checking me|first?, without my \
-     approval|permission",
+     approval|permission, at any point|time, unless i have? say|said|ask|asked|tell|told",
 );
 
 /// Says that something holds in the whole project.
@@ -37,12 +53,37 @@ pub const PROJECT: Phrases = Phrases(
      in|for|on|across|throughout|within|to|into this|our \
      org|shop|workspace|crate|package|library, in|for|on this|our code base, around here, \
      anywhere|everywhere in the repo|project|codebase|code, across|throughout the \
-     repo|project|codebase|board, project|repo wide",
+     repo|project|codebase|board, project|repo wide, in|across|throughout this|our \
+     app|application|firmware|backend|frontend|sdk|api|engine|service|stack, in|across|throughout \
+     this|our _ app|repo|project|codebase|service|monorepo, anywhere|everywhere in our _, \
+     anywhere|everywhere in this repo|project|codebase|app|firmware|service|library|game, \
+     in|for|across all|any of? our _, in|for|across our \
+     code|tests|scripts|services|repos|projects, at this|our company|shop, in|for|across our _ \
+     code|tests|scripts|services|repos|projects|apps|modules, everywhere|anywhere else",
 );
 
 /// Says that something holds in every project of the user.
 pub const ALL_PROJECTS: Phrases =
     Phrases("in|for|across|on all|every|any of? my? projects|project|repos|repo|repositories");
+
+/// Opens a clause that says how far the thing just said reaches.
+pub const EXTENSIONS: Phrases = Phrases(
+    "that|this|it|which rule? also? goes|applies|holds|stands for|to|in|across|on, the? same \
+     goes|applies|rule|thing|deal? for|to|in, keep|bear that|this|it in mind, remember \
+     that|this|it for|in|when|whenever|next, do|apply that|this|it for|to|on|in every|any|future, \
+     not just|only",
+);
+
+/// Says that the thing just said is a rule.
+pub const RATIFICATIONS: Phrases = Phrases(
+    "that|this|it is a|the|our|my hard|firm|standing|general|house|team|permanent? \
+     rule|policy|convention, that is the|our house|team style|standard, that is just? how we do \
+     it|things, that|this|it is non-negotiable|permanent, consider|treat|make|take that|this|it \
+     as? a|the|your hard|firm|standing|general|permanent? \
+     rule|habit|policy|convention|instruction, make that|this your default, that is how i|we \
+     always? like|want|prefer|do it|things|them, that|this is a hard|firm limit|requirement \
+     on|in|for this|our team|repo|project|codebase",
+);
 
 /// Limits an instruction to the task at hand.
 pub const ONE_OFF: Phrases = Phrases(
@@ -63,17 +104,20 @@ pub const LEAD_INS: Phrases = Phrases(
      seriously, ffs, dude, man, claude, great, cool, nice, honestly, really, again, yeah, yes, \
      well, plus, ugh, then, now, anyway, look, thanks, as always, ps, nit, one more|other|last \
      thing, another thing, heads up, note that?, important, so you know, so it|we is|are clear, \
-     to be clear, though, however, for the record",
+     to be clear, though, however, for the record, while i think of it, while i remember, before \
+     i forget, side note, unrelated, separately, in any case",
 );
 
 /// Announces a rule, where it is a clause by itself or is followed by "is".
 pub const LABELS: Phrases = Phrases(
-    "as? a|the|our|my|one|some|two|three? few? \
+    "as? a|the|our|my|one|some|two|three? few|couple? of? \
      new|general|standing|house|hard|golden|ground|team|project|repo|quick? \
      code|coding|style|naming? \
      rule|rules|convention|conventions|policy|preference|preferences|guideline|guidelines of? \
-     thumb? here?, our|the? house|team style|standard, as? a? standing \
-     instruction|instructions|order",
+     thumb? here?, our|the? house|team style|standard|standards|practice|norm, as? a? standing \
+     instruction|instructions|order, a|one? note|reminder on style|conventions, style \
+     guide|note|rule|rules, a? general|guiding|standing principle|note|request|point, our|the? \
+     team|house|project|coding norms|standards",
 );
 
 /// Asks the agent to keep something in mind.
@@ -109,8 +153,8 @@ pub const DISLIKES: Phrases = Phrases(
 
 /// Opens a clause about something that happens again and again.
 pub const RECURRING: Phrases = Phrases(
-    "whenever, anytime, every|each|any time, everytime, if you|we ever, before|after|with|for|on \
-     every|each|any",
+    "whenever, wherever, anytime, every|each|any time, everytime, if you|we ever, \
+     before|after|with|for|on every|each|any",
 );
 
 /// Opens a clause about something that may happen once, or often.
@@ -159,7 +203,7 @@ pub const PRACTICE_VERBS: Phrases = Phrases(
      reformat, refactor, rewrite, disable, skip, suppress, ignore, swallow, catch, treat, assume, \
      guess, cite, quote, sign, go, do, be, work, call, reference, link, list, give, end, start, \
      base, target, require, allow, inline, split, pass, suffix, group, separate, spell, \
-     capitalize, confirm, verify, read, look, let, rely, depend, build, fix, log",
+     capitalize, confirm, verify, read, look, let, rely, depend, build, fix, log, say",
 );
 
 /// What a program does. An instruction with one may only specify the feature at hand.
@@ -189,7 +233,7 @@ pub const TASK_VERBS: Phrases = Phrases(
      remove, delete, replace, convert, migrate, port, rewrite, debug, investigate, find, look, \
      check, review, explain, translate, summarize, summarise, show, help, finish, continue, go, \
      try, figure, clean, extract, split, upgrade, bump, revert, switch, generate, draft, insert, \
-     append, paste, search, grep, list, design, wire, set",
+     append, paste, search, grep, list, design, wire, set, take, drop, swap, see",
 );
 
 /// Past forms that do not end in "ed".
@@ -215,14 +259,24 @@ pub const UPKEEP_PARTICIPLES: Phrases = Phrases(
 /// Says of something that it may not be used or changed.
 pub const BANS: Phrases = Phrases(
     "is|are strictly? off limits, is|are strictly? \
-     off-limits|forbidden|banned|prohibited|mandatory|no-go, is|are a no-no|no-go, is|are not to \
-     be, is|are frozen",
+     off-limits|forbidden|banned|prohibited|mandatory|no-go, is|are a no-no|no-go, is|are frozen, \
+     is|are not to be, is|are read-only for|to you, is|are hands off",
+);
+
+/// Says that something is ruled out, which is also said of the input to a program.
+pub const EXCLUSIONS: Phrases = Phrases(
+    "is|are not|never allowed|permitted|accepted|acceptable|tolerated|welcome|ok|okay, is|are no \
+     longer allowed|permitted|accepted, is|are discouraged|disallowed, is|are off the table, \
+     is|are out of bounds",
 );
 
 /// Says where or how things of some kind are done.
 pub const PLACEMENTS: Phrases = Phrases(
     "go|goes|live|lives|belong|belongs|stay|stays in|into|under|next|through|to|at|on|alongside, \
-     use, uses, follow, follows, get, gets, need, needs, require, requires",
+     use, uses, follow, follows, get, gets, need, needs, require, requires, come|comes \
+     from|with|first, take|takes _ as, carry|carries, start|starts|end|ends with, run|runs \
+     against|through|in|via, sit|sits in|under|next, happen|happens in|through|on|via, do|does \
+     the",
 );
 
 /// What a developer does, and a program just as well.
@@ -241,7 +295,9 @@ pub const WORK_PRODUCTS: Phrases = Phrases(
      secrets, helper, helpers, hook, hooks, fixture, fixtures, package, packages, layer, logic, \
      styles, css, string, strings, timestamps, dates, money, amounts, answers, replies, handlers, \
      controllers, services, models, access, everything, anything, api, apis, exceptions, logs, \
-     interfaces, structs, linter, tooling, ci, main, master",
+     interfaces, structs, linter, tooling, ci, main, master, stylesheets, templates, identifiers, \
+     jobs, workflows, schemas, tables, columns, releases, deploys, libraries, views, reviews, \
+     errors, enums, resources, images, notebooks, specs, routes, headers, props, service",
 );
 
 /// What the users of a program see, and those users.
@@ -279,7 +335,8 @@ pub const CONTRASTS: Phrases =
 /// Shows that a prompt reports a fault.
 pub const TROUBLE: Phrases = Phrases(
     "bug, broken, breaks, crash, crashes, crashing, fails, failing, failed, leak, leaks, hangs, \
-     wrong, stuck, slow, problem, flaky, missing, outdated",
+     wrong, stuck, slow, problem, flaky, missing, outdated, duplicated, scattered, corrupted, \
+     truncated",
 );
 
 /// What a rule of security is about.

@@ -8,14 +8,16 @@
 //! | `phrases`, `lexicon` | Matching words, and the classes of words |
 //! | `tokens`, `prose` | The user's own words, without pasted code, logs and quotations |
 //! | `sentence`, `predicate` | The clauses of a sentence, and the parts of a clause |
-//! | `strength`, `reach`, `roles` | What a clause means for the clauses around it |
-//! | `instructions`, `statements`, `judgement` | Whether a clause is a rule |
+//! | `strength`, `labels`, `reach`, `roles` | What a clause means for the clauses around it |
+//! | `instructions`, `statements`, `norms`, `judgement` | Whether a clause is a rule |
 //! | `rule`, `detect` | The rules of a whole prompt |
 
 mod detect;
 mod instructions;
 mod judgement;
+mod labels;
 mod lexicon;
+mod norms;
 mod phrases;
 mod predicate;
 mod prose;

@@ -1,6 +1,7 @@
 //! Matching a list of phrases against the words of a clause.
 
-/// Phrases with commas between them. In a phrase, `a|b` is either word, and `a?` may be left out.
+/// Phrases with commas between them. In a phrase, `a|b` is either word, `a?` may be left out, and
+/// `_` is any word after the first.
 #[derive(Clone, Copy)]
 pub struct Phrases(pub &'static str);
 
@@ -33,7 +34,7 @@ fn strip_phrase<'w>(phrase: &str, mut words: &'w [String]) -> Option<&'w [String
     for slot in phrase.split_ascii_whitespace() {
         let is_choice = |word: &str| slot.trim_end_matches('?').split('|').any(|own| own == word);
         match words {
-            [word, rest @ ..] if is_choice(word) => words = rest,
+            [word, rest @ ..] if slot == "_" || is_choice(word) => words = rest,
             _ if slot.ends_with('?') => {}
             _ => return None,
         }

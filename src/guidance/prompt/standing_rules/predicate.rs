@@ -72,7 +72,7 @@ impl<'w> Predicate<'w> {
         } else if let Some(rest) = Phrases("always, ever").strip(words) {
             self.is_habitual = true;
             Some(rest)
-        } else if let Some(rest) = Phrases("do|does? not to?").strip(words) {
+        } else if let Some(rest) = Phrases("do|does? not to?, no longer").strip(words) {
             self.is_negative = true;
             Some(rest)
         } else if let Some(rest) = FRAMES.strip(words).or(Phrases("has|needs to").strip(words)) {
@@ -121,7 +121,8 @@ fn split_subject(core: &[String]) -> (Subject<'_>, &[String]) {
     // A word such as "commit" is a noun if an auxiliary comes soon: "commit messages must…".
     let has_early_auxiliary =
         Phrases("should, must, shall, are").occur_in(&core[..core.len().min(3)]);
-    let starts_with_verb = is_known_verb(core) && !has_early_auxiliary;
+    let is_compound_noun = Phrases("commit|branch|test|log messages|names|titles").start(core);
+    let starts_with_verb = is_known_verb(core) && !has_early_auxiliary && !is_compound_noun;
     if opens_imperative.start(core) || FRAMES.start(core) || starts_with_verb {
         return (Subject::Implicit, core);
     }

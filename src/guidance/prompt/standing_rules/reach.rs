@@ -1,8 +1,9 @@
 //! How long, where and on which occasions a clause holds.
 
+use super::labels::{is_label, is_note_for_project};
 use super::lexicon::{
-    ALL_PROJECTS, CIRCUMSTANCES, CONVENIENCE, DEFINITE, LABELS, LATER, ONE_OFF, PRACTICE_VERBS,
-    PROJECT, RECURRING, REMINDERS, SCREEN_VERBS, SPECIFIC, UNIVERSAL,
+    ALL_PROJECTS, CIRCUMSTANCES, CONVENIENCE, DEFINITE, LATER, ONE_OFF, PRACTICE_VERBS, PROJECT,
+    RECURRING, REMINDERS, SCREEN_VERBS, SPECIFIC, UNIVERSAL,
 };
 use super::phrases::Phrases;
 use super::predicate::is_gerund_of;
@@ -11,6 +12,7 @@ use super::strength::{Strength, stated_if};
 
 /// Enough for "every new database migration you write".
 const MAX_WORDS_TO_RELATIVE_VERB: usize = 6;
+const FINISHING_ANYTHING: Phrases = Phrases("you are? finish|complete|done with? a|any|each|every");
 
 /// What the rest of a sentence, or the heading of a list, says about a clause's reach.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +23,8 @@ pub struct Reach {
     pub is_later: bool,
     /// "In this repository", or "Remember:".
     pub is_project_wide: bool,
+    /// "…here", which may be the project or a place in the code.
+    pub is_here: bool,
     /// "…, not npm".
     pub has_contrast: bool,
     /// "For now".
@@ -39,9 +43,11 @@ impl Reach {
             return self;
         }
         let is_lasting = clause.says_lasting() || is_label(clause);
-        self.is_one_off = !is_lasting && (self.is_one_off || ONE_OFF.occur_in(&clause.words));
-        self.is_lasting |= is_lasting;
+        let says_one_off = ONE_OFF.occur_in(opening) && !FINISHING_ANYTHING.occur_in(opening);
+        self.is_one_off = !is_lasting && (self.is_one_off || says_one_off);
+        self.is_lasting |= is_lasting || is_note_for_project(clause);
         self.is_later |= LATER.occur_in(opening);
+        self.is_here |= Phrases("here").occur_in(opening) && !Phrases("here is|are").start(opening);
         self.is_project_wide |= PROJECT.occur_in(opening)
             || ALL_PROJECTS.occur_in(opening)
             || (REMINDERS.start(opening) && clause.core().len() < opening.len());
@@ -52,35 +58,30 @@ impl Reach {
     }
 }
 
-/// Whether the clause announces a rule, as "House rule:" and "Our policy is" do.
-pub fn is_label(clause: &Clause) -> bool {
-    let Some(rest) = LABELS.strip(clause.core()) else { return false };
-    let rest = PROJECT.strip(rest).unwrap_or(rest);
-    rest.is_empty()
-        || Phrases("is to|that|we|no|never|always, for you, to remember").start(rest)
-        || (Phrases("convention|conventions|here").occur_in(clause.core())
-            && Phrases("is").start(rest))
-}
-
 /// How surely `words` open a clause about something that the agent will do again.
 fn occasion(words: &[String]) -> Strength {
     if let Some(rest) = RECURRING.strip(words) {
         let is_work = |action: &[String]| !SCREEN_VERBS.start(action) && !action.is_empty();
         let is_agents = Phrases("you|we").strip(rest).is_some_and(is_work)
-            || Phrases("i ask|say|tell|request|mention, possible, in doubt").start(rest)
+            || Phrases(
+                "i ask|say|tell|request|mention|paste|give|report|share, possible, in doubt",
+            )
+            .start(rest)
             || Phrases("commit|push|pr|change|edit|merge|release|task|new").start(rest)
             || is_gerund_of(PRACTICE_VERBS, rest)
             || Phrases("if you|we ever").start(words);
         return stated_if(is_agents && !CONVENIENCE.start(rest));
     }
-    if UNIVERSAL.start(words) {
-        let relative_clause = Phrases("you write|add|create|generate|touch");
+    if UNIVERSAL.start(words) || Phrases("anything, everything, whatever").start(words) {
+        let relative_clause = Phrases("you|we write|add|create|generate|touch|open|ship|commit");
         return stated_if(
             relative_clause.occur_in(&words[..words.len().min(MAX_WORDS_TO_RELATIVE_VERB)]),
         );
     }
     let Some(rest) = CIRCUMSTANCES.strip(words) else { return Strength::None };
-    if Phrases("in doubt, i say, unsure").start(rest) {
+    if Phrases("in doubt, i say, unsure, you are? unsure").start(rest)
+        || FINISHING_ANYTHING.start(rest)
+    {
         return Strength::Stated;
     }
     let action = Phrases("you|we are?").strip(rest);

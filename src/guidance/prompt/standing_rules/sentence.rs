@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::lexicon::{
-    ALL_PROJECTS, LASTING, LATER, LEAD_INS, PROJECT, QUESTION_WORDS, REASONS, REMINDERS, REQUESTS,
+    ALL_PROJECTS, EXASPERATION, LASTING, LATER, LEAD_INS, PROJECT, QUESTION_WORDS, REASONS,
+    REMINDERS, REQUESTS, WORK_PRODUCTS,
 };
 use super::phrases::Phrases;
 use super::tokens::{Token, tokens};
 
 const CONJUNCTIONS: Phrases = Phrases("and, but, so, because, since, which, otherwise, unless");
+const FOR_FUTURE: Phrases = Phrases("for|in|on|with all|any|every? future");
 /// "Going forward with the plan" and "remember to" have a meaning of their own.
 const FALSE_OPENERS: Phrases =
     Phrases("going|moving forward with, remember to|when|how, do not forget to, look at|into|for");
@@ -60,7 +62,9 @@ impl<'p> Sentence<'p> {
 
     /// Whether it asks for an answer. "Can you always…?" asks for something else.
     pub fn is_question(&self) -> bool {
-        if self.clauses.iter().any(|clause| REQUESTS.start(clause.core())) {
+        let is_rhetorical =
+            |clause: &Clause| REQUESTS.start(clause.core()) || clause.is_exasperated();
+        if self.clauses.iter().any(is_rhetorical) {
             return false;
         }
         let is_tag = |clause: &Clause| clause.words == ["ok"] || clause.words == ["okay"];
@@ -73,6 +77,11 @@ impl<'p> Sentence<'p> {
             || cores.next().is_some_and(|core| {
                 QUESTION_WORDS.start(core) || Phrases("do|can|will|would i|we|you").start(core)
             })
+    }
+
+    /// Whether it says only when or where, as "Every time." does.
+    pub fn is_only_adverbs(&self) -> bool {
+        self.clauses.iter().all(|clause| clause.core().is_empty() && !clause.ends_with_colon)
     }
 
     pub fn has(&self, phrases: Phrases) -> bool {
@@ -106,8 +115,31 @@ impl Clause {
 
     pub fn says_lasting(&self) -> bool {
         let opening = self.without_lead_ins();
-        opening == ["always"] || (LASTING.occur_in(opening) && !FALSE_OPENERS.start(opening))
+        // In "Add a note for future reference", it is the note that lasts.
+        let is_purpose = Phrases("for future reference").occur_in(self.core());
+        let has_lasting_words =
+            LASTING.occur_in(opening) && !FALSE_OPENERS.start(opening) && !is_purpose;
+        opening == ["always"]
+            || has_lasting_words
+            || is_for_future_work(opening)
+            || self.is_exasperated()
     }
+
+    /// "How many times do I have to say it", but not "How many times do I have to retry".
+    pub fn is_exasperated(&self) -> bool {
+        let is_about_speech = Phrases("say, said, tell, told, ask, asked, repeat, remind");
+        EXASPERATION.occur_in(&self.words)
+            && (!Phrases("how").occur_in(&self.words) || is_about_speech.occur_in(&self.words))
+    }
+}
+
+/// "For future migrations", but not "for future use".
+fn is_for_future_work(words: &[String]) -> bool {
+    let mut kinds = (0..words.len()).filter_map(|index| FOR_FUTURE.strip(&words[index..]));
+    kinds.any(|kind| {
+        WORK_PRODUCTS.start(kind)
+            && !Phrases("features, dates, timestamps, access, releases").start(kind)
+    })
 }
 
 fn strip_all<'w>(mut words: &'w [String], openers: &[Phrases]) -> &'w [String] {
