@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::records::{self, CREATED_TASK_OPENING, Event, SCRIPTED_PLAN_CALL};
@@ -84,7 +85,9 @@ struct FoundEvent {
 /// Reads lines forwards only, so that none is read twice.
 struct LineScanner {
     reader: BufReader<File>,
+    /// Each of these starts with a quote, so the search skips quickly over other text.
     markers: AhoCorasick,
+    scripted_plan_call: Finder<'static>,
     position: u64,
     bytes_left: u64,
     found: Vec<FoundEvent>,
@@ -97,12 +100,13 @@ impl LineScanner {
         let mut markers: Vec<String> = Vec::new();
         markers.extend(MESSAGE_MARKERS.into_iter().chain(RESULT_MARKERS).map(str::to_owned));
         markers.extend(todo_tools.map(|name| format!("\"{name}\"")));
-        markers.extend([format!("\"{CREATED_TASK_OPENING}"), SCRIPTED_PLAN_CALL.to_owned()]);
+        markers.push(format!("\"{CREATED_TASK_OPENING}"));
         // This kind of match lets the search use vector instructions.
         let markers = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(markers);
         Ok(Self {
             reader: BufReader::with_capacity(BUFFER_BYTES, file),
             markers: markers.map_err(io::Error::other)?,
+            scripted_plan_call: Finder::new(SCRIPTED_PLAN_CALL),
             position: 0,
             bytes_left: 0,
             found: Vec::new(),
@@ -144,7 +148,7 @@ impl LineScanner {
                 return true;
             }
         }
-        has_message && !has_result
+        (has_message && !has_result) || self.scripted_plan_call.find(line).is_some()
     }
 
     /// A line that is no JSON is normal, since the host may be in the middle of writing it.
