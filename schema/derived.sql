@@ -80,7 +80,8 @@ CREATE TABLE symbol (
     doc            TEXT,
     body           INTEGER NOT NULL,     -- hash of its lines, ignoring its name and their layout
     branches       INTEGER NOT NULL,     -- how many conditions and loops its lines have
-    marks          INTEGER NOT NULL,     -- the bits of `facts::Marks`, which the next columns name
+    marks          INTEGER NOT NULL,     -- the bits of `facts::Marks`, which the `is_` columns name
+    column         INTEGER,              -- of the name, in characters from 1; null if not written
     is_exported    INTEGER AS (marks & 1 != 0),
     is_annotated   INTEGER AS (marks & 2 != 0),   -- has a framework's decorator or annotation
     is_marked_test INTEGER AS (marks & 4 != 0),   -- is annotated as a test
@@ -112,6 +113,7 @@ CREATE TABLE edge (
     target_id INTEGER,           -- the symbol that is mentioned; null unless it was resolved
     unknown   INTEGER NOT NULL,  -- 1 if loom cannot tell the target; 0 if resolved or external
     form      INTEGER NOT NULL,  -- an id of `call_form`
+    column    INTEGER,           -- as for a symbol
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 
@@ -124,6 +126,7 @@ CREATE TABLE import (
     target_id INTEGER,           -- the imported file; null if it is not in the repository
     eager     INTEGER NOT NULL,  -- 0 if it is inside a function, or imports only types
     dynamic   INTEGER NOT NULL,  -- 1 if a call makes it, such as import("./cart")
+    column    INTEGER,           -- of the module, as for a symbol
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 

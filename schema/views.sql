@@ -5,6 +5,8 @@
 --   it out of the whole file. It lacks loom's own functions too.
 -- - A view is public if queries/views.sql lists it.
 -- - Paths are relative to the root, and lines start at 1.
+-- - `column` and `end_column` are those of a name's first character and of the one after its last.
+--   They count characters from 1, and are null where the name is implied and not written.
 -- - CROSS JOIN fixes the order in which SQLite reads the tables.
 
 -- One row per file that is not ignored. `lines` is null for a file that was never opened.
@@ -24,13 +26,15 @@ GROUP BY grammar.language;
 -- One row per definition. `line` is the line of its name. An `id` may change with any update.
 CREATE VIEW symbols AS
 SELECT symbol.id, symbol.name, symbol.qualified_name, symbol.kind, file.path, symbol.line,
-       symbol.end_line, symbol.signature, symbol.doc, symbol.parent_id
+       symbol.end_line, symbol.signature, symbol.doc, symbol.parent_id,
+       symbol.column, symbol.column + length(symbol.name) AS end_column
 FROM symbol
 JOIN file ON file.id = symbol.file_id;
 
 -- One row per imported module. `target_path` is null if the module is not in the repository.
 CREATE VIEW imports AS
-SELECT file.path, import.line, import.module, target.path AS target_path, import.eager
+SELECT file.path, import.line, import.module, target.path AS target_path, import.eager,
+       import.column, import.column + length(import.module) AS end_column
 FROM import
 JOIN file ON file.id = import.file_id
 LEFT JOIN file AS target ON target.id = import.target_id;
@@ -45,7 +49,8 @@ SELECT file.path, call.line, call.name,
            WHEN call.target_id IS NOT NULL THEN 'resolved'
            WHEN call.unknown THEN 'unknown'
            ELSE 'external'
-       END AS resolution
+       END AS resolution,
+       call.column, call.column + length(call.name) AS end_column
 FROM call_edge AS call
 JOIN file ON file.id = call.file_id
 LEFT JOIN symbol AS caller ON caller.id = call.source_id
@@ -55,7 +60,8 @@ LEFT JOIN file AS callee_file ON callee_file.id = callee.file_id;
 -- One row per resolved mention of a symbol that is not a call, such as a function used as a value,
 -- a type, a field or an imported name.
 CREATE VIEW refs AS
-SELECT file.path, reference.line, reference.name, reference.source_id, reference.target_id
+SELECT file.path, reference.line, reference.name, reference.source_id, reference.target_id,
+       reference.column, reference.column + length(reference.name) AS end_column
 FROM reference_edge AS reference
 JOIN file ON file.id = reference.file_id;
 

@@ -9,6 +9,7 @@
 //! Facts are stored by the position of each field and variant, so a change to the order of either
 //! is a change to the stored format.
 
+mod addresses;
 mod binding;
 mod builder;
 mod decl;
@@ -25,6 +26,7 @@ mod scope;
 mod sites;
 mod slots;
 
+pub use addresses::NameAddress;
 pub use binding::Binding;
 pub use builder::Builder;
 pub use decl::{Class, Decl, DeclKind, Extension, Function, Parameter, ParameterKind};

@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use super::addresses::NameAddress;
 use super::ids::SymbolId;
 
 /// A row's id is its file's id times this, plus a number within the file.
@@ -19,6 +20,11 @@ pub struct Symbol {
     pub parent: Option<SymbolId>,
     /// The line on which the name is written.
     pub line: u32,
+    /// The character of that line at which the name starts, counted from 1. It is `None` if the
+    /// name is not written, as that of an anonymous default export is not.
+    pub column: Option<u32>,
+    /// What the builder finds the column by.
+    pub name_address: NameAddress,
     pub end_line: u32,
     pub signature: String,
     pub doc: Option<String>,

@@ -11,6 +11,8 @@ pub struct Site {
     pub expr: ExprId,
     pub name: NameId,
     pub line: u32,
+    /// As `Symbol::column`.
+    pub column: Option<u32>,
     /// The symbol that holds the site. It is `None` at the top level of the file.
     pub owner: Option<SymbolId>,
 }
@@ -27,6 +29,8 @@ pub enum SiteKind {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Import {
     pub line: u32,
+    /// The column of `module`, as `Symbol::column`.
+    pub column: Option<u32>,
     /// The module's name as it is written.
     pub module: NameId,
     /// A path whose last module is the import's target.

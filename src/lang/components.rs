@@ -59,7 +59,7 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a built-in pattern is valid")
 }
 
-/// A component taken apart. Each part keeps its lines at the numbers that they have in the file.
+/// A component taken apart. Each part keeps the lines and the columns that it has in the file.
 pub struct Component {
     pub script_language: &'static Language,
     pub script: String,
@@ -75,17 +75,17 @@ impl Component {
         for captures in BLOCK.captures_iter(text) {
             let block = captures.get_match();
             markup.push_str(&text[previous_end..block.start()]);
-            push_line_breaks(&mut markup, block.as_str());
+            push_blanks(&mut markup, block.as_str());
 
             let attributes = captures.name("attributes").map_or("", |group| group.as_str());
             if let Some(code) = captures.name("code")
                 && !attributes.contains("json")
             {
-                push_line_breaks(&mut script, &text[previous_end..code.start()]);
+                push_blanks(&mut script, &text[previous_end..code.start()]);
                 script.push_str(code.as_str());
-                push_line_breaks(&mut script, &text[code.end()..block.end()]);
+                push_blanks(&mut script, &text[code.end()..block.end()]);
             } else {
-                push_line_breaks(&mut script, &text[previous_end..block.end()]);
+                push_blanks(&mut script, &text[previous_end..block.end()]);
             }
             if let Some(language) = language_in_attributes(attributes) {
                 script_language = language;
@@ -97,9 +97,11 @@ impl Component {
     }
 }
 
-/// Adds only the line breaks of `skipped` to `text`.
-fn push_line_breaks(text: &mut String, skipped: &str) {
+/// Adds to `text` the white space that leads to the line and the column at which `skipped` ends.
+fn push_blanks(text: &mut String, skipped: &str) {
     text.extend(skipped.matches('\n'));
+    let last_line = skipped.rsplit('\n').next().unwrap_or(skipped);
+    text.extend(last_line.chars().map(|_| ' '));
 }
 
 /// The language that a script's `lang` attribute names, if that is not JavaScript.
@@ -119,6 +121,8 @@ fn read(path: &str, text: &str) -> Result<LoweredFile, String> {
     let component = Component::split(text);
     let mut lowered = (component.script_language.read)(path, &component.script)?;
     add_sites_in_markup(&mut lowered.builder, &component.markup);
+    lowered.builder.locate_names(&component.script);
+    lowered.builder.locate_names(&component.markup);
     Ok(lowered)
 }
 

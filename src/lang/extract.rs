@@ -32,7 +32,8 @@ impl Language {
         text: &str,
         commands: &CompileCommands,
     ) -> Result<ExtractedFile, String> {
-        let LoweredFile { builder, partial, summary } = self.lower(path, text, commands)?;
+        let LoweredFile { mut builder, partial, summary } = self.lower(path, text, commands)?;
+        builder.locate_names(text);
         let (facts, mut outline) = builder.finish();
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));

@@ -1,7 +1,7 @@
 //! How a definition's syntax becomes a symbol, in every language.
 
 use super::syntax::Node;
-use crate::facts::{Builder, Marks, Symbol, SymbolId, SymbolKind};
+use crate::facts::{Builder, Marks, NameAddress, Symbol, SymbolId, SymbolKind};
 use crate::text::{body, clip};
 
 const MAX_SIGNATURE_BYTES: usize = 300;
@@ -48,7 +48,8 @@ pub trait Lowering: Sized {
     }
 }
 
-/// A name, and the line that it is written on.
+/// A name, and the line that it is written on. If `text` is a slice of the file's text, the builder
+/// finds its column too.
 #[derive(Clone, Copy)]
 pub struct DefinedName<'t> {
     pub text: &'t str,
@@ -79,6 +80,8 @@ pub fn new_symbol(
         kind,
         parent: None,
         line: name.line,
+        column: None,
+        name_address: NameAddress::of(name.text),
         end_line: end_line.max(name.line),
         signature: signature_of(header),
         doc,

@@ -7,6 +7,8 @@ use super::unit::FileId;
 pub struct Edge<'u> {
     pub kind: EdgeKind,
     pub line: u32,
+    /// The column at which `name` is written, if it is.
+    pub column: Option<u32>,
     pub name: &'u str,
     /// The row of the symbol that the edge starts at. `None` at the top level of a file.
     pub source: Option<i64>,
@@ -55,6 +57,7 @@ pub enum CallForm {
 #[derive(Debug)]
 pub struct ImportEdge<'u> {
     pub line: u32,
+    pub column: Option<u32>,
     /// The module as it is written.
     pub module: &'u str,
     /// `None` if the module is external or missing.

@@ -9,7 +9,7 @@ use super::edge::{CallForm, Edge, EdgeKind, ImportEdge, Outcome};
 use super::resolver::Resolver;
 use super::unit::Unit;
 use super::world::World;
-use crate::facts::{DeclKind, Key, SiteKind};
+use crate::facts::{DeclKind, Key, Site, SiteKind};
 
 /// What resolving one file gave.
 #[derive(Debug, Default)]
@@ -46,15 +46,16 @@ impl<'a> Resolver<'a> {
         let mut edges_by_expr: Vec<Option<Range<u32>>> = vec![None; unit.facts.exprs.len()];
         for site in &unit.facts.sites {
             self.reset_budget();
-            let line = site.line;
+            let Site { line, column, .. } = *site;
             let name = unit.facts.names.text(site.name);
             let source = site.owner.map(|owner| unit.symbol_row(owner));
-            let edge = |kind, outcome, form| Edge { kind, line, name, source, outcome, form };
+            let edge =
+                |kind, outcome, form| Edge { kind, line, column, name, source, outcome, form };
             if site.kind != SiteKind::Inheritance
                 && let Some(known) = edges_by_expr[site.expr.index()].clone()
             {
                 for index in known {
-                    edges.push(Edge { line, name, source, ..edges[index as usize] });
+                    edges.push(Edge { line, column, name, source, ..edges[index as usize] });
                 }
                 continue;
             }
@@ -103,6 +104,7 @@ impl<'a> Resolver<'a> {
             edges.push(Edge {
                 kind: EdgeKind::ConfiguredOut,
                 line: 0,
+                column: None,
                 name: unit.facts.names.text(decl.name),
                 source: Some(unit.symbol_row(symbol)),
                 outcome: Outcome::External,

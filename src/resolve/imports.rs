@@ -20,6 +20,7 @@ impl<'a> Resolver<'a> {
             let eager = self.is_eager(import);
             let edge_to = |target| ImportEdge {
                 line: import.line,
+                column: import.column,
                 module: unit.facts.names.text(import.module),
                 target,
                 eager,

@@ -48,6 +48,7 @@ impl<'a> Resolver<'a> {
         let edge = |kind, name, source, outcome| Edge {
             kind,
             line: site.line,
+            column: None,
             name,
             source: Some(source),
             outcome,

@@ -141,6 +141,7 @@ impl Writer<'_> {
                 integer(symbol.body_hash),
                 integer(symbol.branches),
                 integer(symbol.marks.bits()),
+                integer_or_null(symbol.column),
             ]
         });
         // SQLite journals a statement that sets several rowids, which costs more than a batch
@@ -188,6 +189,7 @@ impl Writer<'_> {
                 integer_or_null(target),
                 integer(edge.outcome == Outcome::Unknown),
                 integer(edge.form as u8),
+                integer_or_null(edge.column),
             ]
         });
         self.insert_rows("edge", ROWS_PER_INSERT, edges)?;
@@ -201,6 +203,7 @@ impl Writer<'_> {
                 integer_or_null(import.target.map(|target| target.0)),
                 integer(import.eager),
                 integer(import.is_dynamic),
+                integer_or_null(import.column),
             ]
         });
         self.insert_rows("import", ROWS_PER_INSERT, imports)

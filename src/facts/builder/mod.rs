@@ -2,6 +2,7 @@
 //!
 //! `state` defines the `Builder`, and each of the other files adds one group of methods to it.
 
+mod columns;
 mod control_flow;
 mod declarations;
 mod expressions;

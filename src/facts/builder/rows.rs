@@ -1,6 +1,7 @@
 //! Adding what becomes rows of the index: symbols, sites and imports.
 
 use super::state::Builder;
+use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::expr::Expr;
 use crate::facts::ids::{DeclId, ExprId, SymbolId};
 use crate::facts::outline::Symbol;
@@ -17,6 +18,7 @@ impl Builder {
         };
         let index = self.outline.len();
         self.facts.slots.push(Slot::new(index, &symbol));
+        self.locate_later(symbol.name_address, Row::Symbol(index));
         self.outline.push(symbol);
         SymbolId::at(index)
     }
@@ -26,9 +28,11 @@ impl Builder {
     }
 
     /// Adds a mention of `name` under the current owner. The resolver finds what `expr` leads to.
+    /// To have a column, the name must be a slice of the file's text and not a copy.
     pub fn add_site(&mut self, kind: SiteKind, expr: ExprId, name: &str, line: u32) {
+        self.locate_later(NameAddress::of(name), Row::Site(self.facts.sites.len()));
         let name = self.intern(name);
-        self.facts.sites.push(Site { kind, expr, name, line, owner: self.owner });
+        self.facts.sites.push(Site { kind, expr, name, line, column: None, owner: self.owner });
     }
 
     /// Asks the resolver for the inheritance edges of a class or an extension.
@@ -39,16 +43,18 @@ impl Builder {
 
     /// Adds an import statement. `Import` explains the arguments.
     pub fn add_import(&mut self, line: u32, module: &str, expr: ExprId, eager: bool) {
+        self.locate_later(NameAddress::of(module), Row::Import(self.facts.imports.len()));
         let module = self.intern(module);
-        let import = Import { line, module, expr, eager, is_dynamic: false, kept_for: None };
+        let import =
+            Import { line, column: None, module, expr, eager, is_dynamic: false, kept_for: None };
         self.facts.imports.push(import);
     }
 
     /// Adds an import that a call makes, such as `import("./cart")`.
     pub fn add_dynamic_import(&mut self, line: u32, module: &str, expr: ExprId) {
-        let module = self.intern(module);
-        let import = Import { line, module, expr, eager: false, is_dynamic: true, kept_for: None };
-        self.facts.imports.push(import);
+        let index = self.facts.imports.len();
+        self.add_import(line, module, expr, false);
+        self.import_mut(index).is_dynamic = true;
     }
 
     pub fn import_mut(&mut self, index: usize) -> &mut Import {

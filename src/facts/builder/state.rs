@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::facts::addresses::UnlocatedName;
 use crate::facts::binding::Binder;
 use crate::facts::file::Facts;
 use crate::facts::flags::{Flags, Spaces};
@@ -17,6 +18,7 @@ pub struct Builder {
     pub(super) binder: Binder,
     name_ids: FxHashMap<Name, NameId>,
     pub(super) shared_exprs: FxHashMap<SharedExpr, ExprId>,
+    pub(super) unlocated_names: Vec<UnlocatedName>,
     /// The scope that names are now used and declared in.
     pub scope: ScopeId,
     /// The point that control has reached.
@@ -53,6 +55,7 @@ impl Default for Builder {
             binder: Binder::new(),
             name_ids: FxHashMap::from_iter([(Name::of(""), NameId::EMPTY)]),
             shared_exprs: FxHashMap::default(),
+            unlocated_names: Vec::new(),
             scope: ScopeId::ROOT,
             flow: FlowId::START,
             owner: None,
