@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The content of the index depends on these, so it is built again whenever one of them changes.
-const INDEX_SOURCES: [&str; 9] = [
+const INDEX_SOURCES: [&str; 10] = [
     "Cargo.lock",
     "schema",
     "src/text",
@@ -16,6 +16,7 @@ const INDEX_SOURCES: [&str; 9] = [
     "src/resolve",
     "src/store",
     "src/repo",
+    "src/libraries",
     "src/index",
 ];
 

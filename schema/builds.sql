@@ -27,3 +27,9 @@ CREATE TABLE compile_database (
     skipped  TEXT,              -- why it is not used, or null
     commands BLOB NOT NULL      -- its include folders and macros
 );
+
+-- What was asked of the disk to find and read the installed libraries, with the answers.
+CREATE TABLE library_observation (
+    ecosystem    TEXT PRIMARY KEY,  -- such as python or npm
+    observations BLOB NOT NULL
+);

@@ -29,6 +29,8 @@ mod store;
 
 mod repo;
 
+mod libraries;
+
 mod transcripts;
 
 mod models;

@@ -14,6 +14,7 @@ mod history;
 pub mod inspect;
 mod invalidation;
 mod jobs;
+mod library_state;
 pub mod lookup;
 mod named_manifests;
 mod overlay;

@@ -12,6 +12,7 @@ use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
 use crate::facts::{Facts, Name};
 use crate::lang::{Language, Layout, Manifest, Manifests};
+use crate::libraries::Libraries;
 use crate::resolve::{
     FileId, Mention, Shortfall, Unit, World, has_requirements, mentions, shortfalls,
 };
@@ -88,6 +89,14 @@ impl<'v> Overlay<'v> {
 
     pub(super) fn world(&self) -> &dyn World {
         &self.world
+    }
+
+    pub fn libraries(&self) -> &Libraries {
+        &self.world.libraries
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.world.layout()
     }
 
     pub fn unit(&self, path: &str) -> Option<&Unit> {
@@ -210,8 +219,10 @@ impl<'v> OverlayBuilder<'_, 'v> {
         let unchanged =
             indexed_files.filter(|file| !self.versions.contains_key(file.path.as_str()));
         let layout = Layout::new(self.manifests, Arc::clone(&self.reader.compile_commands));
+        let libraries = Libraries::new(&self.reader.repo);
+        let stored_facts = Some(self.stored_facts);
         let world =
-            IndexWorld::new(unchanged.cloned(), self.fresh, layout, Some(self.stored_facts));
+            IndexWorld::new(unchanged.cloned(), self.fresh, layout, libraries, stored_facts);
         let positions = self.invalidation.stale_files(&world, store)?;
         let stale =
             positions.into_iter().map(|position| world.files[position].path.clone()).collect();

@@ -6,6 +6,7 @@ use rayon::ThreadPool;
 
 use super::attributes::overrides_after_sweep;
 use super::compile_commands::{self, CompileDatabase};
+use super::library_state::LibraryState;
 use super::progress::Progress;
 use super::summary::{Summary, seconds_since};
 use super::sweep::{Changes, Sweeper};
@@ -14,6 +15,7 @@ use super::update;
 use super::update_context::UpdateContext;
 use crate::error::{Error, Kind, Result};
 use crate::lang::{Overrides, pack};
+use crate::libraries::settings_fingerprint;
 use crate::repo::{Filter, IndexedTree, Repo};
 use crate::store::{Store, Writer, query};
 
@@ -73,7 +75,8 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
     if is_limited && plan.files_to_read(has_new_commands) > MAX_FILES_OF_SMALL_UPDATE {
         return Err(Error::new(Kind::Busy, "the index is far behind").with_hint("run `loom index`"));
     }
-    let mut summary = if plan.changes.is_empty() && !has_new_commands {
+    let is_current = plan.changes.is_empty() && !has_new_commands && plan.libraries.is_settled();
+    let mut summary = if is_current {
         Summary { files: plan.known.files.len(), ..Summary::default() }
     } else {
         refresher.apply(plan, generation)?
@@ -90,16 +93,21 @@ struct Plan {
     changes: Changes,
     overrides: Overrides,
     compile_database: Option<CompileDatabase>,
+    libraries: LibraryState,
 }
 
 impl Plan {
-    /// At most how many files the update would have to read or remove.
+    /// At most how many files the update would have to read, resolve again or remove.
     fn files_to_read(&self, has_new_commands: bool) -> usize {
         let Changes { maybe_changed, added, removed, .. } = &self.changes;
         let mut count = maybe_changed.len() + added.len() + removed.len();
         if has_new_commands {
             let files = self.known.files.iter();
             count += files.filter(|file| compile_commands::is_c_file(file)).count();
+        }
+        for &dialect in &self.libraries.changed_dialects {
+            let languages = self.known.files.iter().filter_map(|file| file.language);
+            count += languages.filter(|language| language.dialect.name == dialect).count();
         }
         count
     }
@@ -125,8 +133,10 @@ impl<'r> Refresher<'r> {
         };
         if let Some(stored_version) = readable_index_version(self.store)? {
             // The version depends on `.gitattributes` files, which only the sweep finds.
-            let plan = self.plan_from(Some(self.store), only_paths)?;
+            let mut plan = self.plan_from(Some(self.store), only_paths)?;
             if stored_version == self.index_version(&plan.overrides) {
+                plan.libraries =
+                    LibraryState::check(self.repo, self.store, self.pool, plan.changes.clock)?;
                 return Ok(plan);
             }
         }
@@ -138,15 +148,18 @@ impl<'r> Refresher<'r> {
         let (known, changes) = sweeper.sweep(self.pool, index)?;
         let overrides = overrides_after_sweep(self.repo, &known, &changes)?;
         let compile_database = CompileDatabase::find(self.repo, &known, &changes, &overrides);
-        Ok(Plan { known, changes, overrides, compile_database })
+        Ok(Plan { known, changes, overrides, compile_database, libraries: LibraryState::default() })
     }
 
     /// Everything, besides the files, that the index depends on. If it changes, the index is built
     /// again.
     fn index_version(&self, overrides: &Overrides) -> String {
         format!(
-            "{CODE_VERSION} {} {:x} {:x}",
-            self.filter.fingerprint, self.parsers_fingerprint, overrides.fingerprint
+            "{CODE_VERSION} {} {:x} {:x} {:x}",
+            self.filter.fingerprint,
+            self.parsers_fingerprint,
+            overrides.fingerprint,
+            settings_fingerprint(self.repo)
         )
     }
 
@@ -157,7 +170,7 @@ impl<'r> Refresher<'r> {
             // Another process wrote before this one had the lock.
             plan = self.plan()?;
         }
-        let Plan { known, changes, overrides, compile_database } = plan;
+        let Plan { known, changes, overrides, compile_database, libraries } = plan;
         let context = UpdateContext {
             repo: self.repo,
             overrides: &overrides,
@@ -167,7 +180,7 @@ impl<'r> Refresher<'r> {
             pool: self.pool,
             progress: self.progress,
         };
-        let summary = update::run(context, known, changes)?;
+        let summary = update::run(context, known, changes, libraries)?;
         if summary.rebuilt {
             writer.set_state("index", &self.index_version(&overrides))?;
             writer.run(query!("trace/adopt"), [])?;

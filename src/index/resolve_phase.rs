@@ -3,6 +3,7 @@
 
 use indicatif::ProgressBar;
 
+use super::library_state::LibraryState;
 use super::parse_phase::ParsedFiles;
 use super::summary::Summary;
 use super::threads::pipeline;
@@ -10,6 +11,7 @@ use super::update_context::UpdateContext;
 use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
 use crate::lang::Layout;
+use crate::libraries::Libraries;
 use crate::repo::IndexedTree;
 use crate::resolve::{EdgeKind, Resolved, World, resolve};
 use crate::store::FactsReader;
@@ -24,13 +26,15 @@ pub fn run(
     known: IndexedTree,
     parsed: ParsedFiles,
     stored_facts: Option<FactsReader>,
+    library_state: &mut LibraryState,
     summary: &mut Summary,
 ) -> Result<()> {
     let UpdateContext { store, writer, pool, .. } = context;
     let ParsedFiles { fresh, replaced, manifests, compile_commands, invalidation } = parsed;
     let unchanged = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
     let layout = Layout::new(manifests, compile_commands);
-    let mut world = IndexWorld::new(unchanged, fresh, layout, stored_facts);
+    let libraries = Libraries::new(context.repo);
+    let mut world = IndexWorld::new(unchanged, fresh, layout, libraries, stored_facts);
     summary.files = world.files.len();
     if invalidation.has_layout_change() {
         writer.replace_projects(world.projects())?;
@@ -57,6 +61,7 @@ pub fn run(
     phase.bar.inc_length(stale_files.len() as u64);
     phase.resolve_files(&mut world, stale_files, |_| Ok(()))?;
 
+    library_state.add_observations_of(&world.libraries);
     let outcome = world.check();
     world.close_store();
     // Freeing the facts takes a while, and nothing needs to wait for it.

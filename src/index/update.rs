@@ -9,6 +9,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::compile_commands;
+use super::library_state::LibraryState;
 use super::parse_phase::{self, ParsedFiles};
 use super::resolve_phase;
 use super::summary::{Summary, seconds_since};
@@ -24,6 +25,7 @@ pub fn run(
     context: UpdateContext,
     mut known: IndexedTree,
     mut changes: Changes,
+    mut libraries: LibraryState,
 ) -> Result<Summary> {
     let UpdateContext { repo, store, writer, .. } = context;
     let is_full_build = known.folders.is_empty();
@@ -54,16 +56,21 @@ pub fn run(
         parse_phase::run(context, &known, &changes, commands, stored_facts.as_ref(), &mut summary)?;
     summary.phases.parse = seconds_since(parse_started);
 
+    for &dialect in &libraries.changed_dialects {
+        parsed.invalidation.note_layout_change(dialect);
+    }
     if has_new_commands {
         // Any `#include` may now lead to another file.
         parsed.invalidation.note_layout_change(CompileCommands::dialect().name);
-    } else if !summary.has_changes() {
+    } else if !summary.has_changes() && libraries.changed_dialects.is_empty() {
+        libraries.save(writer)?;
         return Ok(summary);
     }
 
     let resolve_started = Instant::now();
     let audit_subject = only_changed_path(&parsed, &summary);
-    resolve_phase::run(context, known, parsed, stored_facts, &mut summary)?;
+    resolve_phase::run(context, known, parsed, stored_facts, &mut libraries, &mut summary)?;
+    libraries.save(writer)?;
     summary.phases.resolve = seconds_since(resolve_started);
 
     if is_full_build {

@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 use super::world_tables::{FilesByName, ProviderTable};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Key};
-use crate::lang::{Language, Layout, ProjectId, Projects};
-use crate::resolve::{FileId, Include, Unit, World};
+use crate::lang::{Dialect, Files, Language, Layout, ModuleLocation, ProjectId, Projects};
+use crate::libraries::Libraries;
+use crate::resolve::{FileId, Include, Unit, World, is_library_path};
 use crate::store::{FactsReader, KnownFile, Packed};
 use crate::text::paths::child;
 
@@ -61,6 +62,7 @@ type LazyPerFile<T> = OnceLock<Vec<OnceLock<T>>>;
 pub struct IndexWorld {
     /// Every file, sorted by path.
     pub files: Vec<WorldFile>,
+    pub libraries: Libraries,
     layout: Layout,
     /// It is `None` if every file is fresh.
     stored_facts: Option<FactsReader>,
@@ -87,6 +89,7 @@ impl IndexWorld {
         unchanged: impl Iterator<Item = KnownFile>,
         mut fresh: Vec<WorldFile>,
         layout: Layout,
+        libraries: Libraries,
         stored_facts: Option<FactsReader>,
     ) -> Self {
         fresh.sort_by(|left, right| left.path.cmp(&right.path));
@@ -105,6 +108,7 @@ impl IndexWorld {
         }
         Self {
             files,
+            libraries,
             layout,
             stored_facts,
             fresh_providers: ProviderTable::new(providers),
@@ -156,12 +160,16 @@ impl IndexWorld {
 
     /// The size of all the facts that are unpacked now.
     pub fn unpacked_bytes(&self) -> usize {
-        self.unpacked_bytes.load(Ordering::Relaxed)
+        self.unpacked_bytes.load(Ordering::Relaxed) + self.libraries.unpacked_bytes()
     }
 
     /// Evicts the units that were used longest ago, until at most `max_bytes` are unpacked. It
     /// returns them, since freeing them takes a while and can be done on another thread.
     pub fn evict_down_to(&mut self, max_bytes: usize) -> impl Send + use<> {
+        if self.libraries.unpacked_bytes() > max_bytes / 2 {
+            self.libraries.evict_all();
+        }
+        let max_bytes = max_bytes - self.libraries.unpacked_bytes();
         let mut unpacked: Vec<&mut WorldFile> =
             self.files.iter_mut().filter(|file| file.unit.get().is_some()).collect();
         unpacked.sort_by_key(|file| file.last_use.load(Ordering::Relaxed));
@@ -250,22 +258,37 @@ impl IndexWorld {
 
 impl World for IndexWorld {
     fn has_file(&self, path: &str) -> bool {
+        if is_library_path(path) {
+            return self.libraries.has_file(path);
+        }
         self.file(path).is_some()
     }
 
     fn has_folder(&self, path: &str) -> bool {
+        if is_library_path(path) {
+            return self.libraries.has_folder(path);
+        }
         has_file_under(path, &self.files, |file| &file.path)
     }
 
     fn unit(&self, path: &str) -> Option<&Unit> {
+        if is_library_path(path) {
+            return self.unit_by_id(self.id_of(path)?);
+        }
         self.file(path).map(|file| self.unit_of(file))
     }
 
     fn id_of(&self, path: &str) -> Option<FileId> {
+        if is_library_path(path) {
+            return self.libraries.id_of(path);
+        }
         self.file(path).map(|file| file.id)
     }
 
     fn unit_by_id(&self, id: FileId) -> Option<&Unit> {
+        if id.is_library() {
+            return self.libraries.unit(&self.layout, id);
+        }
         self.file_by_id(id).map(|file| self.unit_of(file))
     }
 
@@ -305,6 +328,35 @@ impl World for IndexWorld {
         let cache = self.projects_of_files.get_or_init(|| vec![OnceLock::new(); self.files.len()]);
         cache[position as usize]
             .get_or_init(|| self.projects().compiling(&file.path, language.dialect.name))
+    }
+
+    fn locate_library(
+        &self,
+        dialect: &Dialect,
+        module: &str,
+        importer: &str,
+        repository: &mut dyn Files,
+    ) -> Option<ModuleLocation> {
+        self.libraries.locate(&self.layout, dialect, module, importer, repository)
+    }
+
+    fn locate_library_child(
+        &self,
+        parent: &str,
+        name: &str,
+        repository: &mut dyn Files,
+    ) -> Option<ModuleLocation> {
+        self.libraries.locate_child(&self.layout, parent, name, repository)
+    }
+
+    fn library_providers(
+        &self,
+        dialect: &Dialect,
+        importer: &str,
+        subject: &str,
+        key: Key,
+    ) -> Vec<FileId> {
+        self.libraries.providers(&self.layout, dialect, importer, subject, key)
     }
 }
 

@@ -73,6 +73,9 @@ pub use origin::{Origin, origin};
 pub use overrides::Overrides;
 pub use platform::{Platforms, is_other_platform};
 pub use projects::{ProjectId, Projects, UsingKind};
-pub use python::{pytest_settings_files, statement_depths};
+pub use python::{
+    is_project as is_python_project, is_stubbed_module as is_stubbed_python_module,
+    module_at as python_module_at, pytest_settings_files, statement_depths,
+};
 pub use regions::Region;
 pub use test_files::is_test;

@@ -34,6 +34,12 @@ pub struct FileContent {
     content: Content,
 }
 
+impl From<Content> for FileContent {
+    fn from(content: Content) -> Self {
+        Self { content }
+    }
+}
+
 impl FileContent {
     pub(super) fn new(bytes: Vec<u8>) -> Self {
         Self { content: bytes.into() }

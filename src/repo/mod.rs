@@ -47,4 +47,4 @@ pub use provenance::was_in_use_at;
 pub use repository::Repo;
 pub use settings::{SettingDescription, Settings};
 pub use stamp::{Clock, FileTime, Stamper, UNTRUSTED};
-pub use writing::{replace_file, write_privately};
+pub use writing::{create_private_folder, replace_file, write_privately};

@@ -155,6 +155,10 @@ impl Repo {
         Some(self.environment.data_folder.as_ref()?.join(name))
     }
 
+    pub fn home_folder(&self) -> Option<&Path> {
+        self.environment.home.as_deref()
+    }
+
     /// The folder of the parsers that the user has installed. No repository has a say in it.
     pub fn parser_folder(&self) -> Option<PathBuf> {
         self.data_path("parsers")

@@ -32,14 +32,19 @@ fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
 /// Writes a file, and makes any missing folder above it so that only its owner can open it.
 pub fn write_privately(path: &Path, text: &str) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|cause| {
+    create_private_folder(folder).map_err(|cause| {
         Error::io(format_args!("write to {}", folder.display()), cause)
             .with_hint("set LOOM_HOME to a folder that you can write to")
     })?;
     replace_file(path, text)
+}
+
+/// Makes a folder, and any that is missing above it, so that only its owner can open it.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 #[cfg(test)]

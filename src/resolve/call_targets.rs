@@ -146,7 +146,7 @@ impl<'a> Resolver<'a> {
     fn add_target(&self, def: Def<'a>, targets: &mut CallTargets) {
         match self.row_of(def) {
             Some(row) => targets.add_row(row),
-            None if self.is_in_stub(def) => targets.may_be_external = true,
+            None if def.is_external() => targets.may_be_external = true,
             None => targets.may_be_unknown = true,
         }
     }
@@ -161,6 +161,13 @@ impl<'a> Resolver<'a> {
             Meaning::Value(ty) => return self.add_targets_of_value(ty, arguments, targets),
             Meaning::Declared(member) => member,
         };
+        // Whatever a library's variable holds, calling it is a call into that library.
+        if member.def.is_in_library() && member.def.is_variable() {
+            let mut held = CallTargets::default();
+            let ty = self.type_of_member(member);
+            self.add_targets_of_value(ty, arguments, &mut held);
+            return targets.merge(CallTargets { rows: held.rows, ..CallTargets::external() });
+        }
         match member.def.decl().kind {
             DeclKind::Macro { .. } => self.add_target(member.def, targets),
             // A parameter's default is only one of the functions that it may hold.
@@ -294,7 +301,7 @@ impl<'a> Resolver<'a> {
         let is_method = member.def.has_flag(Flags::TAKES_RECEIVER);
         match &owner.decl().kind {
             DeclKind::Extension(extension)
-                if extension.interface.is_some() && !self.is_in_stub(owner) =>
+                if extension.interface.is_some() && !owner.is_external() =>
             {
                 // `io::Error::from(x)` has many more implementations than the repository's, so
                 // some argument must speak for this one.

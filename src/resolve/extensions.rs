@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
             self.prefer(&mut members, |this, Member { def, .. }| {
                 this.is_active(def) && (def.unit == this.current || this.is_module_active(def.unit))
             });
-            self.prefer(&mut members, |this, member| !this.is_in_stub(member.def));
+            self.prefer(&mut members, |_, member| !member.def.is_external());
             self.prefer(&mut members, |_, member| {
                 member.owner().is_none_or(|extension| !extension.has_flag(Flags::BY_REFERENCE))
             });
@@ -154,7 +154,7 @@ impl<'a> Resolver<'a> {
             if defaults.iter().any(|member| member.def.is_function()) {
                 return Ok(self.meanings_of_members(defaults, lookup.query.spaces));
             }
-            if self.is_in_stub(interface) {
+            if interface.is_external() {
                 miss = Miss::External;
             }
         }
@@ -271,8 +271,8 @@ impl<'a> Resolver<'a> {
         for &(parameter, argument) in bindings {
             for &bound in self.upper_bound(Ty::Parameter(parameter)).parts() {
                 if let (Ty::Instance(interface, _), Ty::Instance(class, _)) = (bound, argument)
-                    && !self.is_in_stub(interface)
-                    && !self.is_in_stub(class)
+                    && !interface.is_external()
+                    && !class.is_external()
                     && self.upcast(argument, interface).is_none()
                 {
                     return false;

@@ -105,7 +105,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn may_be_repository_type(&self, ty: Ty<'a>) -> bool {
         match ty {
-            Ty::Instance(class, _) => !self.is_in_stub(class),
+            Ty::Instance(class, _) => !class.is_external(),
             Ty::ExternalValue(..) | Ty::Null => false,
             _ => true,
         }
@@ -113,22 +113,22 @@ impl<'a> Resolver<'a> {
 
     /// The class of the repository that `ty` is an instance of.
     pub(super) fn repository_class_of(&self, ty: Ty<'a>) -> Option<Def<'a>> {
-        ty.instance_class().filter(|&class| !self.is_in_stub(class) && class.is_class())
+        ty.instance_class().filter(|&class| !class.is_external() && class.is_class())
     }
 
     /// Whether `class` inherits from anything that the repository does not declare.
     pub(super) fn has_external_base(&mut self, class: Def<'a>) -> bool {
         let ancestors = self.ancestors(class);
-        ancestors.iter().any(|base| base.instance_class().is_none_or(|base| self.is_in_stub(base)))
+        ancestors.iter().any(|base| base.instance_class().is_none_or(|base| base.is_external()))
     }
 
     /// Whether none of a value's external members can give a type of the repository.
     pub(super) fn external_members_stay_external(&mut self, ty: Ty<'a>) -> bool {
         match self.upper_bound(ty) {
-            Ty::Instance(class, _) | Ty::Super(class, _) if !self.is_in_stub(class) => {
+            Ty::Instance(class, _) | Ty::Super(class, _) if !class.is_external() => {
                 let ancestors = self.ancestors(class);
                 let may_hold_repository_type = |ancestor: &Ty<'a>| match ancestor {
-                    Ty::Instance(base, bindings) => self.is_in_stub(*base) && !bindings.is_empty(),
+                    Ty::Instance(base, bindings) => base.is_external() && !bindings.is_empty(),
                     Ty::ExternalValue(_, arguments) => !arguments.is_empty(),
                     _ => true,
                 };
@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
         for _ in 0..MAX_INSPECTED_PARTS {
             let Some(part) = pending.pop() else { return true };
             match part.widened() {
-                Ty::Instance(class, bindings) if self.is_in_stub(class) => {
+                Ty::Instance(class, bindings) if class.is_external() => {
                     pending.extend(bindings.iter().map(|&(_, argument)| argument));
                 }
                 Ty::ExternalValue(_, parts) | Ty::Tuple(parts) | Ty::Union(parts) => {

@@ -20,7 +20,7 @@ impl<'a> Resolver<'a> {
         if after.is_none() {
             best = self.members_in(class, bindings, lookup);
         }
-        let mut miss = if self.is_in_stub(class) { Miss::External } else { Miss::Absent };
+        let mut miss = if class.is_external() { Miss::External } else { Miss::Absent };
         let needs_ancestors = best.is_empty() || self.can_bases_add_to(&best, lookup);
         let ancestors = if needs_ancestors { self.ancestors_after(class, after) } else { &[] };
         for &ancestor in ancestors {
@@ -33,7 +33,8 @@ impl<'a> Resolver<'a> {
                 }
                 continue;
             };
-            if self.is_in_stub(base) && !base.has_flag(Flags::INTERFACE) {
+            // A library may make members on demand, and its interfaces may have more elsewhere.
+            if base.is_in_library() || (base.is_external() && !base.has_flag(Flags::INTERFACE)) {
                 miss = miss.max(Miss::External);
             }
             // Most bases lack the member, so their bindings are not worth composing.

@@ -88,7 +88,7 @@ impl<'a> Resolver<'a> {
             _ if self.dialect.has_packages => meaning.members().first()?.def.unit,
             _ => return None,
         };
-        if unit == self.stub {
+        if unit.is_external() {
             return Some(ImportedFiles::new());
         }
         Some(ImportedFiles::from_slice(&[unit.id]))

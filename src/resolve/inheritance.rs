@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
     fn callable_from_outside(&mut self, declaration: Def<'a>) -> Vec<Def<'a>> {
         self.reset_budget();
         let mut is_external = |base| match self.type_of(declaration.unit, base) {
-            Ty::Instance(class, _) => self.is_in_stub(class) && !self.is_root_class(class),
+            Ty::Instance(class, _) => class.is_external() && !self.is_root_class(class),
             _ => true,
         };
         match &declaration.decl().kind {
@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
         if self.dialect.has_structural_interfaces() {
             ancestors.clear();
         }
-        ancestors.retain(|&ancestor| !self.is_in_stub(ancestor));
+        ancestors.retain(|&ancestor| !ancestor.is_external());
         ancestors
     }
 

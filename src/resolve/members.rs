@@ -222,7 +222,7 @@ impl<'a> Resolver<'a> {
                 let lookup = MemberLookup { access: Access::OnClass, ..lookup };
                 self.search_hierarchy(def.sibling(shape), &[], lookup, None)
             }
-            None if self.is_in_stub(def) => Err(Miss::External),
+            None if def.is_external() => Err(Miss::External),
             None => Err(Miss::Absent),
         }
     }

@@ -1,4 +1,5 @@
-//! A repository that exists only in memory, for tests. It needs no database and no disk.
+//! A repository that exists only in memory, for tests. It needs no database and no disk, and has
+//! no libraries installed.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -8,7 +9,8 @@ use super::unit::{FileId, Include, Unit};
 use super::world::World;
 use crate::facts::{Facts, Key};
 use crate::lang::{
-    self, ExtractedFile, FileClass, Layout, Manifest, Manifests, ProjectId, Projects, classify,
+    self, Dialect, ExtractedFile, FileClass, Files, Layout, Manifest, Manifests, ModuleLocation,
+    ProjectId, Projects, classify,
 };
 use crate::text::paths::{child, file_name, folder_of};
 
@@ -137,5 +139,23 @@ impl World for MemoryWorld {
 
     fn projects_of(&self, id: FileId) -> &[ProjectId] {
         self.file_by_id(id).map_or(&[], |file| &file.projects)
+    }
+
+    fn locate_library(
+        &self,
+        _: &Dialect,
+        _: &str,
+        _: &str,
+        _: &mut dyn Files,
+    ) -> Option<ModuleLocation> {
+        None
+    }
+
+    fn locate_library_child(&self, _: &str, _: &str, _: &mut dyn Files) -> Option<ModuleLocation> {
+        None
+    }
+
+    fn library_providers(&self, _: &Dialect, _: &str, _: &str, _: Key) -> Vec<FileId> {
+        Vec::new()
     }
 }

@@ -311,7 +311,7 @@ impl<'a> Resolver<'a> {
                     place: LookupScope::Closed,
                 })
             }
-            Ty::Module(module, _) if module != self.stub => {
+            Ty::Module(module, _) if !module.is_external() => {
                 ControlFlow::Continue(LookupScope::closed_if(self.is_closed_module(module)))
             }
             Ty::Folder(_) | Ty::Package(..) => ControlFlow::Continue(LookupScope::Open),
@@ -341,7 +341,7 @@ impl<'a> Resolver<'a> {
             _ => {
                 let bound = self.upper_bound(ty);
                 let mut classes = bound.parts().iter().filter_map(|part| part.instance_class());
-                classes.any(|class| !self.is_in_stub(class))
+                classes.any(|class| !class.is_external())
             }
         }
     }
@@ -350,7 +350,7 @@ impl<'a> Resolver<'a> {
     fn lacks_default_export(&self, module: &Unit) -> bool {
         let facts = &module.facts;
         let Some(module_value) = self.dialect.module_value else { return false };
-        if module == self.stub || facts.exports == ScopeId::ROOT {
+        if module.is_external() || facts.exports == ScopeId::ROOT {
             return false;
         }
         let exports = |name| facts.members_named(facts.exports, Name::of(name)).next().is_some();

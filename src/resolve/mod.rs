@@ -13,6 +13,7 @@
 // The data that the resolver works on.
 mod arguments;
 mod edge;
+mod library;
 mod lookup;
 mod resolver;
 mod type_equality;
@@ -73,6 +74,7 @@ mod specification;
 
 pub use edge::{CallForm, EdgeKind, Outcome};
 pub use edges::{Resolved, resolve};
+pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use mentions::{ArgumentMatch, LookupScope, Mention, MentionKind, Target, mentions};
 pub use modules::DEFAULT_EXPORT;
 pub use requirements::Occasion;

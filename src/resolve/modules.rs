@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, PoisonError};
 
+use super::library::is_library_path;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::types::{Def, Meaning, Meanings, Ty};
 use super::unit::{FileId, ImportLocation, Unit};
 use super::world::World;
 use crate::facts::{Flags, Key, Name, NameId, ScopeId, Spaces};
-use crate::lang::{Files, ModuleLocation};
+use crate::lang::{Files, Layout, ModuleLocation};
 
 /// The export that an import without braces takes.
 pub const DEFAULT_EXPORT: &str = "default";
@@ -33,6 +34,23 @@ impl Files for RecordingFiles<'_> {
     fn named(&mut self, name: &str) -> Vec<&str> {
         self.reads.push(Key::file_named(name));
         self.world.paths_named(name)
+    }
+}
+
+/// What a library's file sees when its language searches for a module: nothing of the repository.
+struct LibraryFiles<'w>(&'w dyn World);
+
+impl Files for LibraryFiles<'_> {
+    fn has_file(&mut self, path: &str) -> bool {
+        is_library_path(path) && self.0.has_file(path)
+    }
+
+    fn has_folder(&mut self, path: &str) -> bool {
+        is_library_path(path) && self.0.has_folder(path)
+    }
+
+    fn named(&mut self, _name: &str) -> Vec<&str> {
+        Vec::new()
     }
 }
 
@@ -77,15 +95,42 @@ impl<'a> Resolver<'a> {
         let located = if unit == self.stub {
             ModuleLocation::Missing
         } else {
-            (self.dialect.locate)(text, &unit.path, self.world.layout(), &mut files)
+            self.locate(unit, text, &mut files)
         };
         let location = Arc::new(ImportLocation { located, reads: files.reads });
         Arc::clone(lock_cache().entry(name).or_insert(location))
     }
 
+    fn locate(&self, unit: &Unit, text: &str, files: &mut RecordingFiles) -> ModuleLocation {
+        let Self { world, dialect, .. } = *self;
+        if unit.library.is_some() {
+            return world.locate_library(dialect, text, &unit.path, files).unwrap_or_else(|| {
+                (dialect.locate)(text, &unit.path, &Layout::default(), &mut LibraryFiles(world))
+            });
+        }
+        match (dialect.locate)(text, &unit.path, world.layout(), files) {
+            ModuleLocation::External => {
+                let installed = world.locate_library(dialect, text, &unit.path, files);
+                installed.unwrap_or(ModuleLocation::External)
+            }
+            // An installed module wins over a plain folder that merely has its name.
+            folder @ ModuleLocation::Folder(_) if !text.starts_with('.') => {
+                match world.locate_library(dialect, text, &unit.path, files) {
+                    Some(file @ ModuleLocation::File(_)) => file,
+                    _ => folder,
+                }
+            }
+            located => located,
+        }
+    }
+
     fn module_at(&mut self, from: &'a Unit, located: &ModuleLocation, text: &'a str) -> Ty<'a> {
         match located {
-            ModuleLocation::File(path) => self.module_in_file(path).unwrap_or(Ty::Unknown),
+            ModuleLocation::File(path) => match self.module_in_file(path) {
+                Some(module) => module,
+                None if is_library_path(path) => self.external_name("", text),
+                None => Ty::Unknown,
+            },
             ModuleLocation::Folder(path) => Ty::Folder(self.arena.alloc_str(path)),
             ModuleLocation::Package(name) => Ty::Package(from, self.arena.alloc_str(name)),
             ModuleLocation::Stub(None) => Ty::Module(self.stub, ScopeId::ROOT),
@@ -100,6 +145,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn module_in_file(&mut self, path: &str) -> Option<Ty<'a>> {
+        // A change to any library resolves the whole dialect again, so it needs no keys.
+        if is_library_path(path) {
+            return self.world.unit(path).map(|unit| Ty::Module(unit, unit.facts.exports));
+        }
         self.reads.insert(Key::path(path));
         let unit = self.world.unit(path)?;
         self.reads.insert(Key::globs(unit.path_name));
@@ -116,6 +165,22 @@ impl<'a> Resolver<'a> {
 
     /// What `module.name` means.
     pub(super) fn module_member(
+        &mut self,
+        unit: &'a Unit,
+        scope: ScopeId,
+        query: NameQuery<'a>,
+    ) -> Meanings<'a> {
+        let meanings = self.offered_by_module(unit, scope, query);
+        match &unit.library {
+            // A library may make the name on demand, or in compiled code.
+            Some(library) if meanings.iter().all(|&meaning| meaning == Meaning::UNKNOWN) => {
+                Meaning::Value(self.external_name(&library.import_path, query.text)).alone()
+            }
+            _ => meanings,
+        }
+    }
+
+    fn offered_by_module(
         &mut self,
         unit: &'a Unit,
         scope: ScopeId,
@@ -170,7 +235,13 @@ impl<'a> Resolver<'a> {
     pub(super) fn child_module(&mut self, parent_path: &str, query: NameQuery<'a>) -> Meanings<'a> {
         let Some(locate_child) = self.dialect.locate_child else { return Meanings::new() };
         let mut files = RecordingFiles { world: self.world, reads: Vec::new() };
-        let located = locate_child(parent_path, query.text, &mut files);
+        let located = if is_library_path(parent_path) {
+            self.world.locate_library_child(parent_path, query.text, &mut files).unwrap_or_else(
+                || locate_child(parent_path, query.text, &mut LibraryFiles(self.world)),
+            )
+        } else {
+            locate_child(parent_path, query.text, &mut files)
+        };
         self.reads.extend(files.reads);
         match self.module_at(self.current, &located, query.text) {
             Ty::Unknown => Meanings::new(),

@@ -222,7 +222,7 @@ impl<'a> Resolver<'a> {
         scope: ScopeId,
         query: NameQuery<'a>,
     ) -> Members<'a> {
-        if unit != self.current && unit != self.stub {
+        if unit != self.current && !unit.is_external() {
             self.reads.insert(Key::member(unit.path_name, query.name));
         }
         if !unit.has_dialect(self.dialect) {

@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
         if member.def.is_extension_function() {
             return true;
         }
-        !self.is_in_stub(member.def) && (self.is_in_stub(class) || self.has_external_base(class))
+        !member.def.is_external() && (class.is_external() || self.has_external_base(class))
     }
 
     /// Whether nothing that is known of their parameters tells `function` from `original`, which

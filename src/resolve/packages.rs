@@ -239,7 +239,7 @@ impl<'a> Resolver<'a> {
     fn record_package_uses(&mut self, package: &'a str, meanings: &[Meaning<'a>]) {
         for member in meanings.iter().filter_map(|meaning| meaning.members().first()) {
             let unit = member.def.unit;
-            if unit != self.current && unit != self.stub {
+            if unit != self.current && !unit.is_external() {
                 self.package_uses.insert(PackageUse { package, path: &unit.path, file: unit.id });
             }
         }

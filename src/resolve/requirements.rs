@@ -99,7 +99,9 @@ impl<'a> Resolver<'a> {
     /// Whether a base from a library, or generated code, may give the class further members.
     fn may_have_unseen_members(&mut self, class: Def<'a>) -> bool {
         let has_unseen_base = self.ancestors(class).iter().any(|ancestor| match *ancestor {
-            Ty::Instance(base, _) => self.is_in_stub(base) && !base.has_flag(Flags::INTERFACE),
+            Ty::Instance(base, _) => {
+                base.is_in_library() || (base.is_external() && !base.has_flag(Flags::INTERFACE))
+            }
             _ => true,
         });
         has_unseen_base || class.has_flag(Flags::PARTIAL) || is_merged_with_interface(class)

@@ -165,9 +165,9 @@ impl<'a> Resolver<'a> {
         self.is_in_stub(class) && class.name_text() == name
     }
 
-    /// The row that stores a declaration. Locals and the stub's declarations have none.
+    /// The row that stores a declaration. Locals and external declarations have none.
     pub fn row_of(&self, def: Def<'a>) -> Option<i64> {
-        if self.is_in_stub(def) {
+        if def.is_external() {
             return None;
         }
         Some(def.unit.symbol_row(def.decl().symbol?))

@@ -179,6 +179,15 @@ impl<'a> Def<'a> {
         name.split_once('`').map_or(name, |(written, _)| written)
     }
 
+    /// Whether it is not the repository's, but a library's or the stub's.
+    pub fn is_external(self) -> bool {
+        self.unit.is_external()
+    }
+
+    pub fn is_in_library(self) -> bool {
+        self.unit.id.is_library()
+    }
+
     pub fn has_flag(self, flag: Flags) -> bool {
         self.decl().flags.contains(flag)
     }

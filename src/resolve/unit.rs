@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::library::Library;
 use crate::facts::{Decl, Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
 use crate::lang::{Dialect, ModuleLocation, Platforms, is_test};
 
@@ -14,6 +15,22 @@ pub struct FileId(pub u32);
 impl FileId {
     /// The id of every dialect's stub, which no file of a repository has.
     const STUB: Self = Self(u32::MAX);
+    /// The ids from here on are those of libraries' files.
+    const FIRST_OF_LIBRARY: u32 = 1 << 31;
+
+    /// The id of the library's file with this number. It lasts only as long as its `World`, and
+    /// depends on the order in which files were asked for, so nothing may be sorted by it.
+    pub fn of_library_file(number: usize) -> Self {
+        Self(Self::FIRST_OF_LIBRARY + number as u32)
+    }
+
+    pub fn library_number(self) -> Option<usize> {
+        if self.is_library() { Some((self.0 - Self::FIRST_OF_LIBRARY) as usize) } else { None }
+    }
+
+    pub fn is_library(self) -> bool {
+        self.0 >= Self::FIRST_OF_LIBRARY && self != Self::STUB
+    }
 
     /// The id of this file's row with the given number.
     pub fn row(self, number: u32) -> i64 {
@@ -51,13 +68,15 @@ impl IncludeOrder {
     }
 }
 
-/// A file of the repository, or a dialect's stub.
+/// A file of the repository, a file of an installed library, or a dialect's stub.
 pub struct Unit {
     pub id: FileId,
     pub path: String,
     /// `None` for a file that was not parsed.
     pub dialect: Option<&'static Dialect>,
     pub facts: Facts,
+    /// Whose file it is, if it is an installed library's.
+    pub library: Option<Library>,
     pub(super) path_name: Name,
     pub(super) is_test: bool,
     pub(super) platforms: Platforms,
@@ -79,10 +98,26 @@ impl Unit {
             path,
             dialect,
             facts,
+            library: None,
             import_locations: Mutex::default(),
             include_order: OnceLock::new(),
             globals: FxHashSet::default(),
         }
+    }
+
+    pub fn of_library(
+        id: FileId,
+        path: String,
+        dialect: &'static Dialect,
+        facts: Facts,
+        library: Library,
+    ) -> Self {
+        Self { library: Some(library), is_test: false, ..Self::new(id, path, Some(dialect), facts) }
+    }
+
+    /// Whether it is not the repository's: a library's file, or a stub. Such a unit has no rows.
+    pub fn is_external(&self) -> bool {
+        self.id.0 >= FileId::FIRST_OF_LIBRARY
     }
 
     /// The id of the row that stores one of this file's symbols.

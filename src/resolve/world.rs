@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use super::unit::{FileId, Include, Unit};
 use crate::facts::Key;
-use crate::lang::{Layout, ProjectId, Projects};
+use crate::lang::{Dialect, Files, Layout, ModuleLocation, ProjectId, Projects};
 
-/// The repository, as the resolver sees it.
+/// The repository, as the resolver sees it. The questions about one path or id also take those
+/// of the installed libraries' files.
 pub trait World: Sync {
     fn has_file(&self, path: &str) -> bool;
     fn has_folder(&self, path: &str) -> bool;
@@ -23,4 +24,30 @@ pub trait World: Sync {
     fn projects(&self) -> &Projects;
     /// The projects that compile a file, starting with the one whose folder holds it.
     fn projects_of(&self, id: FileId) -> &[ProjectId];
+
+    /// Where the module is installed that the file at `importer` imports. An editable install
+    /// leads back into the `repository`.
+    fn locate_library(
+        &self,
+        dialect: &Dialect,
+        module: &str,
+        importer: &str,
+        repository: &mut dyn Files,
+    ) -> Option<ModuleLocation>;
+    /// Where a submodule of a library's file or folder is installed.
+    fn locate_library_child(
+        &self,
+        parent: &str,
+        name: &str,
+        repository: &mut dyn Files,
+    ) -> Option<ModuleLocation>;
+    /// The libraries' files that provide something under `key`, among those in which `importer`
+    /// may find the `subject`, such as a package or a class.
+    fn library_providers(
+        &self,
+        dialect: &Dialect,
+        importer: &str,
+        subject: &str,
+        key: Key,
+    ) -> Vec<FileId>;
 }

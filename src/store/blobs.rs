@@ -13,7 +13,17 @@ use crate::error::{Error, Kind, Result};
 /// of them is followed.
 pub struct Packed(pub(super) Vec<u8>);
 
+impl From<Vec<u8>> for Packed {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+}
+
 impl Packed {
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn new(value: &impl Serialize) -> Self {
         let serialised = postcard::to_stdvec(value).expect("postcard supports every stored type");
         let compressed = lz4_flex::compress_prepend_size(&serialised);

@@ -1,7 +1,11 @@
-//! What the index keeps of how the code is built: its projects, and its compilation database.
+//! What the index keeps of how the code is built: its projects, its compilation database, and
+//! what it saw of the installed libraries.
+
+use std::collections::BTreeMap;
 
 use rusqlite::params;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::blobs::Packed;
 use super::database::Store;
@@ -31,9 +35,28 @@ impl Store {
             None => Ok(CompileCommands::default()),
         }
     }
+
+    /// What each ecosystem has asked of the disk, after its name.
+    pub fn library_observations<T: DeserializeOwned>(&self) -> Result<Vec<(String, T)>> {
+        let sql = "SELECT ecosystem, observations FROM library_observation";
+        let rows: Vec<(String, Vec<u8>)> = self.rows(sql, [])?;
+        rows.into_iter().map(|(ecosystem, blob)| Ok((ecosystem, Packed(blob).unpack()?))).collect()
+    }
 }
 
 impl Writer<'_> {
+    pub fn replace_library_observations(
+        &self,
+        by_ecosystem: &BTreeMap<String, impl Serialize>,
+    ) -> Result<()> {
+        self.run("DELETE FROM library_observation", [])?;
+        for (ecosystem, observations) in by_ecosystem {
+            let values = params![ecosystem, Packed::new(observations).0];
+            self.run("INSERT INTO library_observation VALUES (?, ?)", values)?;
+        }
+        Ok(())
+    }
+
     pub fn remove_compile_database(&self) -> Result<()> {
         self.run("DELETE FROM compile_database", [])
     }

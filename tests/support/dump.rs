@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use crate::support::sources::{listing, source_path};
 
 /// The derived tables that are not compared, each with the reason.
-const LEFT_OUT_TABLES: [(&str, &str); 13] = [
+const LEFT_OUT_TABLES: [(&str, &str); 14] = [
+    ("library_observation", "an update keeps the questions that earlier ones asked of the disk"),
     ("ancestor", "history is read only on demand; tests/index/history.rs compares it"),
     ("ancestor_file", "as for `ancestor`"),
     ("ancestry", "as for `ancestor`"),

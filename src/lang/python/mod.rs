@@ -33,6 +33,7 @@ use crate::facts::Builder;
 pub use blocks::statement_depths;
 use grammar::GRAMMAR;
 use lowering::Python;
+pub use modules::{is_project, is_stubbed_module, module_at};
 pub use project::{Project, manifest_reader, pytest_settings_files};
 
 pub static PYTHON: Language = Language {

@@ -29,6 +29,10 @@ const STUBBED_MODULES: [&str; 15] = [
     "weakref",
 ];
 
+pub fn is_stubbed_module(name: &str) -> bool {
+    STUBBED_MODULES.contains(&name)
+}
+
 /// Where the manifests of all the repository's projects say that modules are.
 #[derive(Default)]
 struct RepositoryProjects {
@@ -98,7 +102,7 @@ pub fn locate(
             _ => {}
         }
     }
-    if STUBBED_MODULES.contains(&name) {
+    if is_stubbed_module(name) {
         return ModuleLocation::Stub(None);
     }
     first_folder.unwrap_or(ModuleLocation::External)
@@ -117,6 +121,11 @@ pub fn locate_child(parent: &str, name: &str, files: &mut dyn Files) -> ModuleLo
             located => located,
         },
     }
+}
+
+/// Whether a folder has the manifest of a Python project.
+pub fn is_project(folder: &str, layout: &Layout) -> bool {
+    MANIFESTS.iter().any(|manifest| layout.at::<Project>(&child(folder, manifest.name)).is_some())
 }
 
 /// The projects whose folders hold `file`, nearest first.
@@ -186,7 +195,7 @@ fn module_in_renamed_package<'p>(
 }
 
 /// What a path without an extension names: a package, or else a module, or else a plain folder.
-fn module_at(path: &str, files: &mut dyn Files) -> ModuleLocation {
+pub fn module_at(path: &str, files: &mut dyn Files) -> ModuleLocation {
     let is_folder = files.has_folder(path);
     if is_folder && let Some(package) = package_at(path, files) {
         return package;

@@ -27,7 +27,7 @@ impl Setting {
     }
 }
 
-pub static SETTINGS: [Setting; 15] = [
+pub static SETTINGS: [Setting; 18] = [
     Setting {
         name: "include",
         scope: Scope::Repository,
@@ -57,6 +57,24 @@ pub static SETTINGS: [Setting; 15] = [
         scope: Scope::Repository,
         slot: |settings| Slot::Number { field: &mut settings.history_commits, max: 1_000_000 },
         help: "How many of the newest commits are read.",
+    },
+    Setting {
+        name: "libraries",
+        scope: Scope::Repository,
+        slot: |settings| Slot::Flag(&mut settings.libraries),
+        help: "Whether the installed libraries are read.",
+    },
+    Setting {
+        name: "library_folders",
+        scope: Scope::User,
+        slot: |settings| Slot::Patterns(&mut settings.library_folders),
+        help: "Where package managers keep what they install, if not in the usual places.",
+    },
+    Setting {
+        name: "environments",
+        scope: Scope::User,
+        slot: |settings| Slot::Choices(&mut settings.environments),
+        help: "The folder of the Python environment for the folder of each project.",
     },
     Setting {
         name: "facts_bytes",

@@ -13,6 +13,9 @@ pub struct Settings {
     pub(super) languages: BTreeMap<String, String>,
     pub(super) max_file_bytes: u64,
     pub(super) history_commits: u64,
+    pub(super) libraries: bool,
+    pub(super) library_folders: Vec<String>,
+    pub(super) environments: BTreeMap<String, String>,
     pub(super) facts_bytes: u64,
     pub(super) query_seconds: u64,
     pub(super) query_rows: u64,
@@ -37,6 +40,9 @@ impl Default for Settings {
             languages: BTreeMap::new(),
             max_file_bytes: 4 << 20,
             history_commits: 5000,
+            libraries: true,
+            library_folders: Vec::new(),
+            environments: BTreeMap::new(),
             facts_bytes: 2 << 30,
             query_seconds: 10,
             query_rows: 100_000,
@@ -69,6 +75,19 @@ impl Settings {
 
     pub fn max_file_bytes(&self) -> u64 {
         self.max_file_bytes
+    }
+
+    pub fn libraries(&self) -> bool {
+        self.libraries
+    }
+
+    pub fn library_folders(&self) -> &[String] {
+        &self.library_folders
+    }
+
+    /// The folder of the environment for the folder of each project.
+    pub fn environments(&self) -> &BTreeMap<String, String> {
+        &self.environments
     }
 
     pub fn history_commits(&self) -> usize {

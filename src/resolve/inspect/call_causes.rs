@@ -110,7 +110,7 @@ impl<'a> Inspector<'a> {
         let meanings = self.meanings(unit, call.callee);
         let callee = self.type_of(unit, call.callee);
         let mut members = meanings.iter().flat_map(Meaning::members);
-        let may_be_standard = members.any(|member| self.resolver.is_in_stub(member.def));
+        let may_be_standard = members.any(|member| member.def.is_external());
         let may_be_external = may_be_standard || callee.options().iter().any(is_external);
         let may_be_unknown = meanings.contains(&Meaning::UNKNOWN)
             || matches!(callee, Ty::Union(options) if options.contains(&Ty::Unknown));

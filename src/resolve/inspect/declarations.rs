@@ -71,6 +71,9 @@ impl<'r> Describer<'r> {
         if path.is_empty() {
             return format!("{} of the standard library", noun_phrase(def));
         }
+        if let Some(library) = &def.unit.library {
+            return format!("{} of the installed `{}`", noun_phrase(def), library.import_path);
+        }
         let Some(source) = self.source(def.unit) else {
             return format!("{} ({path})", noun_phrase(def));
         };

@@ -177,7 +177,7 @@ impl<'a> Inspector<'a> {
     /// What a reference is that leads to no symbol. The index stores no row for such a reference.
     fn resolution_without_symbol(&mut self, name: ExprId) -> Resolution {
         let meanings = self.meanings(self.resolver.current, name);
-        let is_standard = |member: &Member<'a>| self.resolver.is_in_stub(member.def);
+        let is_standard = |member: &Member<'a>| member.def.is_external();
         match meanings.iter().find(|&&meaning| meaning != Meaning::UNKNOWN) {
             None => Resolution::Unknown,
             Some(meaning) if meaning.is_unknown_or_external() => Resolution::External,

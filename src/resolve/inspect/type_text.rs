@@ -38,6 +38,9 @@ impl TypeWriter {
                 self.applied(&format!("external {name}"), arguments)
             }
             Ty::Module(unit, _) if unit.path.is_empty() => "standard module".to_owned(),
+            Ty::Module(unit, _) if let Some(library) = &unit.library => {
+                format!("installed module {}", library.import_path)
+            }
             Ty::Module(unit, _) => format!("module {}", unit.path),
             Ty::Folder(path) => format!("package {path}"),
             Ty::Package(_, "") => "outermost package".to_owned(),
