@@ -1,4 +1,4 @@
-//! The classes of words that the grammar of a rule is written in.
+//! The classes of words that the cues are written in.
 
 use super::phrases::Phrases;
 
@@ -22,6 +22,24 @@ pub const LASTING: Phrases = Phrases(
      future ones, from today, as of now|today, effective immediately",
 );
 
+/// Makes an instruction last, but is also said of plans and of programs.
+pub const LATER: Phrases = Phrases(
+    "in the? future, next time, by default, in general, generally, ever, every|each single? time, \
+     as a habit|default, permanently, in|for all|any|every? new \
+     code|tests|files|modules|components, unless i|we explicitly|specifically? say|ask|tell, \
+     unless explicitly? asked|told, without asking|checking me|first?, without my \
+     approval|permission, at any point|time, unless i have? say|said|ask|asked|tell|told",
+);
+
+/// Hints that something outlives the task.
+pub const PERMANENCE: Phrases = Phrases(
+    "permanent, permanently, forever, future, standing, ongoing, indefinitely, sessions, \
+     every|each|any|other session|conversation|task, full stop, period, non-negotiable, not \
+     negotiable, no matter, regardless, long term, long-term, ever, not later, time after, and \
+     after|beyond|later|onward, general, routinely, consistently, new ones, whatever the, \
+     each|every release|sprint|time, will not change, not going to change, from here, including",
+);
+
 /// Shows that the user is tired of repeating something, which therefore holds for good.
 pub const EXASPERATION: Phrases = Phrases(
     "how many more? times do|must|have i, how often do|must i, i keep having? to? \
@@ -34,16 +52,31 @@ pub const EXASPERATION: Phrases = Phrases(
      second|third|fourth|fifth|last time i have|am? had? to? \
      told|asked|said|say|tell|ask|telling|saying|asking, we have been over|through this, why \
      do|must i have? to? keep saying|telling|repeating|reminding|asking, like|as i keep \
-     saying|telling, i will? say|tell this|it|you again|once",
+     saying|telling, i will? say|tell this|it|you again|once, second|third|fourth|fifth time, i \
+     have? already? told you, keep correcting|reminding|repeating",
 );
 
-/// Makes an instruction last, but is also said of plans and of programs.
-pub const LATER: Phrases = Phrases(
-    "in the? future, next time, anymore, any more, by default, in general, generally, ever, \
-     every|each single? time, as a habit|default, permanently, in|for all|any|every? new \
-     code|tests|files|modules|components, unless i|we explicitly|specifically? say|ask|tell, \
-     unless explicitly? asked|told, without asking|checking me|first?, without my \
-     approval|permission, at any point|time, unless i have? say|said|ask|asked|tell|told",
+/// Asks the agent to keep something in mind.
+pub const MEMORY: Phrases = Phrases(
+    "remember, memorize, memorise, do not forget, keep|bear that|this|it? in mind, your \
+     notes|memory, to memory, note that|this|for, make a note, write that|this down, learn \
+     it|that|this, make it|that|this stick, stick|hold|keep to it|that|this, internalize, \
+     reminder, heads up, fyi, btw, side note, for the record, so you know, keep in mind, with \
+     that in mind",
+);
+
+/// Opens a clause that says how far the thing just said reaches.
+pub const EXTENSIONS: Phrases = Phrases(
+    "that|this|it|which rule? also? goes|applies|holds|stands for|to|in|across|on, the? same \
+     goes|applies|rule|thing|deal? for|to|in, keep|bear that|this|it in mind, remember \
+     that|this|it for|in|when|whenever|next, do|apply that|this|it for|to|on|in every|any|future, \
+     not just|only",
+);
+
+/// Opens a clause about something that happens again and again.
+pub const RECURRING: Phrases = Phrases(
+    "whenever, wherever, anytime, every|each|any time, everytime, if you|we ever, \
+     before|after|with|for|on every|each|any",
 );
 
 /// Says that something holds in the whole project.
@@ -59,56 +92,44 @@ pub const PROJECT: Phrases = Phrases(
      anywhere|everywhere in this repo|project|codebase|app|firmware|service|library|game, \
      in|for|across all|any of? our _, in|for|across our \
      code|tests|scripts|services|repos|projects, at this|our company|shop, in|for|across our _ \
-     code|tests|scripts|services|repos|projects|apps|modules, everywhere|anywhere else",
+     code|tests|scripts|services|repos|projects|apps|modules, everywhere|anywhere else, \
+     in|for|on|across|throughout this|our solution|lab|group|site|game, company-wide, team-wide, \
+     project-wide, repo-wide, org-wide",
 );
 
 /// Says that something holds in every project of the user.
 pub const ALL_PROJECTS: Phrases =
     Phrases("in|for|across|on all|every|any of? my? projects|project|repos|repo|repositories");
 
-/// Opens a clause that says how far the thing just said reaches.
-pub const EXTENSIONS: Phrases = Phrases(
-    "that|this|it|which rule? also? goes|applies|holds|stands for|to|in|across|on, the? same \
-     goes|applies|rule|thing|deal? for|to|in, keep|bear that|this|it in mind, remember \
-     that|this|it for|in|when|whenever|next, do|apply that|this|it for|to|on|in every|any|future, \
-     not just|only",
-);
-
-/// Says that the thing just said is a rule.
-pub const RATIFICATIONS: Phrases = Phrases(
-    "that|this|it is a|the|our|my hard|firm|standing|general|house|team|permanent? \
-     rule|policy|convention, that is the|our house|team style|standard, that is just? how we do \
-     it|things, that|this|it is non-negotiable|permanent, consider|treat|make|take that|this|it \
-     as? a|the|your hard|firm|standing|general|permanent? \
-     rule|habit|policy|convention|instruction, make that|this your default, that is how i|we \
-     always? like|want|prefer|do it|things|them, that|this is a hard|firm limit|requirement \
-     on|in|for this|our team|repo|project|codebase",
-);
-
 /// Limits an instruction to the task at hand.
 pub const ONE_OFF: Phrases = Phrases(
-    "for|right now, yet, this time|once|round, today, tonight, tomorrow, at|for the moment, for \
-     the time being, temporarily, in the meantime, for|in|on|during|with this|that \
+    "for|right now, yet, this time|once|round, tonight, tomorrow, at|for the moment, for the time \
+     being, temporarily, in the meantime, for|in|on|during|with this|that \
      one|task|pr|change|fix|ticket|session|refactor|commit|run|step|case|bug|branch, \
      for|in|during this|that \
      conversation|chat|pass|demo|prototype|experiment|spike|script|answer|review, for|during the \
      rest|demo, until|till|while i|we|you, when|once|after you are? done|finish|finished, \
-     once|after this|that is, before you finish|start",
+     once|after this|that is, before you finish|start, just|only|for|alone today, this \
+     afternoon|morning|week, throwaway, one-off, just this",
 );
 
-// What opens a clause.
-
-/// Adds nothing to what follows.
-pub const LEAD_INS: Phrases = Phrases(
-    "please, kindly, also, and, but, so, oh, ok, okay, hey, btw, by the way, fyi, just, actually, \
-     seriously, ffs, dude, man, claude, great, cool, nice, honestly, really, again, yeah, yes, \
-     well, plus, ugh, then, now, anyway, look, thanks, as always, ps, nit, one more|other|last \
-     thing, another thing, heads up, note that?, important, so you know, so it|we is|are clear, \
-     to be clear, though, however, for the record, while i think of it, while i remember, before \
-     i forget, side note, unrelated, separately, in any case",
+/// After "whenever", means "there is no hurry".
+pub const CONVENIENCE: Phrases = Phrases(
+    "you are ready|done|free|able|finished, you can|like|want|wish, you get|have a|the|some? \
+     chance|time|moment|minute|sec|second, it is ready|convenient, ready, convenient",
 );
 
-/// Announces a rule, where it is a clause by itself or is followed by "is".
+// What marks a rule.
+
+/// Names a rule.
+pub const NORMS: Phrases = Phrases(
+    "rule, rules, convention, conventions, policy, standard, standards, preference, preferences, \
+     habit, routine, practice, principle, guideline, guidelines, norm, norms, house|our|team|my \
+     style, style guide, naming scheme, requirement, arrangement, agreement, mandate, law, \
+     my|your|the|our default, etiquette, philosophy, general|permanent thing",
+);
+
+/// Announces a rule, as in "House rule:".
 pub const LABELS: Phrases = Phrases(
     "as? a|the|our|my|one|some|two|three? few|couple? of? \
      new|general|standing|house|hard|golden|ground|team|project|repo|quick? \
@@ -120,76 +141,171 @@ pub const LABELS: Phrases = Phrases(
      team|house|project|coding norms|standards",
 );
 
+/// Says that something is the way of the team.
+pub const CUSTOMS: Phrases = Phrases(
+    "how we|i|things|it do|work|works|operate|roll|like|want, how this|our _ works|operates, way \
+     we|i, that|this way, that is the|our|how|just|a|my, we|team have? \
+     agreed|decided|standardized|standardised|settled|switched|moved, we do not do, we are a, \
+     treat|consider that|this|it, make that|this|it a|the|your, is the|our \
+     standard|convention|rule|norm|policy|default, in review",
+);
+
+/// Rules something out, or makes it compulsory.
+pub const BANS: Phrases = Phrases(
+    "off limits, off-limits, forbidden, banned, prohibited, mandatory, compulsory, no-go, no-no, \
+     hard no, frozen, not to be, hands off, not|never \
+     allowed|permitted|accepted|acceptable|tolerated, not|never \
+     welcome|ok|okay|optional|yours|wanted|done, unacceptable, discouraged, disallowed, off the \
+     table, out of bounds, rejected, rejection, retired, deprecated, stay|stays out, my call, no \
+     new|more, append-only, read-only, sacred, do not allow|permit|accept|tolerate",
+);
+
+/// Chooses one way over another.
+pub const CONTRASTS: Phrases =
+    Phrases("not, instead, rather than, over, only, never, everywhere, for all|everything");
+
+/// Says what the user likes in general.
+pub const TASTES: Phrases = Phrases(
+    "i would? really|always|generally|much? prefer|like|rather|hate|dislike|expect|appreciate, i \
+     do not like|want, i never|always want, i can not stand, i want you|every|all, i am a|an, i \
+     use|write|work|read, would you mind, can we agree, tired|sick of",
+);
+
+/// Speaks of how the agent works and answers, and of matters of style.
+pub const CONDUCT: Phrases = Phrases(
+    "ask|asking|tell|show|give|warn me, with me, ask|asking first|before, permission, approval, \
+     plan, reply, replies, answer, answers, responses, explanations, summaries, apologizing, \
+     apologize, emoji, emojis, english, spelling, commit, push, merge, rebase, force-push, \
+     review, by hand, manually, directly, named, naming, prefix, suffix, snake_case, camelcase, \
+     pascalcase, kebab-case, lowercase, tabs, indentation, semicolons, hardcode, hardcoded, git, \
+     sign-off, co-author, diff, diffs",
+);
+
+/// Says where or how things of some kind are done.
+pub const PLACEMENTS: Phrases = Phrases(
+    "go, goes, live, lives, belong, belongs, stay, stays, use, uses, follow, follows, get, gets, \
+     need, needs, require, requires, come|comes from|with|first, take, takes, carry, carries, \
+     start|starts|end|ends with|in, run|runs against|through|in|via|as, sit|sits in|under|next, \
+     happen|happens in|through|on|via, ship|ships with",
+);
+
+/// What developers make and keep, as opposed to what their users see.
+pub const WORK_PRODUCTS: Phrases = Phrases(
+    "code, commit, commits, pr, prs, branch, branches, test, tests, migration, migrations, \
+     function, functions, method, methods, class, classes, module, modules, file, files, folder, \
+     import, imports, export, exports, comment, comments, docstring, docstrings, docs, \
+     documentation, type, types, variable, variables, constant, constants, name, names, \
+     dependency, dependencies, component, components, endpoint, endpoints, query, queries, sql, \
+     script, scripts, change, changes, feature, features, fix, fixes, changelog, config, secret, \
+     secrets, helper, helpers, hook, hooks, fixture, fixtures, package, packages, layer, logic, \
+     styles, css, string, strings, timestamps, dates, money, amounts, answers, replies, handlers, \
+     controllers, services, models, access, everything, anything, api, apis, exceptions, logs, \
+     interfaces, structs, linter, tooling, ci, main, master, stylesheets, templates, identifiers, \
+     jobs, workflows, schemas, tables, columns, releases, deploys, libraries, views, reviews, \
+     errors, enums, resources, images, notebooks, specs, routes, headers, props, service, \
+     screens, nodes, charts, plots, events, diff, resource, model, job, task, work, release, \
+     table, assets, scenes, containers, datasets",
+);
+
+// What marks something else.
+
+/// Opens a request for a piece of work.
+pub const TASK_VERBS: Phrases = Phrases(
+    "fix, add, implement, write, create, build, make, refactor, rename, move, update, change, \
+     remove, delete, replace, convert, migrate, port, rewrite, debug, investigate, find, look, \
+     check, review, explain, translate, summarize, summarise, show, help, finish, continue, go, \
+     try, figure, clean, extract, split, upgrade, bump, revert, switch, generate, draft, insert, \
+     append, paste, search, list, design, wire, set, take, drop, swap, see, plot, train, compare, \
+     describe, encode, resolve, optimize, speed, profile, compute, calculate, give, configure, \
+     deploy, export, count, grep",
+);
+
+/// What a program does, or what a person does with one.
+pub const PROGRAM_VERBS: Phrases = Phrases(
+    "return, returns, throw, throws, retry, send, sends, accept, reject, load, loads, show, \
+     shows, display, displays, hide, render, renders, redirect, open, opens, scroll, focus, \
+     highlight, click, clicks, tap, press, hover, refresh, reload, submit, navigate, close, \
+     appear, visible, empty, default to, input, output",
+);
+
+/// What the users of a program see, and those users.
+pub const PRODUCT_PARTS: Phrases = Phrases(
+    "user, users, customer, customers, admin, admins, visitor, visitors, guest, guests, button, \
+     buttons, page, pages, screen, modal, dialog, form, forms, menu, sidebar, navbar, header, \
+     footer, banner, spinner, dropdown, tooltip, popup, toast, dashboard, app, cart, checkout, \
+     notification, notifications, email, emails",
+);
+
+/// Shows that a prompt reports a fault.
+pub const TROUBLE: Phrases = Phrases(
+    "bug, broken, breaks, crash, crashes, crashing, fails, failing, failed, leak, leaks, hangs, \
+     wrong, stuck, slow, problem, flaky, missing, outdated, duplicated, scattered, corrupted, \
+     truncated, error, exception, crashed, freezes, times out, does not work, not working",
+);
+
+/// Opens a question, with or without its mark.
+pub const QUESTION_WORDS: Phrases = Phrases(
+    "why, how, what, where, who, which, whether, is, are, does, did, should, shall, has, was, \
+     were, do|can|will|would i|we|you",
+);
+
+/// Shows that nothing has been decided.
+pub const HEDGES: Phrases = Phrases(
+    "maybe, perhaps, might, probably, wonder, wondering, not sure, eventually, someday, thinking, \
+     considering, never mind, curious, i think, i guess",
+);
+
+/// Shows that what follows is in the words of someone else.
+pub const REPORTS: Phrases = Phrases(
+    "says, said, saying, reads, states, wrote, claims, prints, printed, warns, suggests, \
+     suggested, recommends, told me|us, tells me|us, according to, quote, ticket, spec, criteria, \
+     expected",
+);
+
+/// A text or a setting to work on, whose rules are not meant for the agent.
+pub const WRITINGS: Phrases = Phrases(
+    "announcement, translate, sentence, draft, poem, blog, slogan, headline, tagline, wording, \
+     rephrase, reword, proofread, typo, paragraph, banner, notice, template, heading, titled, \
+     story, quiz, lint|eslint|firewall|validation|business|alert|css|rewrite rule|rules, \
+     privacy|retry|iam|retention|security|password|cors policy",
+);
+
+// What shows the type of a rule.
+
+/// What a rule of security is about.
+pub const SECRETS: Phrases = Phrases(
+    "secret, secrets, credential, credentials, password, passwords, pii, \
+     api|private|access|auth|session key|keys|token|tokens",
+);
+
+/// Shows that a rule is a matter of taste.
+pub const PREFERENCES: Phrases =
+    Phrases("i would? prefer|like|rather|hate|dislike, i do not like, preference|preferences");
+
+// Grammar.
+
+/// Adds nothing to what follows.
+pub const LEAD_INS: Phrases = Phrases(
+    "please, kindly, also, and, but, so, oh, ok, okay, hey, btw, by the way, fyi, just, actually, \
+     seriously, ffs, dude, man, claude, great, cool, nice, honestly, really, again, yeah, yes, \
+     well, plus, ugh, then, now, anyway, look, thanks, as always, ps, nit, one more|other|last \
+     thing, another thing, heads up, note that?, important, so you know, so it|we is|are clear, \
+     to be clear, though, however, for the record, while i think of it, while i remember, before \
+     i forget, side note, unrelated, separately, in any case",
+);
+
 /// Asks the agent to keep something in mind.
 pub const REMINDERS: Phrases = Phrases(
     "remember this|that?, do not forget that?, keep|bear in mind that?, a? reminder, one|a? \
      thing|something to remember",
 );
 
-/// Stands between the one who is to act and the verb, and makes the clause an instruction.
-pub const FRAMES: Phrases = Phrases(
-    "should, must, shall, ought to, need|have|got|are to, are supposed|expected|required to, \
-     make|be sure to|you|that? you|we?, ensure that? you|we, try to|and, let us",
-);
-
 /// Opens an instruction in the form of a question or a wish.
 pub const REQUESTS: Phrases = Phrases(
     "can|could|would|will you, can|could we, i would? always? want|need|expect|like|prefer|ask \
      you to, i would? rather|prefer it? that|if? you|we, i have? already? told|asked you to?, it \
-     is very|really? important|essential|critical to|that you|we?",
+     is very|really? important|essential|critical to|that you|we?, would you mind",
 );
-
-/// Opens a prohibition in the form of a wish.
-pub const REFUSALS: Phrases = Phrases(
-    "i do not ever? want you to?, i never want you to?, you are not|never \
-     allowed|supposed|permitted to, you are forbidden to, you may not, refrain from",
-);
-
-/// Opens a complaint about a habit of the agent.
-pub const DISLIKES: Phrases = Phrases(
-    "i really? hate|dislike it? when you, i really? do not like it? when you, i am tired|sick of \
-     you",
-);
-
-/// Opens a clause about something that happens again and again.
-pub const RECURRING: Phrases = Phrases(
-    "whenever, wherever, anytime, every|each|any time, everytime, if you|we ever, \
-     before|after|with|for|on every|each|any",
-);
-
-/// Opens a clause about something that may happen once, or often.
-pub const CIRCUMSTANCES: Phrases = Phrases("when, before, after, if");
-
-/// After "whenever", means "there is no hurry".
-pub const CONVENIENCE: Phrases = Phrases(
-    "you are ready|done|free|able|finished, you can|like|want|wish, you get|have a|the|some? \
-     chance|time|moment|minute|sec|second, it is ready|convenient, ready, convenient",
-);
-
-/// Opens a clause that explains, and so does not instruct.
-pub const REASONS: Phrases = Phrases("because, cause, since, which, otherwise, although, unless");
-
-/// Opens a question, with or without its mark.
-pub const QUESTION_WORDS: Phrases = Phrases(
-    "why, how, what, where, who, which, whether, is, are, does, did, should, shall, has, was, \
-     were",
-);
-
-/// Shows that what follows is in the words of someone else.
-pub const REPORTS: Phrases = Phrases(
-    "says, said, saying, reads, states, wrote, writes, claims, prints, printed, warns, suggests, \
-     suggested, recommends, told me|us, tells me|us, according to, quote, \
-     comment|message|error|warning|output|log|text|docs|readme, \
-     ticket|issue|spec|requirements|criteria|behavior|behaviour|expected",
-);
-
-/// Shows that nothing has been decided.
-pub const HEDGES: Phrases = Phrases(
-    "maybe, perhaps, might, probably, wonder, wondering, not sure, eventually, someday, thinking, \
-     considering",
-);
-
-// Verbs.
 
 /// What a developer does in a certain way, as a matter of convention.
 pub const PRACTICE_VERBS: Phrases = Phrases(
@@ -206,110 +322,12 @@ pub const PRACTICE_VERBS: Phrases = Phrases(
      capitalize, confirm, verify, read, look, let, rely, depend, build, fix, log, say",
 );
 
-/// What a program does. An instruction with one may only specify the feature at hand.
-pub const RUNTIME_VERBS: Phrases = Phrases(
-    "return, throw, raise, retry, send, emit, log, print, cache, validate, accept, reject, fall, \
-     default, round, trim, parse, fetch, load, save, set, reset, clear, exit, fail, block, \
-     charge, exceed, overwrite, convert, normalize, escape, sanitize, close, allow, store, \
-     include, sort, call, pass, start, end",
-);
-
-/// What a user interface does, or what a person does with one.
-pub const SCREEN_VERBS: Phrases = Phrases(
-    "show, display, hide, render, redirect, open, scroll, focus, highlight, select, click, tap, \
-     press, hover, refresh, reload, resize, submit, navigate, visit, enter, drag, expand, \
-     collapse, animate, prompt",
-);
-
-/// What happens to someone, and so cannot be asked of them.
-pub const INVOLUNTARY_VERBS: Phrases = Phrases(
-    "mind, get, see, have, hit, reach, happen, seem, know, think, understand, remember, forget, \
-     notice, find, receive, hear, want, need, feel, wonder, lose, worry, bother, care, gonna",
-);
-
-/// Opens a request for a piece of work.
-pub const TASK_VERBS: Phrases = Phrases(
-    "fix, add, implement, write, create, build, make, refactor, rename, move, update, change, \
-     remove, delete, replace, convert, migrate, port, rewrite, debug, investigate, find, look, \
-     check, review, explain, translate, summarize, summarise, show, help, finish, continue, go, \
-     try, figure, clean, extract, split, upgrade, bump, revert, switch, generate, draft, insert, \
-     append, paste, search, grep, list, design, wire, set, take, drop, swap, see",
-);
-
 /// Past forms that do not end in "ed".
 pub const IRREGULAR_PASTS: Phrases = Phrases(
     "been, seen, got, gotten, had, was, were, did, done, saw, went, gone, thought, knew, known, \
      heard, found, felt, ran, made, took, came, gave, said, told, understood, meant, wrote, \
      written, sent, shown, broke, broken",
 );
-
-/// After "stop", calls off what the agent is busy with.
-pub const ONGOING_WORK: Phrases = Phrases(
-    "working, trying, looking, investigating, debugging, searching, reading, digging, thinking, \
-     waiting, doing",
-);
-
-/// What only a developer does to something.
-pub const UPKEEP_PARTICIPLES: Phrases = Phrases(
-    "edited, modified, touched, committed, pushed, merged, rebased, squashed, imported, \
-     hardcoded, hard-coded, mocked, reviewed, pinned, documented, regenerated, tested, written, \
-     named, prefixed, formatted, typed",
-);
-
-/// Says of something that it may not be used or changed.
-pub const BANS: Phrases = Phrases(
-    "is|are strictly? off limits, is|are strictly? \
-     off-limits|forbidden|banned|prohibited|mandatory|no-go, is|are a no-no|no-go, is|are frozen, \
-     is|are not to be, is|are read-only for|to you, is|are hands off",
-);
-
-/// Says that something is ruled out, which is also said of the input to a program.
-pub const EXCLUSIONS: Phrases = Phrases(
-    "is|are not|never allowed|permitted|accepted|acceptable|tolerated|welcome|ok|okay, is|are no \
-     longer allowed|permitted|accepted, is|are discouraged|disallowed, is|are off the table, \
-     is|are out of bounds",
-);
-
-/// Says where or how things of some kind are done.
-pub const PLACEMENTS: Phrases = Phrases(
-    "go|goes|live|lives|belong|belongs|stay|stays in|into|under|next|through|to|at|on|alongside, \
-     use, uses, follow, follows, get, gets, need, needs, require, requires, come|comes \
-     from|with|first, take|takes _ as, carry|carries, start|starts|end|ends with, run|runs \
-     against|through|in|via, sit|sits in|under|next, happen|happens in|through|on|via, do|does \
-     the",
-);
-
-/// What a developer does, and a program just as well.
-pub const VAGUE_VERBS: Phrases = Phrases("put, keep, let, make, leave, give, treat, go");
-
-// Nouns and what points at them.
-
-/// What developers make and keep, as opposed to what their users see.
-pub const WORK_PRODUCTS: Phrases = Phrases(
-    "code, commit, commits, pr, prs, branch, branches, test, tests, migration, migrations, \
-     function, functions, method, methods, class, classes, module, modules, file, files, folder, \
-     import, imports, export, exports, comment, comments, docstring, docstrings, docs, \
-     documentation, type, types, variable, variables, constant, constants, name, names, \
-     dependency, dependencies, component, components, endpoint, endpoints, query, queries, sql, \
-     script, scripts, change, changes, feature, features, fix, fixes, changelog, config, secret, \
-     secrets, helper, helpers, hook, hooks, fixture, fixtures, package, packages, layer, logic, \
-     styles, css, string, strings, timestamps, dates, money, amounts, answers, replies, handlers, \
-     controllers, services, models, access, everything, anything, api, apis, exceptions, logs, \
-     interfaces, structs, linter, tooling, ci, main, master, stylesheets, templates, identifiers, \
-     jobs, workflows, schemas, tables, columns, releases, deploys, libraries, views, reviews, \
-     errors, enums, resources, images, notebooks, specs, routes, headers, props, service",
-);
-
-/// What the users of a program see, and those users.
-pub const PRODUCT_PARTS: Phrases = Phrases(
-    "user, users, customer, customers, admin, admins, visitor, visitors, guest, guests, button, \
-     buttons, page, pages, screen, modal, dialog, form, forms, menu, sidebar, navbar, header, \
-     footer, banner, spinner, dropdown, tooltip, popup, toast, dashboard, app, cart, checkout, \
-     notification, notifications, email, emails",
-);
-
-/// Points at one thing in the task at hand.
-pub const SPECIFIC: Phrases = Phrases("this, that, these, those, it, them, here, there, its");
 
 /// Points at something that the reader is taken to know.
 pub const DEFINITE: Phrases = Phrases(
@@ -328,23 +346,14 @@ pub const FUNCTION_WORDS: Phrases = Phrases(
      before, after, ending, more, too, very",
 );
 
-/// Chooses one way over another.
-pub const CONTRASTS: Phrases =
-    Phrases("not, instead, rather than, over, only, never, everywhere, for all|everything");
+/// Stands right after the subject of a clause.
+pub const AUXILIARIES: Phrases =
+    Phrases("should, must, shall, is, are, always, never, has, have, do|does not, may");
 
-/// Shows that a prompt reports a fault.
-pub const TROUBLE: Phrases = Phrases(
-    "bug, broken, breaks, crash, crashes, crashing, fails, failing, failed, leak, leaks, hangs, \
-     wrong, stuck, slow, problem, flaky, missing, outdated, duplicated, scattered, corrupted, \
-     truncated",
+/// Shows that a sentence leans on the one before it.
+pub const BACK_REFERENCES: Phrases = Phrases(
+    "that|this is|goes|applies|holds|includes, it is, applies|apply to, same goes|for, \
+     treat|consider|make|remember|bake|keep|do|mean|note|follow|apply|learn|stop|said \
+     that|this|it, stick|hold|keep to that|this|it, told you, that way, the same, never|not _ \
+     it|them|that|those, please remember, follow|do them|so, keep to it, remember that",
 );
-
-/// What a rule of security is about.
-pub const SECRETS: Phrases = Phrases(
-    "secret, secrets, credential, credentials, password, passwords, pii, \
-     api|private|access|auth|session key|keys|token|tokens",
-);
-
-/// Shows that a rule is a matter of taste.
-pub const PREFERENCES: Phrases =
-    Phrases("i would? prefer|like|rather|hate|dislike, i do not like, preference|preferences");

@@ -18,7 +18,8 @@ const KEY_WORDS: [&str; 11] = [
 const LONG_WORD_BYTES: usize = 8;
 /// Real words that are close to a key word.
 const NEAR_MISSES: [&str; 6] = ["newer", "gong", "plead", "whatever", "wherever", "remembered"];
-const SHORT_FORMS: [(&str, &str); 19] = [
+const SHORT_FORMS: [(&str, &str); 20] = [
+    ("thats", "that is"),
     ("arent", "are not"),
     ("ive", "i have"),
     ("dont", "do not"),
