@@ -13,11 +13,11 @@ WITH RECURSIVE tree (id, depth) AS (
     SELECT symbol.id, 0
     FROM file
     CROSS JOIN symbol ON symbol.file_id = file.id
-    WHERE within(file.path, :path) AND symbol.parent_id IS NULL
+    WHERE within(file.path, :path) AND symbol.parent_id IS NULL AND NOT symbol.is_unlisted
     UNION ALL
     SELECT child.id, tree.depth + 1
     FROM tree
-    JOIN symbol AS child ON child.parent_id = tree.id
+    JOIN symbol AS child ON child.parent_id = tree.id AND NOT child.is_unlisted
 )
 SELECT path, line, end_line, depth, kind, name, qualified_name, signature, doc
 FROM tree

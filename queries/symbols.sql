@@ -16,6 +16,9 @@ FROM symbols
 WHERE (:text IS NULL OR instr(lower(iif(instr(:text, '.'), qualified_name, name)), lower(:text)))
   AND (:kind IS NULL OR kind = lower(:kind))
   AND within(path, :path)
+  -- The keys of objects are many, so only their exact names find them.
+  AND (:text IN (name, qualified_name)
+       OR NOT (SELECT is_unlisted FROM symbol WHERE symbol.id = symbols.id))
 ORDER BY :text IN (name, qualified_name) DESC,
          lower(name) = lower(:text) DESC,
          instr(lower(name), lower(:text)) = 1 DESC,

@@ -6,6 +6,7 @@ SELECT *, coalesce(
     (
         SELECT id FROM symbol
         WHERE file_id = endpoint.file_id AND name = endpoint.target AND line = endpoint.target_line
+          AND NOT is_unlisted
     ),
     (
         SELECT target_id FROM edge

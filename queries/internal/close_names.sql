@@ -3,7 +3,7 @@ WITH scored AS (
     SELECT name,
            iif(abs(length(name) - length(:name)) <= 3, similarity(name, :name), 0) AS score,
            length(:name) > 2 AND instr(lower(name), lower(:name)) AS holds
-    FROM (SELECT DISTINCT name FROM symbol)
+    FROM (SELECT DISTINCT name FROM symbol WHERE NOT is_unlisted)
 )
 SELECT name
 FROM scored

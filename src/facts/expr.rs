@@ -167,6 +167,18 @@ pub enum Expr {
         call: ExprId,
         index: u16,
     },
+    /// An `ArgumentOf`, for a call that is itself expected to give the type `result`. That decides
+    /// the type parameters which the other arguments leave open.
+    ArgumentGiving {
+        argument: ExprId,
+        result: ExprId,
+    },
+    /// The options of the type `expected` that an object with these keys can be. The value of a key
+    /// is unknown unless it is a constant, and a spread stands for any further keys.
+    ExpectedObject {
+        expected: ExprId,
+        keys: Box<[Argument]>,
+    },
     /// The type of the parameter at `index` of `function`.
     ParameterOf {
         function: ExprId,

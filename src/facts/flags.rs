@@ -67,5 +67,7 @@ bitflags! {
         const CONST_RECEIVER = 1 << 20;
         /// A function with a parameter or a receiver that must be a temporary, as `T&&` must.
         const TAKES_RVALUE = 1 << 21;
+        /// A property whose value is just a name, so that calling it is a call of that name.
+        const FORWARDS = 1 << 22;
     }
 }

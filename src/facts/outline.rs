@@ -35,6 +35,12 @@ pub struct Symbol {
     pub marks: Marks,
 }
 
+impl Symbol {
+    pub fn is_listed(&self) -> bool {
+        !self.marks.contains(Marks::UNLISTED)
+    }
+}
+
 bitflags::bitflags! {
     /// What a symbol's modifiers and annotations say of it. The bits are stored in the index, and
     /// `schema/derived.sql` tests them by number.
@@ -50,6 +56,9 @@ bitflags::bitflags! {
         const BODILESS = 1 << 3;
         /// It is annotated as a test fixture, as by `@pytest.fixture`.
         const FIXTURE = 1 << 4;
+        /// It is a member of an anonymous type or of an object literal. References can lead to it,
+        /// but lists of what a file defines leave it out.
+        const UNLISTED = 1 << 5;
     }
 }
 

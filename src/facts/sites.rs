@@ -15,6 +15,17 @@ pub struct Site {
     pub column: Option<u32>,
     /// The symbol that holds the site. It is `None` at the top level of the file.
     pub owner: Option<SymbolId>,
+    pub spelling: Spelling,
+}
+
+/// How a site's name is written, which says how another name can take its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Spelling {
+    Plain,
+    /// The member's side of `{ total }`, which is short for `{ total: total }`.
+    ShorthandKey,
+    /// The variable's side of such a shorthand.
+    ShorthandValue,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -20,6 +20,8 @@ pub struct Definition {
     pub kind: String,
     pub path: String,
     pub line: u32,
+    #[serde(default, skip_serializing)]
+    is_unlisted: bool,
 }
 
 /// What an argument that takes either a path or a symbol names.
@@ -175,6 +177,10 @@ fn best_matches(
     // Calls lead to a function's body, and never to its overload signatures or prototypes.
     candidates.retain(|candidate| candidate.kind != "overload");
     prefer_other_kinds(&mut candidates, "prototype");
+    // A key of some object often has the name of a function or a field.
+    if candidates.iter().any(|candidate| !candidate.is_unlisted) {
+        candidates.retain(|candidate| !candidate.is_unlisted);
+    }
     candidates
 }
 

@@ -77,7 +77,9 @@ impl TreeSummary {
         }
         let mut first_symbol_on_line: FxHashMap<u32, usize> = FxHashMap::default();
         for (index, symbol) in outline.iter().enumerate() {
-            first_symbol_on_line.entry(symbol.line).or_insert(index);
+            if symbol.is_listed() {
+                first_symbol_on_line.entry(symbol.line).or_insert(index);
+            }
         }
         for &Annotation { subject_line, marks } in &self.annotations {
             // The name is on the next line if a long return type has a line to itself.

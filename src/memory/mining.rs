@@ -248,8 +248,11 @@ impl Ledger<'_> {
         let Ok(old_text) = content.source(path) else { return Ok(Vec::new()) };
         let extracted = with_deep_stack(|| language.extract(path, &old_text))?;
         let outline = extracted.map(|extracted| extracted.outline).unwrap_or_default();
-        let old_symbols: Vec<AnchorableSymbol> =
-            outline.iter().map(|symbol| AnchorableSymbol::of(path, symbol)).collect();
+        let old_symbols: Vec<AnchorableSymbol> = outline
+            .iter()
+            .filter(|symbol| symbol.is_listed())
+            .map(|symbol| AnchorableSymbol::of(path, symbol))
+            .collect();
         let current_symbols = self.symbols_in(path)?;
 
         let mut anchors = Vec::new();

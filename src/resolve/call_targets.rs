@@ -21,6 +21,8 @@ pub(super) struct ResolvedCall {
 pub(super) struct CallTargets {
     /// The rows of the symbols. The first is the call's main target.
     pub rows: SmallVec<[i64; 2]>,
+    /// The row of the field that holds what is called.
+    field: Option<i64>,
     may_be_external: bool,
     may_be_unknown: bool,
     /// Whether the called name is the language's own, and so names none of the symbols.
@@ -44,6 +46,11 @@ impl CallTargets {
         }
         self.may_be_external |= other.may_be_external;
         self.may_be_unknown |= other.may_be_unknown;
+    }
+
+    /// The field that the call reads, unless that is among the things that it runs.
+    pub fn read_field(&self) -> Option<i64> {
+        self.field.filter(|field| !self.rows.contains(field))
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -193,11 +200,24 @@ impl<'a> Resolver<'a> {
         targets: &mut CallTargets,
     ) {
         let def = variable.def;
+        let is_field = variable.is_reached_through_type();
+        if is_field && targets.field.is_none() {
+            targets.field = self.row_of(def);
+        }
+        if let DeclKind::Variable { value, .. } = def.decl().kind
+            && def.has_flag(Flags::FORWARDS)
+        {
+            for meaning in self.meanings(def.unit, value, Spaces::VALUE) {
+                let mut held = CallTargets::default();
+                self.step((), |this| this.add_targets_of_meaning(meaning, arguments, &mut held));
+                targets.merge(held);
+            }
+            return;
+        }
         let ty = self.type_of_member(variable);
         let mut held = CallTargets::default();
         self.add_targets_of_value(ty, arguments, &mut held);
         let has_symbol = def.decl().symbol.is_some();
-        let is_field = variable.is_reached_through_type();
         let is_callable_object = matches!(ty, Ty::Instance(..)) && !held.rows.is_empty();
         let is_known_alias = is_alias(def) && held.outcome() != Outcome::Unknown;
         if has_symbol && !is_field && !is_callable_object && !is_known_alias {

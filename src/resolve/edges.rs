@@ -65,6 +65,10 @@ impl<'a> Resolver<'a> {
                     let ResolvedCall { targets, form } = self.resolve_call(site.expr, source);
                     let outcome = targets.outcome();
                     edges.push(edge(EdgeKind::Call, outcome, form));
+                    if let Some(field) = targets.read_field() {
+                        let field = Outcome::Resolved(field);
+                        edges.push(edge(EdgeKind::Reference, field, CallForm::Bare));
+                    }
                     for also in targets.rows.into_iter().map(Outcome::Resolved) {
                         if also != outcome {
                             edges.push(edge(EdgeKind::AlsoCall, also, form));

@@ -153,13 +153,14 @@ impl<'a> Resolver<'a> {
         match site.kind {
             SiteKind::Call => {
                 let call = CallExpr::at(unit, site.expr)?;
-                let outcome = self.resolve_call(site.expr, None).targets.outcome();
+                let targets = self.resolve_call(site.expr, None).targets;
                 let mut argument_match = self.match_arguments(call);
                 // A JSX element passes its props whether or not the component takes any.
                 if self.is_jsx_element(name, call.arguments) {
                     argument_match = None;
                 }
-                let target = match outcome {
+                let target = match targets.outcome() {
+                    _ if let Some(field) = targets.read_field() => Target::Symbol(field),
                     Outcome::Resolved(row) => Target::Symbol(row),
                     Outcome::External | Outcome::Unknown => {
                         self.unresolved_target(unit, call.callee)

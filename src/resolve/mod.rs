@@ -35,6 +35,7 @@ mod same_name;
 
 // What type an expression has.
 mod declared_types;
+mod expected_types;
 mod generics;
 mod inference;
 mod instances;

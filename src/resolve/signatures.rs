@@ -28,12 +28,14 @@ impl<'a> Resolver<'a> {
         self.substitute(ty, bindings)
     }
 
-    /// The type that a call expects of its argument at `index`, which is usually a lambda.
+    /// The type that a call expects of its argument at `index`, such as a lambda or an object.
+    /// `expected_result` is the type that the call itself should have.
     pub(super) fn expected_argument_type(
         &mut self,
         unit: &'a Unit,
         call: ExprId,
         index: usize,
+        expected_result: ExprId,
     ) -> Ty<'a> {
         let Some(call) = CallExpr::at(unit, call) else { return Ty::Unknown };
         let mut expected = Types::new();
@@ -42,7 +44,16 @@ impl<'a> Resolver<'a> {
             let bound = bind_arguments(signature.member, function, call.arguments);
             let Some(&Some(declared)) = bound.declared_types.get(index) else { continue };
             let mut pattern = self.parameter_type(signature, declared);
-            let solution = self.infer_from_arguments(signature, call.arguments, Some(index));
+            if !may_mention_type_parameters(pattern) {
+                expected.push(pattern);
+                continue;
+            }
+            let mut solution = self.infer_from_arguments(signature, call.arguments, Some(index));
+            if expected_result != ExprId::UNKNOWN {
+                let result = self.type_of(signature.member.def.unit, function.result);
+                let expected_result = self.type_of(unit, expected_result);
+                self.infer(result, expected_result, &mut solution);
+            }
             // A bound such as `F: FnOnce(Item)` says what the lambda takes.
             if let Ty::Parameter(parameter) = pattern
                 && is_unsolved(&solution, parameter)

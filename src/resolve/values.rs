@@ -168,7 +168,17 @@ impl<'a> Resolver<'a> {
                 self.type_in_signature(function, |signature| signature.receiver)
             }
             Expr::ArgumentOf { call, index } => {
-                self.expected_argument_type(unit, call, usize::from(index))
+                self.expected_argument_type(unit, call, usize::from(index), ExprId::UNKNOWN)
+            }
+            Expr::ArgumentGiving { argument, result } => match *unit.facts.expr(argument) {
+                Expr::ArgumentOf { call, index } => {
+                    self.expected_argument_type(unit, call, usize::from(index), result)
+                }
+                _ => Ty::Unknown,
+            },
+            Expr::ExpectedObject { expected, ref keys } => {
+                let expected = self.type_of(unit, expected);
+                self.options_for_object(expected, unit, keys)
             }
             Expr::ParameterOf { function, index } => {
                 let function = self.type_of(unit, function);

@@ -28,10 +28,11 @@ pub struct FileTerms {
 impl FileTerms {
     pub fn new(path: &str, text: &str, outline: &Outline) -> Self {
         let path_without_extension = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        let listed = outline.iter().filter(|symbol| symbol.is_listed());
         let bags: Columns<Bag> = [
             Bag::of([path_without_extension]),
-            Bag::of(outline.iter().map(|symbol| symbol.name.as_str())),
-            Bag::of(outline.iter().filter_map(|symbol| symbol.doc.as_deref())),
+            Bag::of(listed.clone().map(|symbol| symbol.name.as_str())),
+            Bag::of(listed.filter_map(|symbol| symbol.doc.as_deref())),
             Bag::of([text]),
         ];
         Self { packed: Packed::new(&bags), columns: bags.each_ref().map(Bag::to_repeated_terms) }

@@ -3,7 +3,7 @@
 WITH changed_file AS (
     SELECT f.id FROM json_each(:paths) AS p CROSS JOIN file AS f ON f.path = p.value
 )
-SELECT EXISTS (SELECT 1 FROM symbol WHERE name = :name) AS is_defined,
+SELECT EXISTS (SELECT 1 FROM symbol WHERE name = :name AND NOT is_unlisted) AS is_defined,
        EXISTS (
            SELECT 1 FROM edge WHERE unknown = 1 AND name = :name AND file_id NOT IN changed_file
        ) OR EXISTS (

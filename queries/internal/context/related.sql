@@ -3,7 +3,7 @@
 WITH self_or_member (id) AS (
     SELECT :id
     UNION ALL
-    SELECT id FROM symbol WHERE parent_id = :id
+    SELECT id FROM symbol WHERE parent_id = :id AND NOT is_unlisted
 ),
 caller (id) AS (
     SELECT DISTINCT dependent_id

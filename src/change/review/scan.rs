@@ -87,7 +87,7 @@ pub fn added_lines(file: &FileChange) -> Vec<Finding> {
     let string_lines = lines_of(Region::String);
 
     let outline = outline_of(file.new.as_ref());
-    let top_level = outline.iter().filter(|symbol| symbol.parent.is_none());
+    let top_level = outline.iter().filter(|symbol| symbol.parent.is_none() && symbol.is_listed());
     let evaluators = outline.iter().filter(|symbol| matches!(&*symbol.name, "eval" | "exec"));
     let scanned_file = ScannedFile {
         role,

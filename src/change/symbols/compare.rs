@@ -97,7 +97,7 @@ fn unpaired(version: &FileVersion, is_unpaired: impl Fn(usize) -> bool) -> Vec<L
     let outline = outline_of(Some(version));
     let mut symbols = Vec::new();
     for (position, symbol) in outline.iter().enumerate() {
-        if !is_unpaired(position) {
+        if !is_unpaired(position) || !symbol.is_listed() {
             continue;
         }
         let is_implied = symbol.parent.is_some_and(|parent| {

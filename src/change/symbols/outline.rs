@@ -22,6 +22,7 @@ pub fn symbols_by_line(version: Option<&FileVersion>) -> Vec<Option<usize>> {
     // Later symbols overwrite earlier ones, so the largest come first. Fields come before all
     // others: `self.x = …` defines a field, but it is the method around it that changed.
     let mut symbols: Vec<(usize, &Symbol)> = outline_of(version).iter().enumerate().collect();
+    symbols.retain(|(_, symbol)| symbol.is_listed());
     symbols.sort_by_key(|(_, symbol)| {
         (symbol.kind != SymbolKind::Field, Reverse(symbol.end_line - symbol.line))
     });

@@ -144,7 +144,7 @@ fn definitions_named(
     )?;
     for (&path, &version) in replaced {
         for symbol in outline_of(version) {
-            if names.contains(symbol.name.as_str()) {
+            if symbol.is_listed() && names.contains(symbol.name.as_str()) {
                 definitions.push(NamedDefinition {
                     name: symbol.name.clone(),
                     qualified_name: symbol.qualified_name.clone(),

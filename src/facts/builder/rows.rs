@@ -5,7 +5,7 @@ use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::expr::Expr;
 use crate::facts::ids::{DeclId, ExprId, SymbolId};
 use crate::facts::outline::Symbol;
-use crate::facts::sites::{Import, Site, SiteKind};
+use crate::facts::sites::{Import, Site, SiteKind, Spelling};
 use crate::facts::slots::Slot;
 
 impl Builder {
@@ -32,7 +32,15 @@ impl Builder {
     pub fn add_site(&mut self, kind: SiteKind, expr: ExprId, name: &str, line: u32) {
         self.locate_later(NameAddress::of(name), Row::Site(self.facts.sites.len()));
         let name = self.intern(name);
-        self.facts.sites.push(Site { kind, expr, name, line, column: None, owner: self.owner });
+        let spelling = Spelling::Plain;
+        let site = Site { kind, expr, name, line, column: None, owner: self.owner, spelling };
+        self.facts.sites.push(site);
+    }
+
+    pub fn set_spelling_of_last_site(&mut self, spelling: Spelling) {
+        if let Some(site) = self.facts.sites.last_mut() {
+            site.spelling = spelling;
+        }
     }
 
     /// Asks the resolver for the inheritance edges of a class or an extension.

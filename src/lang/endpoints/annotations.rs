@@ -147,7 +147,8 @@ impl EndpointAnnotation {
     /// The annotated symbol. Its name is a line further down if its return type has its own line.
     fn subject_in<'o>(&self, outline: &'o [Symbol]) -> Option<&'o Symbol> {
         let lines = self.subject_line..=self.subject_line + 1;
-        let candidates = outline.iter().filter(|symbol| lines.contains(&symbol.line));
+        let candidates =
+            outline.iter().filter(|symbol| symbol.is_listed() && lines.contains(&symbol.line));
         candidates.min_by_key(|symbol| symbol.line)
     }
 

@@ -1,4 +1,4 @@
-//! Calls, `new`, tagged templates, and the JSX tags that call a component.
+//! Calls, `new` and tagged templates.
 
 use super::nodes::uses_expected_type;
 use super::state::TypeScript;
@@ -13,7 +13,8 @@ struct Callee<'t> {
 }
 
 impl TypeScript {
-    pub(super) fn lower_call(&mut self, node: Node) -> ExprId {
+    /// Lowers a call whose result should have the type `expected`.
+    pub(super) fn lower_call(&mut self, node: Node, expected: ExprId) -> ExprId {
         if let Some(module) = self.lower_require_call(node) {
             return module;
         }
@@ -28,7 +29,7 @@ impl TypeScript {
 
         self.note_module_callback(node);
         let call = self.builder.reserve_expr();
-        let arguments = self.lower_arguments(node, call);
+        let arguments = self.lower_arguments(node, call, expected);
         let special_result = self
             .promise_all_result(node, &arguments)
             .or_else(|| self.lazily_loaded_export(node, name?.text()));
@@ -54,7 +55,7 @@ impl TypeScript {
         }
     }
 
-    fn lower_arguments(&mut self, node: Node, call: ExprId) -> Box<[Argument]> {
+    fn lower_arguments(&mut self, node: Node, call: ExprId, result: ExprId) -> Box<[Argument]> {
         let Some(list) = node.field("arguments") else { return Box::default() };
         // A tagged template passes its strings and then any number of values.
         if list.is("template_string") {
@@ -63,54 +64,29 @@ impl TypeScript {
         }
         list.children()
             .enumerate()
-            .map(|(index, argument)| self.lower_argument(argument, call, index))
+            .map(|(index, argument)| self.lower_argument(argument, call, index, result))
             .collect()
     }
 
-    fn lower_argument(&mut self, node: Node, call: ExprId, index: usize) -> Argument {
+    fn lower_argument(
+        &mut self,
+        node: Node,
+        call: ExprId,
+        index: usize,
+        result: ExprId,
+    ) -> Argument {
         let label = if node.is("spread_element") { Label::Spread } else { Label::Positional };
         if let Some(value) = self.lower_constant(node) {
             return Argument { label, value };
         }
-        let expected = if uses_expected_type(node) {
-            self.builder.add_expr(Expr::ArgumentOf { call, index: index as u16 })
-        } else {
-            ExprId::UNKNOWN
-        };
-        Argument { label, value: self.expression_expecting(node, expected) }
-    }
-
-    /// `<Button onClick={event => …}>`
-    pub(super) fn lower_jsx_tag(&mut self, tag: Node) {
-        let props = match tag.field("name") {
-            Some(name) if is_component_name(name) => self.call_component(name),
-            _ => ExprId::UNKNOWN,
-        };
-        for attribute in tag.fields("attribute") {
-            let mut parts = attribute.children();
-            if let Some(name) = parts.next()
-                && let Some(value) = parts.next()
-                && value.first_child().is_some_and(uses_expected_type)
-            {
-                let expected = self.expected_member(props, name.text());
-                self.expression_expecting(value, expected);
-            } else {
-                self.lower_statements(attribute);
-            }
+        if !uses_expected_type(node) {
+            return Argument { label, value: self.expression(node) };
         }
-    }
-
-    /// Records a tag as a call of its component, and returns the type of the props that it expects.
-    fn call_component(&mut self, name: Node) -> ExprId {
-        let component = self.lower_path(name, Spaces::VALUE);
-        let call = self.builder.add_expr(Expr::Call {
-            callee: component.expr,
-            arguments: Box::new([Argument::positional(ExprId::UNKNOWN)]),
-            constructs: false,
-        });
-        let last_name = component.last_name;
-        self.builder.add_site(SiteKind::Call, call, last_name.text(), last_name.line());
-        self.builder.add_expr(Expr::ArgumentOf { call, index: 0 })
+        let mut expected = self.builder.add_expr(Expr::ArgumentOf { call, index: index as u16 });
+        if result != ExprId::UNKNOWN {
+            expected = self.builder.add_expr(Expr::ArgumentGiving { argument: expected, result });
+        }
+        Argument { label, value: self.expression_expecting(node, expected) }
     }
 }
 
@@ -123,9 +99,4 @@ fn without_operators(mut function: Node) -> Node {
         function = operand;
     }
     function
-}
-
-/// A tag in lower case, such as `div`, is a built-in element, whatever that name means in scope.
-fn is_component_name(name: Node) -> bool {
-    name.is("member_expression") || !name.text().starts_with(|c: char| c.is_ascii_lowercase())
 }

@@ -1,5 +1,4 @@
-//! Classes, interfaces, enums and object literals. Each is lowered to a class, whose members
-//! `members.rs` declares.
+//! Classes, interfaces and enums. Each is lowered to a class, whose members `members.rs` declares.
 
 use super::doc_comments::DocComment;
 use super::nodes::property_name;
@@ -128,18 +127,6 @@ impl TypeScript {
         let decl = self.builder.add_decl(name.text, Spaces::VALUE_OR_TYPE, kind);
         self.builder.decl_mut(decl).symbol = Some(symbol);
         self.bind_member(owner, decl, Flags::STATIC);
-    }
-
-    /// Lowers an object literal. `symbol` is the variable that holds it, if there is one.
-    pub(super) fn lower_object(
-        &mut self,
-        node: Node,
-        expected: ExprId,
-        symbol: Option<SymbolId>,
-    ) -> MemberOwner {
-        let owner = MemberOwner { symbol, ..self.add_anonymous_class() };
-        self.lower_members(node, owner, expected);
-        owner
     }
 
     /// Adds the class of an object literal or an object type.

@@ -1,5 +1,6 @@
 //! The statements that branch, loop or return.
 
+use super::kept_objects::Holder;
 use super::nodes::without_parentheses;
 use super::patterns::PatternBinding;
 use super::state::TypeScript;
@@ -18,7 +19,10 @@ struct Discriminant<'t> {
 impl TypeScript {
     pub(super) fn lower_return(&mut self, node: Node) {
         let value = match node.first_child() {
-            Some(value) => self.expression_expecting(value, self.body.expected),
+            Some(value) => {
+                self.kept_objects.keep_result(value);
+                self.expression_expecting(value, self.body.expected)
+            }
             None => ExprId::NULL,
         };
         self.return_value(value);
@@ -39,6 +43,9 @@ impl TypeScript {
     pub(super) fn lower_loop(&mut self, node: Node) {
         self.builder.open_scope(ScopeKind::Block);
         self.lower_optional_statement(node.field("initializer"));
+        for items in node.fields("right") {
+            self.kept_objects.keep(items, Holder::declared_by(node));
+        }
         let items = self.optional_expression(node.field("right"));
         let condition =
             node.field("condition").filter(|condition| !condition.is("empty_statement"));

@@ -2,15 +2,17 @@
 
 use super::doc_comments::DocComment;
 use super::member_names::INDEX_SIGNATURE;
-use super::nodes::unquoted;
+use super::nodes::{is_logical, is_plain_string, property_name, unquoted, uses_expected_type};
 use super::state::TypeScript;
-use crate::facts::{Expr, ExprId, SiteKind, Spaces};
+use crate::facts::{Expr, ExprId, SiteKind, Spaces, Spelling};
 use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
 
 /// The element type of an array literal is taken from this many of its elements.
 const MAX_SAMPLED_ELEMENTS: usize = 4;
+/// An array literal with more elements than this is not expected to be a tuple.
+const MAX_TUPLE_ELEMENTS: usize = 8;
 /// A string that is longer than this, with its quotes, is taken for text and not for a choice.
 const MAX_CONSTANT_BYTES: usize = 24;
 
@@ -31,7 +33,7 @@ impl ExpressionLowering for TypeScript {
                 let member = self.lower_reference(node, Spaces::VALUE);
                 self.builder.narrowable_member(node.text(), member)
             }
-            "call_expression" | "new_expression" => self.lower_call(node),
+            "call_expression" | "new_expression" => self.lower_call(node, expected),
             "this" => self.receiver.value,
             "super" => match self.receiver.owner {
                 Some(owner) => {
@@ -65,7 +67,7 @@ impl ExpressionLowering for TypeScript {
             }
             "array" => self.lower_array(node, expected),
             "spread_element" => {
-                let items = self.optional_expression(node.first_child());
+                let items = self.optional_expression_expecting(node.first_child(), expected);
                 self.element_of(items)
             }
 
@@ -83,7 +85,11 @@ impl ExpressionLowering for TypeScript {
                 self.with_type_arguments(generic, node)
             }
             "await_expression" => {
-                let promise = self.optional_expression(node.first_child());
+                let expected = match expected {
+                    ExprId::UNKNOWN => expected,
+                    _ => self.builder.builtin("Promise", &[expected]),
+                };
+                let promise = self.optional_expression_expecting(node.first_child(), expected);
                 self.awaited(promise)
             }
             "yield_expression" => self.lower_yield(node),
@@ -96,6 +102,7 @@ impl ExpressionLowering for TypeScript {
             "assignment_expression" => self.lower_assignment(node, DocComment::default()),
             "augmented_assignment_expression" => self.lower_augmented_assignment(node),
             "ternary_expression" => self.lower_ternary(node, expected),
+            "binary_expression" if is_logical(node) => self.lower_logical(node, expected),
             "binary_expression" | "unary_expression" => self.lower_operator(node),
             "sequence_expression" => {
                 let mut last_value = ExprId::UNKNOWN;
@@ -106,6 +113,10 @@ impl ExpressionLowering for TypeScript {
             }
 
             "jsx_expression" => self.optional_expression_expecting(node.first_child(), expected),
+            "jsx_element" => {
+                self.lower_jsx_element(node);
+                ExprId::UNKNOWN
+            }
             "jsx_opening_element" | "jsx_self_closing_element" => {
                 self.lower_jsx_tag(node);
                 ExprId::UNKNOWN
@@ -228,12 +239,38 @@ impl TypeScript {
         self.builder.union(values.into())
     }
 
+    /// Lowers `left && right`, `left || right` or `left ?? right`, where its value is used.
+    fn lower_logical(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let Some(right) = node.field("right").filter(|&right| uses_expected_type(right)) else {
+            return self.condition_value(node);
+        };
+        let left = self.optional_condition(node.field("left"));
+        if node.field_text("operator") == "&&" {
+            let lower_right = |this: &mut Self| this.expression_expecting(right, expected);
+            let [value, _] = self.branch(left, lower_right, |_| ExprId::NULL);
+            return value;
+        }
+        // A fallback is expected to be like the value that it stands in for.
+        let left_value = left.value;
+        let expected = if expected == ExprId::UNKNOWN { left_value } else { expected };
+        let lower_right = |this: &mut Self| this.expression_expecting(right, expected);
+        let values = self.branch(left, |_| left_value, lower_right);
+        self.builder.union(values.into())
+    }
+
     fn lower_array(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let expected_element = self.element_of(expected);
-        let mut elements: Vec<ExprId> = node
-            .children()
-            .map(|element| self.expression_expecting(element, expected_element))
-            .collect();
+        let any_element = self.element_of(expected);
+        let mut elements = Vec::new();
+        for (index, element) in node.children().enumerate() {
+            let expected_element = if element.is("spread_element") {
+                expected
+            } else if index < MAX_TUPLE_ELEMENTS && uses_expected_type(element) {
+                self.builder.tuple_element(expected, index, any_element)
+            } else {
+                any_element
+            };
+            elements.push(self.expression_expecting(element, expected_element));
+        }
 
         // A short literal may well be a tuple, and a tuple has all the members of an array. A list
         // of `import("…")` calls is a tuple too, since each module has a type of its own.
@@ -252,8 +289,9 @@ impl TypeScript {
     pub(super) fn index_into(&mut self, base: ExprId, key: Option<Node>) -> ExprId {
         let any_item = self.builder.via_member(base, INDEX_SIGNATURE);
         let Some(key) = key else { return any_item };
-        if key.is("string") {
+        if is_plain_string(key) {
             let member = self.builder.member(base, unquoted(key), Spaces::VALUE);
+            self.add_member_use(member, property_name(key), Spelling::Plain);
             self.builder.first_known(member, any_item)
         } else if let Ok(index) = key.text().parse::<u8>() {
             self.builder.tuple_element(base, index.into(), any_item)
@@ -264,7 +302,7 @@ impl TypeScript {
 
     fn lower_operator(&mut self, node: Node) -> ExprId {
         let operator = node.field_text("operator");
-        if matches!(operator, "&&" | "||" | "??" | "!" | "instanceof") {
+        if matches!(operator, "!" | "instanceof") {
             return self.condition_value(node);
         }
         let operands: Vec<ExprId> =

@@ -1,6 +1,7 @@
 //! Functions, methods, arrow functions and signatures.
 
 use super::doc_comments::DocComment;
+use super::kept_objects::Holder;
 use super::nodes::is_function_expression;
 use super::state::{Definition, Receiver, TypeScript};
 use crate::facts::{
@@ -110,13 +111,18 @@ impl TypeScript {
             self.builder.add_expr_unless_unknown(expected, Expr::ResultOf(expected));
 
         let outer_receiver = self.receiver;
+        let outer_result = self.kept_objects.result;
         let mut declared_result = None;
         let body = self.function_body(ExprId::UNKNOWN, |this| {
             this.lower_parameters(node, &mut function, expected, doc);
             declared_result = this.declared_result(node, &mut function, doc);
+            let has_result_type = declared_result.is_some() || this.is_written_type(expected);
+            this.kept_objects.result =
+                if has_result_type { None } else { Some(Holder::declared_by(node)) };
             this.lower_function_body(node, declared_result.unwrap_or(expected_result));
         });
         self.receiver = outer_receiver;
+        self.kept_objects.result = outer_result;
         self.builder.close_scope();
 
         function.result = match declared_result {
@@ -131,6 +137,25 @@ impl TypeScript {
         }
         function.shape = self.shapes.get(&decl).map(|shape| shape.decl);
         self.builder.decl_mut(decl).kind = DeclKind::Function(Box::new(function));
+    }
+
+    /// Whether an expected type comes from an annotation. One that a call expects may instead be
+    /// inferred from the very argument.
+    pub(super) fn is_written_type(&self, mut expected: ExprId) -> bool {
+        loop {
+            expected = match *self.builder.facts().expr(expected) {
+                Expr::Unknown | Expr::ArgumentOf { .. } | Expr::ArgumentGiving { .. } => {
+                    return false;
+                }
+                Expr::Member { base: outer, .. }
+                | Expr::ViaMember { base: outer, .. }
+                | Expr::TupleElement { base: outer, .. }
+                | Expr::FirstKnown(outer, _)
+                | Expr::ResultOf(outer)
+                | Expr::ExpectedObject { expected: outer, .. } => outer,
+                _ => return true,
+            };
+        }
     }
 
     /// Binds the name of a function or class expression, which only the code inside it can see.
@@ -148,6 +173,7 @@ impl TypeScript {
         if body.is("statement_block") {
             self.lower_statements(body);
         } else {
+            self.kept_objects.keep_result(body);
             let value = self.expression_expecting(body, self.body.expected);
             self.return_value(value);
         }

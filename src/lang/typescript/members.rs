@@ -1,32 +1,34 @@
 //! The members of classes, interfaces, object literals and object types.
 
 use super::doc_comments::DocComment;
+use super::kept_objects::Holder;
 use super::member_names::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE};
-use super::nodes::{
-    is_function_expression, is_path, property_name, uses_expected_type, without_parentheses,
-};
+use super::nodes::{is_function_expression, property_name, without_parentheses};
 use super::state::{Definition, MemberOwner, TypeScript};
-use crate::facts::{DeclId, ExprId, Flags, ScopeKind, Spaces, SymbolKind};
+use crate::facts::{ExprId, Flags, ScopeKind, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
-use crate::lang::symbols::{DefinedName, Lowering};
+use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
 
 /// One member that is being lowered.
 #[derive(Clone, Copy)]
-struct Member<'t> {
-    node: Node<'t>,
-    doc: DocComment<'t>,
-    owner: MemberOwner,
+pub struct Member<'t> {
+    pub node: Node<'t>,
+    pub doc: DocComment<'t>,
+    pub owner: MemberOwner,
     /// `STATIC` and `ABSTRACT`, where they apply.
     flags: Flags,
     /// The type that is expected of the object literal that holds the member.
-    expected_object: ExprId,
+    pub expected_object: ExprId,
+    /// What keeps that literal.
+    pub holder: Option<Holder>,
 }
 
 impl TypeScript {
     /// Declares the members in `body`. `expected` is the type that an object literal should have.
     pub(super) fn lower_members(&mut self, body: Node, owner: MemberOwner, expected: ExprId) {
         let outer_receiver = self.receiver;
+        let holder = self.kept_objects.holder_of(body);
         for node in body.children() {
             let flags = member_flags(node, body);
             self.receiver = if sees_outer_receiver(node, body) {
@@ -35,7 +37,8 @@ impl TypeScript {
                 self.receiver_in(owner, flags)
             };
             let doc = DocComment::before(node);
-            self.lower_member(Member { node, doc, owner, flags, expected_object: expected });
+            let member = Member { node, doc, owner, flags, expected_object: expected, holder };
+            self.lower_member(member);
         }
         self.receiver = outer_receiver;
     }
@@ -49,11 +52,7 @@ impl TypeScript {
                 self.lower_field(member);
             }
             "pair" | "shorthand_property_identifier" => self.lower_object_property(member),
-            // `{ ...first, ...second }` has the members of both, and those of `second` win.
-            "spread_element" => {
-                let source = self.optional_expression(member.node.first_child());
-                self.edit_class(member.owner, |class| class.bases.insert(0, source));
-            }
+            "spread_element" => self.lower_object_spread(member),
             "call_signature" => self.lower_signature(member, CALL_SIGNATURE),
             "construct_signature" => self.lower_signature(member, CONSTRUCT_SIGNATURE),
             "index_signature" => self.lower_index_signature(member),
@@ -69,7 +68,7 @@ impl TypeScript {
     }
 
     fn lower_method(&mut self, member: Member) {
-        let Member { node, doc, owner, mut flags, expected_object } = member;
+        let Member { node, doc, owner, mut flags, expected_object, .. } = member;
         let Some(name) = node.field("name") else { return };
         let name = self.lower_member_name(name);
         self.lower_decorators(node);
@@ -81,6 +80,7 @@ impl TypeScript {
         let expected = self.expected_member(expected_object, name.text);
         let decl = self.lower_named_function(node, Definition { name, node, doc }, kind, expected);
         self.builder.decl_mut(decl).flags |= flags;
+        self.add_key_use(member);
         // A setter is not bound, so that the property's name leads to its getter.
         if !is_setter {
             self.mark_overloads(owner.members, decl, node);
@@ -101,56 +101,19 @@ impl TypeScript {
                 let expected = self.declared_type(node, doc).unwrap_or(ExprId::UNKNOWN);
                 self.lower_named_function(function, definition, SymbolKind::Method, expected)
             }
+            _ if owner.symbol.is_some() => {
+                let symbol = self.add_symbol(definition, SymbolKind::Field, None);
+                self.lower_variable(name.text, Some(symbol), node, value, doc)
+            }
             _ => {
-                // The fields of an anonymous type are not symbols.
-                let mut symbol = None;
-                if owner.symbol.is_some() {
-                    symbol = Some(self.add_symbol(definition, SymbolKind::Field, None));
-                }
-                self.lower_variable(name.text, symbol, node, value, doc)
+                // The names in the field's type belong to the listed symbol around it.
+                let symbol = self.add_unlisted_field(definition);
+                let decl = self.lower_variable(name.text, None, node, value, doc);
+                self.builder.decl_mut(decl).symbol = Some(symbol);
+                decl
             }
         };
         self.bind_member(owner, decl, flags);
-    }
-
-    /// `key: value` in an object literal, or just `key`.
-    fn lower_object_property(&mut self, member: Member) {
-        let Member { node, doc, owner, expected_object, .. } = member;
-        let name = self.lower_member_name(node.field("key").unwrap_or(node));
-        let value = node.field("value").unwrap_or(node);
-        let inner = without_parentheses(value);
-        let decl = if is_function_expression(inner) {
-            let expected = self.expected_member(expected_object, name.text);
-            let definition = Definition { name, node, doc };
-            self.lower_named_function(inner, definition, SymbolKind::Method, expected)
-        } else if is_path(value) && !value.is("this") {
-            let target = self.lower_reference(value, Spaces::VALUE_OR_TYPE);
-            self.add_link_decl(name.text, target)
-        } else {
-            self.lower_property_value(member, name.text, value)
-        };
-        self.bind_member(owner, decl, Flags::empty());
-    }
-
-    /// Lowers a property whose value is neither a function nor another name for something.
-    fn lower_property_value(&mut self, member: Member, name: &str, value: Node) -> DeclId {
-        let expected = if uses_expected_type(value) {
-            self.expected_member(member.expected_object, name)
-        } else {
-            ExprId::UNKNOWN
-        };
-        let declared = self.documented_type(member.doc, &["type"]);
-        let value = if value.is("object") {
-            // The methods of a nested object are named after the keys that lead to them.
-            let prefix = match self.builder.name_prefix.as_str() {
-                "" => name.to_owned(),
-                outer_prefix => [outer_prefix, ".", name].concat(),
-            };
-            self.with_name_prefix(prefix, |this| this.expression_expecting(value, expected))
-        } else {
-            self.expression_expecting(value, expected)
-        };
-        self.add_variable_decl(name, declared, value)
     }
 
     /// `(event: Event): void` or `new (): Cart`, of which a type may have several.
@@ -187,7 +150,7 @@ impl TypeScript {
     }
 
     /// The name of a member. The expression in a name such as `[Symbol.iterator]` is lowered too.
-    fn lower_member_name<'t>(&mut self, node: Node<'t>) -> DefinedName<'t> {
+    pub(super) fn lower_member_name<'t>(&mut self, node: Node<'t>) -> DefinedName<'t> {
         if node.is("computed_property_name") {
             self.optional_expression(node.first_child());
         }

@@ -40,10 +40,24 @@ pub fn is_repaired_import(node: Node) -> bool {
     node.is("identifier") && node.text().starts_with("import(")
 }
 
-/// Whether the type that is expected of an expression can reach a function inside it.
+/// Whether `node` is `a && b`, `a || b` or `a ?? b`, whose value is that of an operand.
+pub fn is_logical(node: Node) -> bool {
+    matches!(node.field_text("operator"), "&&" | "||" | "??")
+}
+
+/// Whether the type that is expected of an expression can reach a function or a key inside it.
 pub fn uses_expected_type(node: Node) -> bool {
     let node = without_parentheses(node);
-    is_function_expression(node) || matches!(node.kind(), "object" | "array" | "ternary_expression")
+    match node.kind() {
+        "as_expression" | "await_expression" => node.first_child().is_some_and(uses_expected_type),
+        "binary_expression" => is_logical(node),
+        "call_expression" => node.field_children("arguments").any(is_literal_or_function),
+        _ => node.is("ternary_expression") || is_literal_or_function(node),
+    }
+}
+
+fn is_literal_or_function(node: Node) -> bool {
+    is_function_expression(node) || matches!(node.kind(), "object" | "array")
 }
 
 /// The text inside a string's quotes, or the whole text of any other node.
@@ -60,6 +74,12 @@ pub fn unquoted<'t>(node: Node<'t>) -> &'t str {
 /// A name that may be written in quotes.
 pub fn property_name(node: Node) -> DefinedName {
     DefinedName { text: unquoted(node), line: node.line() }
+}
+
+/// The last name of what a call calls, as `memo` is of `React.memo(…)`.
+pub fn callee_name<'t>(call: Node<'t>) -> &'t str {
+    let callee = call.field_text("function");
+    callee.rsplit_once('.').map_or(callee, |(_, name)| name)
 }
 
 pub fn first_argument(call: Node) -> Option<Node> {

@@ -1,9 +1,10 @@
 //! The parameters of functions.
 
 use super::doc_comments::DocComment;
+use super::kept_objects::Holder;
 use super::patterns::PatternBinding;
 use super::state::TypeScript;
-use crate::facts::{Binding, Expr, ExprId, Function, Parameter, ParameterKind, SymbolKind};
+use crate::facts::{Binding, Expr, ExprId, Function, NameId, Parameter, ParameterKind, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -28,6 +29,12 @@ impl<'t> ParameterSyntax<'t> {
         let default = node.field("value").or(node.field("right"));
         Self { node, pattern, default, is_rest }
     }
+
+    /// Whether it is an object pattern with no default that could give it a type.
+    fn is_bare_object_pattern(self) -> bool {
+        let is_empty_object = |value: Node| value.is("object") && value.first_child().is_none();
+        self.pattern.is("object_pattern") && self.default.is_none_or(is_empty_object)
+    }
 }
 
 impl TypeScript {
@@ -40,16 +47,29 @@ impl TypeScript {
         expected: ExprId,
         doc: DocComment,
     ) {
+        // The type that is expected of a call's result may itself depend on these parameters.
+        let expected = match *self.builder.facts().expr(expected) {
+            Expr::ArgumentGiving { argument, .. } => argument,
+            _ => expected,
+        };
+        let is_wrapped = self.wrapped_function_start == Some(node.byte_range().start);
+        let is_typed_by_variable = self.is_written_type(expected);
         let mut parameters = Vec::new();
         // An arrow function may have a single parameter with no parentheses.
         for parameter in node.field_children("parameters").chain(node.field("parameter")) {
             self.lower_decorators(parameter);
             let syntax = ParameterSyntax::of(parameter);
             let index = parameters.len();
-            let declared = match parameter.field("type") {
+            let mut declared = match parameter.field("type") {
                 Some(annotation) => Some(self.lower_type(annotation)),
                 None => self.documented_parameter(doc, parameter, syntax.pattern, index),
             };
+            if declared.is_none()
+                && syntax.is_bare_object_pattern()
+                && (expected == ExprId::UNKNOWN || (is_wrapped && !self.has_type_syntax()))
+            {
+                declared = Some(self.type_of_object_pattern(syntax.pattern));
+            }
             let declared_or_unknown = declared.unwrap_or(ExprId::UNKNOWN);
             // `function (this: Cart)` gives the type of the receiver, and takes no argument.
             if syntax.pattern.is("this") {
@@ -58,15 +78,32 @@ impl TypeScript {
                 continue;
             }
 
+            if let (None, Some(default)) = (declared, syntax.default) {
+                self.kept_objects.keep(default, Holder::declared_by(parameter));
+            }
             let default = self.optional_expression_expecting(syntax.default, declared_or_unknown);
             let inferred = match declared {
                 Some(_) => ExprId::UNKNOWN,
                 None => self.infer_parameter_type(syntax, index, expected, default),
             };
-            parameters.push(self.describe_parameter(syntax, declared_or_unknown));
+            // Callers see the type that the function's variable or an object as default gives.
+            let is_object_default = syntax
+                .default
+                .is_some_and(|value| matches!(value.kind(), "object" | "as_expression"));
+            let is_typed_otherwise =
+                is_typed_by_variable || (is_object_default && expected == ExprId::UNKNOWN);
+            let fallback = if is_typed_otherwise { inferred } else { ExprId::UNKNOWN };
+            parameters.push(self.describe_parameter(syntax, declared.unwrap_or(fallback)));
             if node.field("body").is_some() {
                 self.bind_parameter(node, syntax, declared, inferred);
             }
+        }
+        // `const Logo: FC<Props> = () => …` takes its props, though it ignores them.
+        if parameters.is_empty() && is_typed_by_variable {
+            let declared =
+                self.builder.add_expr(Expr::ParameterOf { function: expected, index: 0 });
+            let name = NameId::EMPTY;
+            parameters.push(Parameter { name, declared, kind: ParameterKind::Optional });
         }
         function.parameters = parameters.into();
     }

@@ -1,8 +1,10 @@
 //! Destructuring patterns, and the names that they bind.
 
-use super::nodes::unquoted;
-use super::state::TypeScript;
-use crate::facts::{Binding, ExprId, Flags, ScopeId, SiteKind, Spaces, SymbolKind};
+use super::doc_comments::DocComment;
+use super::member_names::INDEX_SIGNATURE;
+use super::nodes::property_name;
+use super::state::{Definition, TypeScript};
+use crate::facts::{Binding, ExprId, Flags, ScopeId, Spaces, Spelling, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -54,12 +56,48 @@ impl TypeScript {
                 self.lower_pattern(entry, value, binding);
                 continue;
             }
-            let key = entry.field("key").or(entry.field("left")).unwrap_or(entry);
-            let member = self.builder.member(value, unquoted(key), Spaces::VALUE);
-            self.builder.add_site(SiteKind::Reference, member, unquoted(key), key.line());
+            let member = self.lower_pattern_key(key_of(entry), value);
             let target = entry.field("value").unwrap_or(entry);
             self.lower_pattern(target, member, binding);
         }
+    }
+
+    /// Records the key of a pattern's entry as a use of a member of `object`, and returns that.
+    fn lower_pattern_key(&mut self, key: Node, object: ExprId) -> ExprId {
+        if key.is("computed_property_name") {
+            self.optional_expression(key.first_child());
+            return self.builder.via_member(object, INDEX_SIGNATURE);
+        }
+        let name = property_name(key);
+        let member = self.builder.member(object, name.text, Spaces::VALUE);
+        let spelling = if is_shorthand(key) { Spelling::ShorthandKey } else { Spelling::Plain };
+        self.add_member_use(member, name, spelling);
+        member
+    }
+
+    /// The type of a parameter that has only its pattern to say which members it takes, as the
+    /// props in `function Button({ caption })` have.
+    pub(super) fn type_of_object_pattern(&mut self, pattern: Node) -> ExprId {
+        let owner = self.add_anonymous_class();
+        for entry in pattern.children() {
+            let key = key_of(entry);
+            if matches!(key.kind(), "rest_pattern" | "computed_property_name") {
+                // It takes other members too, whose names are not known.
+                self.edit_class(owner, |class| class.bases.push(ExprId::UNKNOWN));
+                continue;
+            }
+            let name = property_name(key);
+            let definition = Definition { name, node: entry, doc: DocComment::default() };
+            let symbol = self.add_unlisted_field(definition);
+            let value = match entry.field("value") {
+                Some(inner) if inner.is("object_pattern") => self.type_of_object_pattern(inner),
+                _ => ExprId::UNKNOWN,
+            };
+            let decl = self.add_variable_decl(name.text, None, value);
+            self.builder.decl_mut(decl).symbol = Some(symbol);
+            self.bind_member(owner, decl, Flags::empty());
+        }
+        self.instance_of(owner)
     }
 
     /// `[first, , third, ...rest]`
@@ -95,7 +133,10 @@ impl TypeScript {
             PatternBinding::DeclareIn(scope) => scope,
             PatternBinding::Parameter => self.builder.scope,
             PatternBinding::Assign => {
-                self.expression(name);
+                self.lower_reference(name, Spaces::VALUE);
+                if is_shorthand(name) {
+                    self.builder.set_spelling_of_last_site(Spelling::ShorthandValue);
+                }
                 self.builder.assign(name.text(), value);
                 return;
             }
@@ -109,4 +150,13 @@ impl TypeScript {
         self.builder.decl_mut(decl).flags.set(Flags::PARAMETER, is_parameter);
         self.builder.bind(scope, decl, Binding::Flowing);
     }
+}
+
+/// The key of an entry such as `key: other`, `key = 1` or just `key`.
+fn key_of(entry: Node) -> Node {
+    entry.field("key").or(entry.field("left")).unwrap_or(entry)
+}
+
+fn is_shorthand(name: Node) -> bool {
+    name.is("shorthand_property_identifier_pattern")
 }

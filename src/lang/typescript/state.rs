@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::doc_comments::DocComment;
 use super::import_uses::ImportUses;
+use super::kept_objects::KeptObjects;
 use super::member_names::{AWAITED, ELEMENT};
 use crate::facts::{
-    Binding, Builder, DeclId, DeclKind, ExprId, Key, ScopeId, Spaces, SymbolId, SymbolKind,
+    Binding, Builder, DeclId, DeclKind, ExprId, Key, Marks, ScopeId, Spaces, SymbolId, SymbolKind,
 };
 use crate::lang::control::FunctionBody;
 use crate::lang::symbols::{DefinedName, Lowering};
@@ -25,6 +26,9 @@ pub struct TypeScript {
     pub import_uses: ImportUses,
     /// The byte offset of the callback in the latest `import("…").then(callback)`.
     pub module_callback_start: Option<usize>,
+    /// The byte offset of the function in the latest call such as `memo(function)`.
+    pub wrapped_function_start: Option<usize>,
+    pub kept_objects: KeptObjects,
     pub receiver: Receiver,
     /// The shape of each variable or function that has one. A shape is an anonymous class that
     /// collects the properties that are assigned to its holder.
@@ -95,6 +99,13 @@ impl TypeScript {
         body: Option<Node>,
     ) -> SymbolId {
         self.define(definition.name, kind, definition.node, body, definition.doc.text())
+    }
+
+    /// Adds the symbol for a member of an anonymous type or of an object literal.
+    pub fn add_unlisted_field(&mut self, definition: Definition) -> SymbolId {
+        let symbol = self.add_symbol(definition, SymbolKind::Field, None);
+        self.builder.symbol_mut(symbol).marks |= Marks::UNLISTED;
+        symbol
     }
 
     /// Adds the declaration of a function, which `lower_function` then fills in.

@@ -1,7 +1,9 @@
 //! `const`, `let` and `var`.
 
 use super::doc_comments::DocComment;
-use super::nodes::{first_argument, is_function_expression, without_parentheses};
+use super::kept_objects::Holder;
+use super::member_names::MODULE_VALUE;
+use super::nodes::{callee_name, first_argument, is_function_expression, without_parentheses};
 use super::patterns::PatternBinding;
 use super::state::{Definition, TypeScript};
 use crate::facts::{Binding, DeclId, DeclKind, ExprId, ScopeId, ScopeKind, SymbolId, SymbolKind};
@@ -45,7 +47,11 @@ impl TypeScript {
         }
         if !pattern.is("identifier") {
             let declared = self.declared_type(declarator, doc);
-            let value = self.optional_expression(value);
+            if let (None, Some(value)) = (declared, value) {
+                self.kept_objects.keep(value, Holder::declared_by(declarator));
+            }
+            let expected = declared.unwrap_or(ExprId::UNKNOWN);
+            let value = self.optional_expression_expecting(value, expected);
             let binding = PatternBinding::DeclareIn(scope);
             self.lower_pattern(pattern, declared.unwrap_or(value), binding);
             return;
@@ -63,6 +69,10 @@ impl TypeScript {
             _ => {
                 let kind = self.variable_symbol_kind(statement, value, scope);
                 let body = value.and_then(wrapped_function_body);
+                if kind == Some(SymbolKind::Function) {
+                    let function = value.and_then(first_argument);
+                    self.wrapped_function_start = function.map(|node| node.byte_range().start);
+                }
                 let symbol = kind.map(|kind| self.add_symbol(definition, kind, body));
                 self.lower_variable(pattern.text(), symbol, declarator, value, doc)
             }
@@ -105,6 +115,19 @@ impl TypeScript {
         self.with_owner(symbol, |this| {
             let declared = this.declared_type(declaration, doc);
             let expected = declared.unwrap_or(ExprId::UNKNOWN);
+            // The members of `module.exports = { … }` are exports, which name other symbols.
+            if let (None, Some(value)) = (declared, value)
+                && name != MODULE_VALUE
+            {
+                let holder = Holder::declared_by(declaration);
+                this.kept_objects.keep(value, holder);
+                // At the top level, a call often defines something by an object, such as a store.
+                if this.builder.scope == ScopeId::ROOT
+                    && let Some(definition) = first_argument(value)
+                {
+                    this.kept_objects.keep(definition, holder);
+                }
+            }
             let value = match value {
                 Some(object) if object.is("object") => {
                     let shape = this.lower_object(object, expected, symbol);
@@ -134,9 +157,7 @@ impl TypeScript {
 
 /// Whether a value is a call such as `React.memo(() => …)`.
 fn is_wrapped_function(value: Node) -> bool {
-    let callee = value.field_text("function");
-    let callee_name = callee.rsplit_once('.').map_or(callee, |(_, name)| name);
-    FUNCTION_WRAPPERS.contains(&callee_name) && wrapped_function_body(value).is_some()
+    FUNCTION_WRAPPERS.contains(&callee_name(value)) && wrapped_function_body(value).is_some()
 }
 
 /// The body of a call's first argument, if that is a function.

@@ -42,6 +42,8 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::ViaMember { base: only, .. }
         | Expr::NarrowedByMember { subject: only, .. }
         | Expr::ArgumentOf { call: only, .. }
+        | Expr::ArgumentGiving { argument: only, .. }
+        | Expr::ExpectedObject { expected: only, .. }
         | Expr::ParameterOf { function: only, .. }
         | Expr::ResultOf(only)
         | Expr::ReceiverOf(only) => vec![only],
@@ -99,6 +101,7 @@ pub(super) fn tested_value(facts: &Facts, expr: ExprId) -> Option<ExprId> {
 pub(super) fn receiving_call(facts: &Facts, expected: ExprId) -> Option<ExprId> {
     match *facts.expr(expected) {
         Expr::ArgumentOf { call, .. } => Some(call),
+        Expr::ArgumentGiving { argument, .. } => receiving_call(facts, argument),
         _ => None,
     }
 }

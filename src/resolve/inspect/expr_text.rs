@@ -154,6 +154,8 @@ impl<'f> ExprWriter<'f> {
                 self.text(tested_value(facts, expr).unwrap_or(ExprId::UNKNOWN))
             }
             Expr::Expanded { name, .. } => format!("{}!(…)", self.text(name)),
+            Expr::ArgumentGiving { argument: expected, .. }
+            | Expr::ExpectedObject { expected, .. } => self.text(expected),
 
             Expr::TypeOf(_)
             | Expr::ParentModule(_)

@@ -114,8 +114,8 @@ fn gone_object_keys(file: &FormerFile, dropped: &DroppedWords) -> Vec<Gone> {
     if !language.is_resolved() {
         return Vec::new();
     }
-    let symbol_names: FxHashSet<&str> =
-        extracted.outline.iter().map(|symbol| symbol.name.as_str()).collect();
+    let listed = extracted.outline.iter().filter(|symbol| symbol.is_listed());
+    let symbol_names: FxHashSet<&str> = listed.map(|symbol| symbol.name.as_str()).collect();
     let new_keys = file.change.new.as_ref().map_or_else(Vec::new, object_keys_of);
     let kept: FxHashSet<_> = new_keys.iter().map(|key| (&key.variable, &key.path)).collect();
 

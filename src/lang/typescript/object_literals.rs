@@ -1,0 +1,199 @@
+//! The entries of object literals. A key is a use of the expected type's member, and in a literal
+//! that is kept, it also declares a member.
+
+use super::doc_comments::DocComment;
+use super::kept_objects::Holder;
+use super::members::Member;
+use super::nodes::{
+    is_function_expression, is_path, property_name, uses_expected_type, without_parentheses,
+};
+use super::state::{Definition, MemberOwner, TypeScript};
+use crate::facts::{
+    Argument, DeclId, Expr, ExprId, Flags, Label, NameAddress, SiteKind, Spaces, Spelling,
+    SymbolId, SymbolKind,
+};
+use crate::lang::control::ExpressionLowering;
+use crate::lang::symbols::{DefinedName, Lowering};
+use crate::lang::syntax::Node;
+
+impl TypeScript {
+    /// Lowers an object literal. `symbol` is the variable that holds it, if there is one.
+    pub(super) fn lower_object(
+        &mut self,
+        node: Node,
+        expected: ExprId,
+        symbol: Option<SymbolId>,
+    ) -> MemberOwner {
+        let owner = MemberOwner { symbol, ..self.add_anonymous_class() };
+        let expected = self.expected_of_object(node, expected);
+        self.lower_members(node, owner, expected);
+        owner
+    }
+
+    /// What is left of the type `expected`, given the keys that `object` has.
+    fn expected_of_object(&mut self, object: Node, expected: ExprId) -> ExprId {
+        if expected == ExprId::UNKNOWN {
+            return ExprId::UNKNOWN;
+        }
+        let keys = object.children().map(|entry| self.key_of_entry(entry)).collect();
+        self.builder.add_expr(Expr::ExpectedObject { expected, keys })
+    }
+
+    fn key_of_entry(&mut self, entry: Node) -> Argument {
+        let key = key_of(entry);
+        if matches!(key.kind(), "spread_element" | "computed_property_name") {
+            return Argument::ANY;
+        }
+        let name = self.builder.intern(property_name(key).text);
+        let constant = entry.field("value").and_then(|value| self.lower_constant(value));
+        Argument { label: Label::Named(name), value: constant.unwrap_or(ExprId::UNKNOWN) }
+    }
+
+    /// `...source`. The object has the members of each source, and those of the last one win.
+    pub(super) fn lower_object_spread(&mut self, member: Member) {
+        let Some(source) = member.node.first_child() else { return };
+        if let Some(holder) = member.holder {
+            self.kept_objects.keep(source, holder);
+        }
+        let source = self.expression_expecting(source, member.expected_object);
+        self.edit_class(member.owner, |class| class.bases.insert(0, source));
+    }
+
+    /// `key: value`, or just `key`.
+    pub(super) fn lower_object_property(&mut self, member: Member) {
+        let Member { node, doc, owner, expected_object, .. } = member;
+        let name = self.lower_member_name(key_of(node));
+        let value = node.field("value").unwrap_or(node);
+        let inner = without_parentheses(value);
+        let decl = if is_function_expression(inner) {
+            let expected = self.expected_member(expected_object, name.text);
+            let definition = Definition { name, node, doc };
+            self.lower_named_function(inner, definition, SymbolKind::Method, expected)
+        } else {
+            self.lower_data_property(member, name, value)
+        };
+        self.bind_member(owner, decl, Flags::empty());
+        self.add_key_use(member);
+    }
+
+    fn lower_data_property(&mut self, member: Member, name: DefinedName, value: Node) -> DeclId {
+        let holder = match member.holder {
+            Some(holder) if !has_computed_key(member.node) => Some(holder.member(name.text)),
+            _ => None,
+        };
+        let symbol = holder.and_then(|holder| self.symbol_of_property(member, name, holder));
+        let decl = if is_path(value) && !value.is("this") {
+            self.lower_forwarding_property(name.text, value, symbol)
+        } else {
+            if let Some(holder) = holder {
+                self.kept_objects.keep(value, holder);
+            }
+            self.lower_property_value(member, name.text, value)
+        };
+        self.builder.decl_mut(decl).symbol = symbol;
+
+        // A key that shares an earlier one's symbol is a use of it. A shorthand is one too, since
+        // only a site can say how the name is spelled.
+        let spelling = spelling_of_key(member.node);
+        if let Some(symbol) = symbol
+            && (spelling != Spelling::Plain || !self.is_defined_at(symbol, name))
+        {
+            let property = self.builder.add_expr(Expr::Declared(decl));
+            self.add_member_use(property, name, spelling);
+        }
+        decl
+    }
+
+    fn symbol_of_property(
+        &mut self,
+        member: Member,
+        name: DefinedName,
+        holder: Holder,
+    ) -> Option<SymbolId> {
+        if let Some(shared) = self.kept_objects.symbol_of(holder) {
+            return Some(shared);
+        }
+        if !self.kept_objects.has_room_for_symbol() {
+            return None;
+        }
+        let definition = Definition { name, node: member.node, doc: DocComment::default() };
+        let symbol = self.add_unlisted_field(definition);
+        self.kept_objects.set_symbol(holder, symbol);
+        Some(symbol)
+    }
+
+    /// Lowers a property whose value is only another name for something.
+    fn lower_forwarding_property(
+        &mut self,
+        name: &str,
+        path: Node,
+        symbol: Option<SymbolId>,
+    ) -> DeclId {
+        let target = self.lower_path(path, Spaces::VALUE_OR_TYPE);
+        let is_shorthand = path.is("shorthand_property_identifier");
+        let spelling = if is_shorthand { Spelling::ShorthandValue } else { Spelling::Plain };
+        self.add_member_use(target.expr, target.last_name.into(), spelling);
+        if symbol.is_none() {
+            return self.add_link_decl(name, target.expr);
+        }
+        let decl = self.add_variable_decl(name, None, target.expr);
+        let variable = self.builder.decl_mut(decl);
+        variable.spaces = Spaces::VALUE_OR_TYPE;
+        variable.flags |= Flags::FORWARDS;
+        decl
+    }
+
+    /// Lowers a property whose value is neither a function nor another name for something.
+    fn lower_property_value(&mut self, member: Member, name: &str, value: Node) -> DeclId {
+        let expected = if uses_expected_type(value) {
+            self.expected_member(member.expected_object, name)
+        } else {
+            ExprId::UNKNOWN
+        };
+        let declared = self.documented_type(member.doc, &["type"]);
+        let expected = declared.unwrap_or(expected);
+        let value = if value.is("object") {
+            // The members of a nested object are named after the keys that lead to them.
+            let prefix = match self.builder.name_prefix.as_str() {
+                "" => name.to_owned(),
+                outer_prefix => [outer_prefix, ".", name].concat(),
+            };
+            self.with_name_prefix(prefix, |this| this.expression_expecting(value, expected))
+        } else {
+            self.expression_expecting(value, expected)
+        };
+        self.add_variable_decl(name, declared, value)
+    }
+
+    /// Records the key of a property or a method as a use of the expected type's member.
+    pub(super) fn add_key_use(&mut self, member: Member) {
+        if member.expected_object == ExprId::UNKNOWN || has_computed_key(member.node) {
+            return;
+        }
+        let name = property_name(key_of(member.node));
+        let expected = self.builder.member(member.expected_object, name.text, Spaces::VALUE);
+        self.add_member_use(expected, name, spelling_of_key(member.node));
+    }
+
+    pub(super) fn add_member_use(&mut self, member: ExprId, name: DefinedName, spelling: Spelling) {
+        self.builder.add_site(SiteKind::Reference, member, name.text, name.line);
+        self.builder.set_spelling_of_last_site(spelling);
+    }
+
+    fn is_defined_at(&mut self, symbol: SymbolId, name: DefinedName) -> bool {
+        self.builder.symbol_mut(symbol).name_address == NameAddress::of(name.text)
+    }
+}
+
+/// The node that names an entry. For a shorthand or a spread, that is the entry itself.
+fn key_of(entry: Node) -> Node {
+    entry.field("key").or(entry.field("name")).unwrap_or(entry)
+}
+
+fn has_computed_key(entry: Node) -> bool {
+    key_of(entry).is("computed_property_name")
+}
+
+fn spelling_of_key(entry: Node) -> Spelling {
+    if entry.is("shorthand_property_identifier") { Spelling::ShorthandKey } else { Spelling::Plain }
+}
