@@ -81,6 +81,21 @@ fn a_rule_that_is_kept_already_is_not_proposed_but_its_reverse_is() {
 }
 
 #[test]
+fn a_new_rule_does_not_replace_a_longer_one_that_shares_a_few_words() {
+    let shop = indexed_shop();
+    let longer =
+        "Ask before adding heavy packages, changing refunds of orders, or altering releases";
+    shop.remember("constraint", longer, &[]);
+    shop.remember("constraint", "Indent templates with spaces", &[]);
+    let agent = Agent { project: &shop, host: Host::Claude };
+
+    let reply = agent.prompt("From now on never log refunds of orders.");
+    assert_has(&reply, "loom memory add");
+    assert!(!reply.contains("loom memory patch"), "{reply}");
+    assert_has(&agent.prompt("From now on indent templates with tabs."), "loom memory patch");
+}
+
+#[test]
 fn a_rule_is_found_after_a_long_log_and_nothing_of_it_is_stored() {
     let shop = indexed_shop();
     let log = "12:00:01 WARN never retry a closed socket\r\n".repeat(2000);

@@ -87,6 +87,8 @@ const CONDITIONS: PhraseList =
     PhraseList { english: &["if", "unless", "in case", "whether"], korean: &["만약", "혹시"] };
 /// These correct something even in a sentence that has a condition.
 const EXPLICIT_CORRECTIONS: [&str; 3] = ["actually", "correction", "i meant"];
+/// These introduce a new rule as often as they replace an old one.
+const RULE_OPENERS: [&str; 2] = ["from now on", "앞으로"];
 /// With one of these, the speaker asks, reports or talks about themselves.
 const NON_INSTRUCTIONS: [&str; 7] =
     ["i dont", "i do not", "you dont", "why", "how", "what", "said"];
@@ -126,6 +128,10 @@ impl Cue {
             return None;
         }
         Some(cue)
+    }
+
+    pub fn may_open_new_rule(self) -> bool {
+        RULE_OPENERS.contains(&self.phrase)
     }
 }
 

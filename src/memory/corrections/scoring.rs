@@ -11,6 +11,7 @@ const FILLER_WORDS: [&str; 9] =
 const MIN_ASCII_STEM_CHARS: usize = 4;
 const MIN_OTHER_STEM_CHARS: usize = 2;
 const MAX_ENDING_CHARS: usize = 3;
+const MIN_SHARE_OF_REPLACED_TITLE: f64 = 0.33;
 
 /// From 0 to 1: how surely `sentence` corrects what `title` says.
 pub fn score(sentence: &str, cue: Cue, title: &str) -> f64 {
@@ -28,6 +29,11 @@ pub fn score(sentence: &str, cue: Cue, title: &str) -> f64 {
     }
     let only_repeats_title = num_shared == sentence_words.len();
     if cue.phrase == "actually" && only_repeats_title {
+        return 0.0;
+    }
+    // The sentence would replace the whole title, so it must be about much of it.
+    let share_of_title = num_shared as f64 / title_words.len().max(1) as f64;
+    if cue.may_open_new_rule() && share_of_title < MIN_SHARE_OF_REPLACED_TITLE {
         return 0.0;
     }
     if cue.is_weak {
