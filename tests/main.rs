@@ -12,6 +12,7 @@ mod frontends;
 mod hosts;
 mod index;
 mod lang;
+mod libraries;
 mod memory;
 mod promises;
 mod repo;

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::framework::{Command, Output, Page, Paging, Row, Text};
 use crate::error::Result;
 use crate::index::Index;
-use crate::index::status::{self, LanguageTotals, Problem, ProblemState, Totals};
+use crate::index::status::{self, FoundEnvironment, LanguageTotals, Problem, ProblemState, Totals};
 use crate::memory::Ledger;
 use crate::models::{self, ServerState};
+
+/// The text names at most this many environments. The JSON has them all.
+const MAX_SHOWN_ENVIRONMENTS: usize = 5;
 
 pub fn command() -> Command {
     Command::reading("status", report).example("loom status")
@@ -32,6 +35,7 @@ struct StatusReport {
     #[serde(flatten)]
     totals: Totals,
     languages: Vec<LanguageTotals>,
+    environments: Vec<FoundEnvironment>,
     servers: Vec<ServerState>,
     skipped: usize,
     partial: usize,
@@ -49,6 +53,7 @@ fn report(index: Index, args: StatusArgs) -> Result<StatusReport> {
         journals: Ledger::new(index).journal_paths(),
         totals: status::totals(index)?,
         languages: status::languages(index)?,
+        environments: status::environments(index)?,
         servers: models::server_states(&index.repo.settings),
         skipped: count(ProblemState::Skipped),
         partial: count(ProblemState::Partial),
@@ -67,6 +72,7 @@ impl Output for StatusReport {
             ("symbols", totals.symbols.to_string()),
             ("imports", totals.imports.to_string()),
             ("calls", call_shares(totals)),
+            ("libraries", self.environment_list()),
             ("memories", format!("{}, kept in {}", totals.memories, self.journals.join(" and "))),
         ];
         for ServerState { job, model, address, state } in &self.servers {
@@ -82,6 +88,18 @@ impl Output for StatusReport {
 }
 
 impl StatusReport {
+    fn environment_list(&self) -> String {
+        if self.environments.is_empty() {
+            return "none are read: no environment was found, or `libraries` is off".to_owned();
+        }
+        let shown = self.environments.iter().take(MAX_SHOWN_ENVIRONMENTS);
+        let list = shown.map(|found| format!("{} ({})", found.folder, found.ecosystem)).join(", ");
+        match self.environments.len().saturating_sub(MAX_SHOWN_ENVIRONMENTS) {
+            0 => list,
+            others => format!("{list} and {others} more"),
+        }
+    }
+
     fn parsed_languages(&self) -> String {
         if self.languages.is_empty() {
             return "none".to_owned();

@@ -1,10 +1,16 @@
 //! What the index holds, and what it could not read.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::handle::Index;
 use crate::error::Result;
+use crate::lang::Layout;
+use crate::libraries::Libraries;
 use crate::store::query;
+use crate::text::paths::folder_of;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Totals {
@@ -44,6 +50,14 @@ pub enum ProblemState {
     Partial,
 }
 
+/// A folder whose installed libraries are read.
+#[derive(Serialize)]
+pub struct FoundEnvironment {
+    pub ecosystem: &'static str,
+    /// The path from the root, or an absolute path if it lies elsewhere.
+    pub folder: String,
+}
+
 pub fn totals(index: Index) -> Result<Totals> {
     Ok(index.store.row(query!("totals"), [])?.unwrap_or_default())
 }
@@ -54,4 +68,18 @@ pub fn languages(index: Index) -> Result<Vec<LanguageTotals>> {
 
 pub fn problems(index: Index) -> Result<Vec<Problem>> {
     index.store.rows(query!("problems"), [])
+}
+
+/// The environments in which the imports of the parsed files are sought.
+pub fn environments(index: Index) -> Result<Vec<FoundEnvironment>> {
+    let layout = Layout::new(index.store.manifests()?, Arc::default());
+    let libraries = Libraries::new(index.repo);
+    let paths = index.store.parsed_paths()?;
+    let importers = paths.iter().unique_by(|path| folder_of(path));
+    let found = importers.flat_map(|importer| libraries.environments(&layout, importer));
+    let shown = found.sorted().dedup().map(|environment| FoundEnvironment {
+        ecosystem: environment.ecosystem,
+        folder: libraries.shown_path(&environment.folder),
+    });
+    Ok(shown.collect())
 }

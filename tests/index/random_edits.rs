@@ -117,6 +117,30 @@ fn fixtures_of_several_files() -> Vec<Fixture> {
     fixtures.filter(|files| files.len() > 1).collect()
 }
 
+fn is_installed(path: &str) -> bool {
+    path.split('/').any(|folder| [".venv", "node_modules", "vendor"].contains(&folder))
+}
+
+/// Indexes `tree`, and then applies the steps to those of its files that are `editable`.
+fn compare_after_each_step(
+    editable: &Fixture,
+    mut tree: Tree,
+    steps: Vec<Step>,
+) -> Result<(), TestCaseError> {
+    let project = Project::empty();
+    write_differences(&project, &Tree::new(), &tree);
+    project.text(&["index"]);
+    for step in steps {
+        let before = tree.clone();
+        for (file, edit) in step {
+            apply(&edit, file, editable, &mut tree);
+        }
+        write_differences(&project, &before, &tree);
+        prop_assert_eq!(project.dump(), project.dump_of_new_index());
+    }
+    Ok(())
+}
+
 fn config() -> Config {
     let cases = std::env::var("PROPTEST_CASES");
     Config {
@@ -134,16 +158,23 @@ proptest! {
     #[test]
     fn an_updated_index_equals_a_new_one(choice in any::<Index>(), steps in steps()) {
         let fixture = choice.get(&fixtures_of_several_files()).clone();
-        let project = Project::with(&fixture);
-        project.text(&["index"]);
+        compare_after_each_step(&fixture, fixture.iter().cloned().collect(), steps)?;
+    }
+
+    /// Restoring a file installs it, and the other edits upgrade, break or remove it.
+    #[test]
+    fn an_index_equals_a_new_one_after_edits_to_dependencies(
+        choice in any::<Index>(),
+        missing_at_first in any::<Index>(),
+        steps in steps(),
+    ) {
+        let mut fixtures = fixtures_of_several_files();
+        fixtures.retain(|files| files.iter().any(|(path, _)| is_installed(path)));
+        let fixture = choice.get(&fixtures);
+        let mut dependencies = fixture.clone();
+        dependencies.retain(|(path, _)| is_installed(path));
         let mut tree: Tree = fixture.iter().cloned().collect();
-        for step in steps {
-            let before = tree.clone();
-            for (file, edit) in step {
-                apply(&edit, file, &fixture, &mut tree);
-            }
-            write_differences(&project, &before, &tree);
-            prop_assert_eq!(project.dump(), project.dump_of_new_index());
-        }
+        tree.remove(&missing_at_first.get(&dependencies).0);
+        compare_after_each_step(&dependencies, tree, steps)?;
     }
 }

@@ -151,3 +151,13 @@ fn conda_name(manifest: &str) -> Option<&str> {
     let value = manifest.lines().find_map(|line| line.strip_prefix("name:"))?;
     Some(value.split_whitespace().next()?.trim_matches(['"', '\'']))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_is_the_one_that_poetry_and_pipenv_compute() {
+        assert_eq!(short_hash("/home/ada/shop"), "_woB1T2D");
+    }
+}
