@@ -65,7 +65,7 @@ pub struct Function {
     pub receiver: Option<ExprId>,
     /// For a type guard: the index of a parameter, and the type that it has if the result is true.
     pub guard: Option<(u16, ExprId)>,
-    /// The class that holds a JavaScript function's properties and prototype.
+    /// The class that holds a JavaScript function's properties and prototype, or a variant's fields.
     pub shape: Option<DeclId>,
     /// The hash of how its parameters are spelled. A prototype and its definition share it.
     pub spelling: u32,

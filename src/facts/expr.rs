@@ -52,6 +52,13 @@ pub enum Expr {
     },
     /// What the first expression names, or what the second names if the first names nothing.
     FirstFound(ExprId, ExprId),
+    /// The bare name before a colon in a literal, which is a struct's field or a map's key.
+    FieldOrKey {
+        /// A `Member` of the literal.
+        field: ExprId,
+        /// A use of the name.
+        key: ExprId,
+    },
     /// A declaration as a value: a lambda, a function type or a class expression.
     Declared(DeclId),
     /// The receiver, such as `self`, inside the given class.
@@ -131,6 +138,14 @@ pub enum Expr {
         subject: ExprId,
         field: NameId,
     },
+    /// The object whose field is set by the argument of `call` that is labelled `name`.
+    /// It is null if the label only names a parameter.
+    FieldOwner {
+        call: ExprId,
+        name: NameId,
+    },
+    /// The operand if its members are read by key, as a `TypedDict`'s are, and otherwise null.
+    Keyed(ExprId),
 
     // What conditions have shown. `holds` says whether the condition was true or false.
     /// `subject`, after a test of whether it is a `class`.

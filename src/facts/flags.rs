@@ -69,5 +69,13 @@ bitflags! {
         const TAKES_RVALUE = 1 << 21;
         /// A property whose value is just a name, so that calling it is a call of that name.
         const FORWARDS = 1 << 22;
+        /// A field that is also a parameter, or the function that has such parameters.
+        const PROMOTED = 1 << 28;
+        /// A class whose members are read by key, as in `order["total"]`.
+        const KEYED = 1 << 29;
+        /// A function's `shape` that only holds the fields of an enum's variant, and is no type.
+        const VARIANT_FIELDS = 1 << 30;
+        /// A field that a method declares by assigning to it.
+        const SET_BY_METHOD = 1 << 31;
     }
 }

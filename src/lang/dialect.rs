@@ -48,6 +48,8 @@ pub struct Dialect {
     pub pointee_member: Option<&'static str>,
     /// The member that decides what reading an attribute gives, as `__get__` does.
     pub descriptor_member: Option<&'static str>,
+    /// The member that only maps and lists have, whose literals have keys where others have fields.
+    pub index_member: Option<&'static str>,
     /// The members that give the value held by an external generic type.
     pub unwrapping_members: &'static [&'static str],
 
@@ -99,6 +101,10 @@ pub struct Dialect {
     pub has_class_property: bool,
     /// Whether an element such as `<Cart />` calls a component, with props that it need not take.
     pub has_jsx: bool,
+    /// The external functions that copy their first argument, with new values for named fields.
+    pub copying_functions: &'static [&'static str],
+    /// The generated method that copies its receiver, with new values for named fields.
+    pub copying_method: Option<&'static str>,
     /// The class that a call of an external function makes, given the function's owner and name.
     pub constructed_by: for<'n> fn(&'n str, &'n str) -> Option<&'n str>,
 
@@ -209,6 +215,7 @@ impl Dialect {
             module_value: None,
             pointee_member: None,
             descriptor_member: None,
+            index_member: None,
             unwrapping_members: &[],
 
             is_static: false,
@@ -233,6 +240,8 @@ impl Dialect {
             bare_calls_dispatch: false,
             has_class_property: false,
             has_jsx: false,
+            copying_functions: &[],
+            copying_method: None,
             constructed_by: |_, _| None,
 
             has_packages: false,

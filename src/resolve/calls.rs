@@ -46,7 +46,10 @@ impl<'a> Resolver<'a> {
             Ty::Function(overloads @ &[.., last]) => {
                 // With `new`, a JavaScript function makes an object with its prototype's members.
                 let new_instance = match last.def.function().and_then(|function| function.shape) {
-                    Some(shape) if syntax == CallSyntax::Construct => {
+                    Some(shape)
+                        if syntax == CallSyntax::Construct
+                            && !last.def.is_variant_with_fields() =>
+                    {
                         Some(Ty::Instance(last.def.sibling(shape), &[]))
                     }
                     _ => None,

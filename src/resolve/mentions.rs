@@ -168,6 +168,7 @@ impl<'a> Resolver<'a> {
                 };
                 Some(Mention { kind: MentionKind::Call, line, name, target, argument_match })
             }
+            SiteKind::Reference if self.is_plain_label(unit, site.expr) => None,
             SiteKind::Reference => {
                 let target = match self.resolve_reference(site.expr) {
                     Some(row) => Target::Symbol(row),
@@ -254,6 +255,10 @@ impl<'a> Resolver<'a> {
             Expr::Specialized { base: inner, .. } | Expr::Extended { member: inner, .. } => {
                 return self.target_of_subpath(unit, inner);
             }
+            Expr::FieldOrKey { field, key } => {
+                let reading = self.field_or_key(unit, field, key);
+                return self.target_of_subpath(unit, reading);
+            }
             Expr::FirstFound(first, second) => {
                 let first = self.target_of_subpath(unit, first);
                 let second = self.target_of_subpath(unit, second);
@@ -333,6 +338,7 @@ impl<'a> Resolver<'a> {
         match ty {
             Ty::Class(&instance) => self.has_repository_members(instance),
             Ty::Super(..) | Ty::Intersection(_) | Ty::Alias(_) => true,
+            Ty::Function(&[only]) => only.def.is_variant_with_fields(),
             // A standard or external pointer may lead to a type of the repository.
             Ty::Instance(_, &[(_, held), ..]) | Ty::ExternalValue(_, &[held, ..])
                 if self.dialect.has_forwarding_wrappers && self.has_repository_members(held) =>

@@ -47,6 +47,7 @@ mod values;
 mod extensions;
 mod externals;
 mod hierarchy;
+mod labels;
 mod members;
 mod parts;
 

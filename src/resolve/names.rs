@@ -32,6 +32,10 @@ impl<'a> Resolver<'a> {
             }
             Expr::Extended { member, name } => this.member_or_extension(unit, member, name),
             Expr::FirstFound(first, second) => this.first_with_meaning(unit, first, second, wanted),
+            Expr::FieldOrKey { field, key } => {
+                let reading = this.field_or_key(unit, field, key);
+                this.meanings(unit, reading, wanted)
+            }
             Expr::Declared(id) => this.meanings_of_def(Def { unit, id }, wanted),
             _ => Meaning::Value(this.type_of(unit, expr)).alone(),
         })

@@ -225,6 +225,12 @@ impl<'a> Def<'a> {
         matches!(self.decl().kind, DeclKind::Variable { .. })
     }
 
+    /// Whether it is an enum's variant whose fields have names.
+    pub fn is_variant_with_fields(self) -> bool {
+        let shape = self.function().and_then(|function| function.shape);
+        shape.is_some_and(|shape| self.sibling(shape).has_flag(Flags::VARIANT_FIELDS))
+    }
+
     pub fn is_type_parameter(self) -> bool {
         matches!(self.decl().kind, DeclKind::Generic { .. })
     }

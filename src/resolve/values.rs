@@ -52,6 +52,7 @@ impl<'a> Resolver<'a> {
             | Expr::Member { .. }
             | Expr::Declared(_)
             | Expr::Extended { .. }
+            | Expr::FieldOrKey { .. }
             | Expr::FirstFound(..) => {
                 let meanings = self.meanings(unit, expr, Spaces::all());
                 self.type_of_meanings(&meanings)
@@ -137,6 +138,11 @@ impl<'a> Resolver<'a> {
                 let constructor = self.type_of(unit, constructor);
                 let subject = self.type_of(unit, subject);
                 self.pattern_field(constructor, subject, names.name(field))
+            }
+            Expr::FieldOwner { call, name } => self.field_owner(unit, call, name),
+            Expr::Keyed(value) => {
+                let value = self.type_of(unit, value);
+                self.keyed_options(value)
             }
             Expr::Expanded { name, unwrapped } => {
                 if self.is_unwrapping_macro(unit, name) {

@@ -102,6 +102,8 @@ fn false_claims(project: &Project, files: &[(String, String)]) -> Vec<String> {
         };
         let holds = if text == "no call" {
             !actual.iter().any(|claim| CALL_VERBS.contains(&verb_of(claim)))
+        } else if text == "no reference" {
+            !actual.iter().any(|claim| verb_of(claim) == "refers")
         } else {
             actual.contains(&text)
         };

@@ -75,6 +75,13 @@ impl Builder {
         self.add_expr(Expr::Member { base, name, spaces })
     }
 
+    /// Like `member`, but made only once. It is for a base that is itself shared.
+    pub fn shared_member(&mut self, base: ExprId, name: &str, spaces: Spaces) -> ExprId {
+        let name = self.intern(name);
+        let member = || Expr::Member { base, name, spaces };
+        self.add_shared_expr(SharedExpr::Member(base, name, spaces), member)
+    }
+
     /// The expression `member`, which is written as `path`, with what conditions have shown of it.
     pub fn narrowable_member(&mut self, path: &str, member: ExprId) -> ExprId {
         // Most files narrow nothing, and this saves hashing their paths.

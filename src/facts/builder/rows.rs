@@ -3,6 +3,7 @@
 use super::state::Builder;
 use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::expr::Expr;
+use crate::facts::flags::Spaces;
 use crate::facts::ids::{DeclId, ExprId, SymbolId};
 use crate::facts::outline::Symbol;
 use crate::facts::sites::{Import, Site, SiteKind, Spelling};
@@ -41,6 +42,26 @@ impl Builder {
         if let Some(site) = self.facts.sites.last_mut() {
             site.spelling = spelling;
         }
+    }
+
+    /// Adds a reference to the member `name` of `base`, and returns that member.
+    pub fn add_member_site(
+        &mut self,
+        base: ExprId,
+        name: &str,
+        spaces: Spaces,
+        line: u32,
+    ) -> ExprId {
+        let member = self.member(base, name, spaces);
+        self.add_site(SiteKind::Reference, member, name, line);
+        member
+    }
+
+    /// Adds a reference to the field, if there is one, that a label in `call` names.
+    pub fn add_label_site(&mut self, call: ExprId, label: &str, line: u32) -> ExprId {
+        let name = self.intern(label);
+        let owner = self.add_expr(Expr::FieldOwner { call, name });
+        self.add_member_site(owner, label, Spaces::VALUE | Spaces::FIELD, line)
     }
 
     /// Asks the resolver for the inheritance edges of a class or an extension.

@@ -44,6 +44,7 @@ pub(super) enum SharedExpr {
     Builtin(NameId),
     Global(NameId, Spaces),
     Instance(ExprId),
+    Member(ExprId, NameId, Spaces),
     Call(ExprId),
 }
 

@@ -1,5 +1,6 @@
 //! Arguments, and the making of objects from them, which declarations and expressions both do.
 
+use super::initializers::designated_field;
 use crate::lang::class_based::{Argument, Construct};
 use crate::lang::syntax::Node;
 
@@ -14,14 +15,18 @@ pub enum Indirection {
 
 /// Reads `(a, b)` or `{a, b}`.
 pub fn arguments(list: Node) -> Vec<Argument> {
-    let argument = |node| {
-        if Node::is(node, "parameter_pack_expansion") {
-            Argument::unknown_spread(node)
-        } else {
-            Argument::positional(node)
-        }
-    };
     list.children().map(argument).collect()
+}
+
+/// `value`, `values...` or `.field = value`
+fn argument(node: Node) -> Argument {
+    match node.kind() {
+        "parameter_pack_expansion" => Argument::unknown_spread(node),
+        "initializer_pair" => {
+            Argument::labelled(node.first_child().and_then(designated_field), node.field("value"))
+        }
+        _ => Argument::positional(node),
+    }
 }
 
 /// Returns a value of the type `value_type` that is made from `arguments`.

@@ -6,6 +6,7 @@ use super::declarators::{
     Declarator, extend_path, parameters, path, path_segments, segment_name, trailing_return_type,
     type_descriptor, type_specifier,
 };
+use super::initializers::initializer_list;
 use super::namespaces::{namespace, using};
 use super::standard_types::{BOOL, CHAR, DOUBLE, FLOAT, INT, LONG, POINTEE, POINTER};
 use super::tokens::Tokens;
@@ -16,15 +17,15 @@ use crate::lang::class_based::{
 use crate::lang::naming::looks_like_type;
 use crate::lang::syntax::Node;
 
-/// Reads a node of C. No call in C depends on a type, so only the names in it are kept.
+/// Reads a node of C. Types matter only for finding fields, so pointers and arrays are erased.
 pub fn read_c(node: Node) -> Construct {
     match node.kind() {
-        "field_expression" => node.field("argument").into(),
+        "field_expression" => field_of_struct(node),
+        "pointer_expression" => Construct::Children(node),
+        "subscript_expression" => node.children().skip(1).chain(node.first_child()).collect(),
         "call_expression" => call_through_field(node).unwrap_or_else(|| call(node)),
         "binary_expression"
         | "assignment_expression"
-        | "pointer_expression"
-        | "subscript_expression"
         | "conditional_expression"
         | "return_statement" => Construct::children_then(node, Construct::Unknown),
         "string_literal" | "number_literal" | "char_literal" => Construct::Unknown,
@@ -44,13 +45,22 @@ pub fn read_c(node: Node) -> Construct {
     }
 }
 
+/// `object.name` or `pointer->name` in C.
+fn field_of_struct(node: Node) -> Construct {
+    let object = Construct::from(node.field("argument"));
+    match node.field("field") {
+        Some(name) => object.member(name, NameUse::Value),
+        None => object,
+    }
+}
+
 /// `object->callback(…)` in C, where the callee is never known.
 fn call_through_field(call: Node) -> Option<Construct> {
     let callee = call.field("function")?;
     if !callee.is("field_expression") {
         return None;
     }
-    let object = Construct::from(callee.field("argument")?).followed_by(Construct::Unknown);
+    let object = field_of_struct(callee).followed_by(Construct::Unknown);
     Some(object.member(callee.field("field")?, NameUse::Value).call(arguments_of(call)))
 }
 
@@ -130,9 +140,8 @@ pub fn read(node: Node) -> Construct {
             Construct::children_then(node, builtin(BOOL))
         }
         "sizeof_expression" => Construct::children_then(node, builtin(LONG)),
-        "initializer_list" | "delete_expression" => {
-            Construct::children_then(node, Construct::Unknown)
-        }
+        "initializer_list" => initializer_list(node),
+        "delete_expression" => Construct::children_then(node, Construct::Unknown),
 
         // Literals
         "null" => Construct::Null,
@@ -261,10 +270,17 @@ fn field_initializer(node: Node) -> Construct {
     let (Some(name), Some(values)) = (node.first_child(), node.children().last()) else {
         return Construct::Unknown;
     };
-    if name.is("field_identifier") && !looks_like_type(name.text()) {
-        return Construct::This.member(name, NameUse::Value).followed_by(values);
+    let as_base = || path(name, NameUse::Type).instantiate(None, arguments(values));
+    if !name.is("field_identifier") {
+        return as_base();
     }
-    path(name, NameUse::Type).instantiate(None, arguments(values))
+    let field = Construct::This.member(name, NameUse::Value);
+    // Some projects capitalise their fields as they do their classes.
+    if looks_like_type(name.text()) {
+        field.followed_by(as_base())
+    } else {
+        field.expecting(values)
+    }
 }
 
 /// `[name = value](parameters) -> Result { … }`

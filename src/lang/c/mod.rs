@@ -15,6 +15,7 @@ mod fast_parser;
 mod functions;
 mod grammars;
 mod headers;
+mod initializers;
 mod macro_uses;
 mod namespaces;
 mod source;

@@ -12,11 +12,13 @@ struct PathUse {
     expected: ExprId,
     is_called: bool,
     num_type_arguments: usize,
+    /// What the last name ends in, besides what is written.
+    suffix: &'static str,
 }
 
 impl PathUse {
     fn read(expected: ExprId) -> Self {
-        Self { expected, is_called: false, num_type_arguments: 0 }
+        Self { expected, is_called: false, num_type_arguments: 0, suffix: "" }
     }
 
     fn called(expected: ExprId) -> Self {
@@ -69,6 +71,14 @@ impl Walker {
                 let setter = self.builder.member(object, &setter_name(name.text), spaces);
                 LoweredPath::new(setter, Some(name))
             }
+            Construct::FieldOrKey(literal, name) => {
+                let field = self.lower_member(*literal, name.text, NameUse::Value, path_use);
+                let key = self.lower_name(name, NameUse::Value, path_use).value;
+                LoweredPath::new(self.builder.add_expr(Expr::FieldOrKey { field, key }), Some(name))
+            }
+            Construct::Suffixed(path, suffix) => {
+                self.lower_path(*path, PathUse { suffix, ..path_use })
+            }
             Construct::FirstResolved(options) => {
                 let [first, second] = *options;
                 let first = self.lower_path(first, path_use);
@@ -98,9 +108,11 @@ impl Walker {
             if let Some(value) = self.builder.use_declared_name(name.text, spaces) {
                 return LoweredPath::new(value, Some(name));
             }
-            // Reading a local variable whose type is not tracked says nothing.
+            // A local variable keeps the type that it is declared with, which can stand for it.
             if !path_use.is_called {
-                return LoweredPath::new(ExprId::UNKNOWN, None);
+                let variable = self.builder.visible_decl(name.text);
+                let declared = variable.and_then(|decl| self.declared_local_types.get(&decl));
+                return LoweredPath::new(declared.copied().unwrap_or(ExprId::UNKNOWN), None);
             }
         }
         let key = self.lookup_key(name.text, name_use, path_use);
@@ -114,13 +126,12 @@ impl Walker {
         name_use: NameUse,
         path_use: PathUse,
     ) -> ExprId {
-        // In `.red`, the object is the type that is expected of the whole expression.
-        let is_implicit =
-            matches!(&object, Construct::TypeOf(inner) if matches!(**inner, Construct::Expected));
-        let expected = if is_implicit { path_use.expected } else { ExprId::UNKNOWN };
-        let object = self.lower(object, expected);
+        let object = self.lower_object(object, path_use.expected);
         let key = self.lookup_key(name, name_use, path_use);
         let spaces = self.lookup_spaces(name_use, path_use);
+        if !self.rules.tracks_local_types {
+            return self.builder.shared_member(object, &key, spaces);
+        }
         let member = self.builder.member(object, &key, spaces);
 
         let may_be_extension = self.rules.has_extension_functions
@@ -133,6 +144,18 @@ impl Walker {
         self.builder.add_expr(Expr::Extended { member, name: extension })
     }
 
+    /// Lowers what stands before a dot. `expected` is what the whole path's place asks for.
+    pub(super) fn lower_object(&mut self, object: Construct, expected: ExprId) -> ExprId {
+        // In `.red`, the object is the type that is expected of the whole expression.
+        let is_implicit =
+            matches!(&object, Construct::TypeOf(inner) if matches!(**inner, Construct::Expected));
+        if is_implicit || starts_at_expected(&object) {
+            self.lower(object, expected)
+        } else {
+            self.value_of(object)
+        }
+    }
+
     fn lookup_spaces(&self, name_use: NameUse, path_use: PathUse) -> Spaces {
         let is_callee = path_use.is_called && name_use == NameUse::Value;
         self.rules.spaces_for(if is_callee { NameUse::Callee } else { name_use })
@@ -140,6 +163,7 @@ impl Walker {
 
     fn lookup_key<'n>(&self, name: &'n str, name_use: NameUse, path_use: PathUse) -> Cow<'n, str> {
         match name_use {
+            _ if !path_use.suffix.is_empty() => [name, path_use.suffix].concat().into(),
             NameUse::Type => self.rules.type_key(name, path_use.num_type_arguments),
             _ => name.into(),
         }
@@ -185,7 +209,7 @@ impl Walker {
     fn lower_argument(&mut self, argument: Argument, call: ExprId, index: u16) -> facts::Argument {
         let label = match argument.label {
             Label::Positional => facts::Label::Positional,
-            Label::Named(name) => facts::Label::Named(self.builder.intern(name)),
+            Label::Named(name) => facts::Label::Named(self.builder.intern(name.text)),
             Label::Spread => facts::Label::Spread,
             Label::Trailing => facts::Label::Trailing,
         };
@@ -193,8 +217,15 @@ impl Walker {
             Construct::Node(node) => (self.rules.read)(node),
             construct => construct,
         };
+        let field = match argument.label {
+            Label::Named(name) if self.rules.labels_can_name_fields => {
+                self.builder.add_label_site(call, name.text, name.line)
+            }
+            _ => ExprId::UNKNOWN,
+        };
         let expected = if uses_expected_type(&construct) {
-            self.builder.add_expr(Expr::ArgumentOf { call, index })
+            let parameter = self.builder.add_expr(Expr::ArgumentOf { call, index });
+            self.builder.first_known(parameter, field)
         } else {
             ExprId::UNKNOWN
         };
@@ -218,12 +249,24 @@ fn getter_name(property: &str) -> String {
     getter + letters.as_str()
 }
 
+/// Whether a path leads into the expected type, as the `.outer.inner` of an initializer does.
+fn starts_at_expected(path: &Construct) -> bool {
+    match path {
+        Construct::Expected => true,
+        Construct::Member(object, ..) | Construct::ViaMemberOrSelf(object, _) => {
+            starts_at_expected(object)
+        }
+        _ => false,
+    }
+}
+
 /// Whether the type that is expected of a construct can reach something that needs it.
 fn uses_expected_type(construct: &Construct) -> bool {
     match construct {
         Construct::Lambda(_)
         | Construct::Expected
         | Construct::Branches(_)
+        | Construct::Entries(_)
         | Construct::ListLiteral(_)
         | Construct::Variable(_) => true,
         Construct::Member(inner, ..) | Construct::TypeOf(inner) => uses_expected_type(inner),

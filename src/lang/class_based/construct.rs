@@ -35,6 +35,9 @@ pub enum Construct<'t> {
     LocalCode(Box<Construct<'t>>),
     /// Alternatives, of which one runs and gives the value.
     Branches(Vec<Construct<'t>>),
+    /// The parts of an initializer or a pattern, each of which gets the expected type. It has no
+    /// value.
+    Entries(Vec<Construct<'t>>),
     /// Syntax that means the first construct inside a function, and the second elsewhere.
     IfInFunction(Box<[Construct<'t>; 2]>),
 
@@ -71,6 +74,10 @@ pub enum Construct<'t> {
     Property(Box<Construct<'t>>, DefinedName<'t>),
     /// The method that assigning to a member calls.
     Setter(Box<Construct<'t>>, DefinedName<'t>),
+    /// The bare name before a colon in a literal, which is a field of it unless it is a map.
+    FieldOrKey(Box<Construct<'t>>, DefinedName<'t>),
+    /// A path whose last name has an ending that is not written, as C#'s `Attribute`.
+    Suffixed(Box<Construct<'t>>, &'static str),
     /// The local variable with this name if there is one, or else the construct.
     LocalOr(DefinedName<'t>, Box<Construct<'t>>),
     /// What the first path names or, if that is nothing, what the second names.
@@ -210,6 +217,10 @@ pub struct Function<'t> {
     pub qualifiers: u32,
     /// Whether assigning to its name calls it too.
     pub is_also_setter: bool,
+    /// Whether its name is also a field with the type of its result, as in a Java record.
+    pub is_also_field: bool,
+    /// Whether its parameters stand for the fields of the same names that are `Flags::PROMOTED`.
+    pub sets_fields: bool,
 }
 
 #[derive(Clone)]
@@ -278,7 +289,7 @@ pub struct Argument<'t> {
 #[derive(Clone, Copy)]
 pub enum Label<'t> {
     Positional,
-    Named(&'t str),
+    Named(DefinedName<'t>),
     Spread,
     Trailing,
 }

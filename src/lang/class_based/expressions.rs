@@ -22,6 +22,12 @@ impl Walker {
             Construct::Scoped(inner) => self.in_block(|walker| walker.lower(*inner, expected)),
             Construct::LocalCode(inner) => self.as_local(|walker| walker.lower(*inner, expected)),
             Construct::Branches(branches) => self.lower_branches(branches, expected),
+            Construct::Entries(entries) => {
+                for entry in entries {
+                    self.lower(entry, expected);
+                }
+                ExprId::UNKNOWN
+            }
             Construct::IfInFunction(options) => {
                 let [in_function, elsewhere] = *options;
                 let chosen = if self.is_local() { in_function } else { elsewhere };
@@ -66,6 +72,8 @@ impl Walker {
             // Names and calls
             Construct::Name(..)
             | Construct::Member(..)
+            | Construct::FieldOrKey(..)
+            | Construct::Suffixed(..)
             | Construct::FirstResolved(_)
             | Construct::Specialized(..) => self.lower_reference(construct, expected),
             Construct::Property(object, name) => self.lower_property(*object, name),
@@ -99,6 +107,10 @@ impl Walker {
             Construct::TypeOf(value) => {
                 let value = self.lower(*value, expected);
                 self.class_of(value)
+            }
+            Construct::ViaMemberOrSelf(object, member) => {
+                let object = self.lower_object(*object, expected);
+                self.builder.via_member_or_self(object, member)
             }
             _ => self.lower_simple_expression(construct),
         }
@@ -202,10 +214,6 @@ impl Walker {
             Construct::ViaMember(object, member) => {
                 let object = self.value_of(*object);
                 self.builder.via_member(object, &member)
-            }
-            Construct::ViaMemberOrSelf(object, member) => {
-                let object = self.value_of(*object);
-                self.builder.via_member_or_self(object, member)
             }
             Construct::TupleElement(tuple, index) => {
                 let tuple = self.value_of(*tuple);

@@ -44,17 +44,26 @@ impl Walker {
         }
         let may_be_abstract = is_member && !flags.intersects(Flags::PROTOTYPE | Flags::STATIC);
         flags.set(Flags::ABSTRACT, may_be_abstract && function.body.is_none());
+        flags.set(Flags::PROMOTED, function.sets_fields);
 
         let written_name = header.map_or("", |header| header.name.text);
         let name = function.member.take().unwrap_or(written_name.into());
         let symbol = header.and_then(|header| self.add_symbol(header));
         let is_also_setter = function.is_also_setter;
+        let is_also_field = function.is_also_field;
         let mut spaces = Spaces::VALUE;
         if function.receiver.is_some() && self.rules.has_extension_functions {
             spaces |= Spaces::EXTENSION;
         }
 
         let lowered = self.with_owner(symbol, |walker| walker.lower_named(function, &name, flags));
+        if is_also_field {
+            let kind =
+                DeclKind::Variable { declared: Some(lowered.result), value: ExprId::UNKNOWN };
+            let field = self.builder.add_decl(&name, self.rules.variable_spaces, kind);
+            self.builder.decl_mut(field).symbol = symbol;
+            self.register(field, Flags::empty(), line, Binding::Hoisted);
+        }
         let decl = self.builder.add_decl(&name, spaces, DeclKind::Function(Box::new(lowered)));
         self.builder.decl_mut(decl).symbol = symbol;
         self.register(decl, flags, line, Binding::Hoisted);

@@ -32,7 +32,9 @@ pub struct LoweringRules {
     pub counts_type_parameters: bool,
     /// Whether extensions see a class's type parameters.
     pub generics_are_members: bool,
-    /// Whether the type of a local variable can matter to a call. In C it cannot.
+    /// Whether a named argument of a constructor can be known to set the field of that name.
+    pub labels_can_name_fields: bool,
+    /// Whether the type of a local variable can matter to a call. In C it only leads to fields.
     pub tracks_local_types: bool,
 }
 
@@ -63,6 +65,7 @@ impl LoweringRules {
             lambdas_fit_interfaces: false,
             counts_type_parameters: false,
             generics_are_members: false,
+            labels_can_name_fields: true,
             tracks_local_types: true,
         }
     }

@@ -241,6 +241,7 @@ impl<'t> Class<'t> {
             member: Some(CONSTRUCTOR.into()),
             parameters,
             body: Some(Construct::Unknown),
+            sets_fields: true,
             ..Function::default()
         };
         self.body.push(constructor.into());
@@ -328,7 +329,7 @@ impl<'t> Argument<'t> {
 
     pub fn labelled(label: Option<Node<'t>>, value: impl Into<Construct<'t>>) -> Self {
         Self {
-            label: label.map_or(Label::Positional, |label| Label::Named(label.text())),
+            label: label.map_or(Label::Positional, |label| Label::Named(label.into())),
             value: value.into(),
         }
     }

@@ -71,6 +71,7 @@ impl Walker {
         } else {
             self.add_inferred_variable(name.text, self.type_if_tracked(value_type))
         };
+        self.note_untracked_type(decl, value_type);
         self.builder.decl_mut(decl).symbol = symbol;
         self.register(decl, flags, name.line, Binding::Shadowing);
     }
@@ -88,6 +89,12 @@ impl Walker {
 
     fn type_if_tracked(&self, value: ExprId) -> ExprId {
         if self.is_local() && !self.rules.tracks_local_types { ExprId::UNKNOWN } else { value }
+    }
+
+    fn note_untracked_type(&mut self, variable: DeclId, value: ExprId) {
+        if self.type_if_tracked(value) != value {
+            self.declared_local_types.insert(variable, value);
+        }
     }
 
     /// Adds a variable whose type is that of its value, without binding it anywhere.
@@ -139,6 +146,7 @@ impl Walker {
 
     fn bind_name(&mut self, name: DefinedName, value: ExprId, origin: BindingOrigin) {
         let decl = self.add_inferred_variable(name.text, self.type_if_tracked(value));
+        self.note_untracked_type(decl, value);
         match origin {
             BindingOrigin::Assignment => {
                 let scope = match self.find_local(name.text) {

@@ -20,6 +20,8 @@ pub struct Walker {
     pub settings: FileSettings,
     /// The packages that this file has opened, by their full names.
     pub packages: FxHashMap<String, PackagePart>,
+    /// The types of local variables, where the facts do not keep them.
+    pub declared_local_types: FxHashMap<DeclId, ExprId>,
 
     // The rest describes what surrounds the construct that is being lowered.
     pub level: DeclarationLevel,
@@ -86,6 +88,7 @@ impl Walker {
             rules,
             settings,
             packages: FxHashMap::default(),
+            declared_local_types: FxHashMap::default(),
             level: DeclarationLevel::Package,
             package_name: String::new(),
             inherited_flags: Flags::empty(),

@@ -1,7 +1,8 @@
 //! Calls, `new`, and the initializers that may follow it.
 
 use super::expressions::member_access;
-use super::types::{simple_name, type_in_field};
+use super::names::identifier;
+use super::types::{lower_type, simple_name, type_in_field};
 use crate::lang::class_based::{Argument, Construct, DefinedName, ELEMENT, NameUse, builtin};
 use crate::lang::syntax::Node;
 
@@ -85,4 +86,44 @@ fn initializer_entry<'t>(entry: Node<'t>, object_name: DefinedName<'t>) -> Const
         return object.member(member, NameUse::Value).expecting(entry.field("right"));
     }
     object.via_member(ELEMENT).expecting(entry)
+}
+
+/// `item with { Size = 1 }`
+pub fn with_expression(node: Node) -> Construct {
+    let entries = node.children().skip(1).map(|entry| assigned_member(entry.first_child(), entry));
+    Construct::from(node.first_child()).expecting(Construct::Entries(entries.collect()))
+}
+
+/// `[Route("cart", Name = "x")]`, whose class may also be called `RouteAttribute`.
+pub fn attribute(node: Node) -> Construct {
+    let class = node.field("name").map_or(Construct::Unknown, lower_type).into_class();
+    let class = Construct::Suffixed(Box::new(class.clone()), "Attribute").or_if_unresolved(class);
+    let entries = node.children_inside("attribute_argument_list").map(|argument| {
+        // The name before a colon is a parameter's.
+        let property = argument.first_child().filter(|_| argument.has_token("="));
+        assigned_member(property, argument)
+    });
+    let instance = Construct::Unreferenced(Box::new(class.instance()));
+    instance.expecting(Construct::Entries(entries.collect()))
+}
+
+/// An entry that ends in a value, and gives it to the member `name` of the expected type.
+fn assigned_member<'t>(name: Option<Node<'t>>, entry: Node<'t>) -> Construct<'t> {
+    let member = match name {
+        Some(name) => Construct::Expected.member(identifier(name), NameUse::Value),
+        None => Construct::Unknown,
+    };
+    member.expecting(entry.children().last())
+}
+
+/// `new { Size = 1, cart.Owner }`. The names before `=` are new, and refer to nothing.
+pub fn anonymous_object(node: Node) -> Construct {
+    let mut values = Vec::new();
+    for part in node.children() {
+        let next = part.following_siblings().find(|next| !next.is_comment());
+        if !next.is_some_and(|next| next.is("=")) {
+            values.push(Construct::from(part));
+        }
+    }
+    Construct::Sequence(values).followed_by(Construct::Unknown)
 }

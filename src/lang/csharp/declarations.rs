@@ -74,7 +74,8 @@ fn add_primary_constructor<'t>(class: &mut Class<'t>, declaration: Node<'t>) {
             ..Variable::default()
         };
         if is_record && let Some(name) = node.field("name") {
-            variable.header = Some(SymbolHeader::new(name, SymbolKind::Property, node, None));
+            let header = SymbolHeader::new(name, SymbolKind::Property, node, None);
+            variable.header = Some(SymbolHeader { flags: Flags::PROMOTED, ..header });
         }
         class.body.push(variable.into());
     }

@@ -8,6 +8,7 @@ mod headers;
 mod msbuild;
 mod names;
 mod nodes;
+mod patterns;
 mod statements;
 mod types;
 

@@ -2,7 +2,7 @@
 
 use super::names::{AWAITED, identifier};
 use super::types::{lower_type, type_in_field};
-use super::{calls, declarations, expressions, functions, statements};
+use super::{calls, declarations, expressions, functions, patterns, statements};
 use crate::facts::SymbolKind;
 use crate::lang::class_based::{Construct, NameUse, builtin, to_constructs};
 use crate::lang::syntax::Node;
@@ -31,19 +31,12 @@ pub fn read(node: Node) -> Construct {
         "property_declaration" | "event_declaration" => declarations::property(node),
         "field_declaration" | "event_field_declaration" => declarations::fields(node),
         "variable_declaration" => declarations::variables(node, node),
-        "attribute" => node.child_of_kind("attribute_argument_list").into(),
-        "attribute_argument" | "subpattern" | "with_initializer" => node.children().last().into(),
+        "attribute" => calls::attribute(node),
         kind if kind.starts_with("preproc_") => Construct::Unknown,
 
         // Statements, query clauses and patterns
         "global_statement" => Construct::LocalCode(Box::new(Construct::Children(node))),
-        "block"
-        | "for_statement"
-        | "using_statement"
-        | "fixed_statement"
-        | "catch_clause"
-        | "switch_section"
-        | "switch_expression_arm"
+        "block" | "for_statement" | "using_statement" | "fixed_statement" | "catch_clause"
         | "query_expression" => Construct::block(node),
         "foreach_statement" => statements::foreach(node),
         "from_clause" | "join_clause" => statements::query_source(node),
@@ -52,6 +45,13 @@ pub fn read(node: Node) -> Construct {
             statements::declaration_pattern(node)
         }
         "recursive_pattern" => statements::recursive_pattern(node),
+        "property_pattern_clause" => {
+            Construct::Entries(node.children().map(patterns::property_subpattern).collect())
+        }
+        "subpattern" => Construct::Unknown.expecting(node.children().last()),
+        "and_pattern" | "or_pattern" => Construct::Entries(to_constructs(node.children())),
+        "switch_statement" => patterns::switch_statement(node),
+        "switch_section" | "switch_expression_arm" => patterns::switch_case(node),
         "type_pattern" => type_in_field(node, "type"),
         "assignment_expression" => statements::assignment(node),
         "return_statement" => Construct::from(node.first_child()).returned(),
@@ -74,9 +74,7 @@ pub fn read(node: Node) -> Construct {
             Construct::ListLiteral(to_constructs(items))
         }
         "initializer_expression" | "collection_expression" => calls::initializer(node),
-        "anonymous_object_creation_expression" => {
-            Construct::children_then(node, Construct::Unknown)
-        }
+        "anonymous_object_creation_expression" => calls::anonymous_object(node),
         "lambda_expression" | "anonymous_method_expression" => functions::lambda(node),
         "cast_expression" => type_in_field(node, "type").expecting(field("value")),
         "as_expression" => field("left").followed_by(type_in_field(node, "right")),
@@ -92,12 +90,8 @@ pub fn read(node: Node) -> Construct {
             let branches = vec![field("consequence"), field("alternative")];
             field("condition").followed_by(Construct::Branches(branches))
         }
-        "switch_expression" => {
-            let arms = to_constructs(node.children().skip(1));
-            Construct::from(node.first_child()).followed_by(Construct::Branches(arms))
-        }
-        // In `item with { … }` the item goes last, because it gives the type.
-        "with_expression" => node.children().skip(1).chain(node.first_child()).collect(),
+        "switch_expression" => patterns::switch_expression(node),
+        "with_expression" => calls::with_expression(node),
         "await_expression" => Construct::from(node.first_child()).via_member(AWAITED),
         "throw_expression" => Construct::children_then(node, Construct::Null),
         "binary_expression" => expressions::binary(node),

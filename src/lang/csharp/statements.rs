@@ -2,7 +2,7 @@
 
 use super::names::identifier;
 use super::types::{declared_type, lower_type};
-use crate::lang::class_based::{Construct, ELEMENT, Pattern, Variable};
+use crate::lang::class_based::{Construct, ELEMENT, Pattern, Variable, to_constructs};
 use crate::lang::syntax::Node;
 
 /// `foreach (var item in items) …`
@@ -35,11 +35,10 @@ pub fn declaration_pattern(node: Node) -> Construct {
 
 /// `Cart { Size: > 0 } cart`
 pub fn recursive_pattern(node: Node) -> Construct {
-    let declared = node.field("type").map(lower_type);
-    let mut steps = vec![Variable::local(node.field("name"), declared, Some(Construct::Expected))];
+    let matched = node.field("type").map_or(Construct::Expected, lower_type);
     let clauses = node.children().filter(|child| child.kind().ends_with("_clause"));
-    steps.extend(clauses.map(Construct::from));
-    Construct::Sequence(steps)
+    let tested = matched.expecting(Construct::Entries(to_constructs(clauses)));
+    Variable::local(node.field("name"), None, Some(tested))
 }
 
 /// `target = value`, or `var (a, b) = value`, which declares variables.

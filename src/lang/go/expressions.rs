@@ -1,7 +1,8 @@
 //! Calls and composite literals.
 
+use super::names::RANGE_KEY;
 use super::types::{lower_type, type_arguments};
-use crate::lang::class_based::{Argument, Construct, DefinedName, INDEX, NameUse};
+use crate::lang::class_based::{Argument, Construct, DefinedName, INDEX};
 use crate::lang::naming::is_capitalised;
 use crate::lang::syntax::Node;
 
@@ -68,10 +69,14 @@ fn literal_element<'t>(element: Node<'t>, literal_name: DefinedName<'t>) -> Cons
     let expected_type = match element.field("key").and_then(Node::first_child) {
         // A bare name is a field of a struct, or else a variable that is the key of a map.
         Some(key) if key.is("identifier") => {
-            let field = Construct::value_name(literal_name).member(key, NameUse::Value);
-            field.or_if_unresolved(Construct::value_name(key)).or_if_unknown(item_type)
+            let literal = Box::new(Construct::value_name(literal_name));
+            item_type.or_if_unknown(Construct::FieldOrKey(literal, key.into()))
         }
-        key => Construct::from(key).followed_by(item_type),
+        Some(key) => {
+            let key_type = Construct::value_name(literal_name).via_member(RANGE_KEY);
+            key_type.expecting(key).followed_by(item_type)
+        }
+        None => item_type,
     };
     let value = element.field("value").unwrap_or(element).first_child();
     expected_type.expecting(value)

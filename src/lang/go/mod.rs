@@ -11,7 +11,9 @@ mod statements;
 mod types;
 
 use crate::facts::Builder;
-use crate::lang::class_based::{Construct, ELEMENT, FileSettings, LoweringRules, VisibleMembers};
+use crate::lang::class_based::{
+    Construct, ELEMENT, FileSettings, INDEX, LoweringRules, VisibleMembers,
+};
 use crate::lang::dialect::{Conformance, Dialect, Enforcement, ImportCycles, StaticMembers};
 use crate::lang::language::Language;
 use crate::lang::syntax::{Grammar, Node};
@@ -36,6 +38,7 @@ static DIALECT: Dialect = Dialect {
               close copy delete imag len max min panic print println real recover",
     array_class: names::SLICE,
     call_member: names::CALL_MEMBER,
+    index_member: Some(INDEX),
     unwrapping_members: &[ELEMENT],
     is_static: true,
     is_type_checked: true,

@@ -54,6 +54,7 @@ static DIALECT: Dialect = Dialect {
     is_type_checked: true,
     static_members: StaticMembers::Shared,
     bare_calls_dispatch: true,
+    copying_method: Some("copy"),
     constructed_by: |_, name| if looks_like_type(name) { Some(name) } else { None },
     has_packages: true,
     ..Dialect::plain("jvm")

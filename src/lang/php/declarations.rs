@@ -111,16 +111,18 @@ fn parameter<'t>(node: Node<'t>, function_doc: DocComment<'t>) -> Parameter<'t> 
 
 /// A method, after the properties that it declares, as `__construct(private Cart $cart)` does.
 pub fn method(node: Node) -> Construct {
-    let function = function(node);
+    let mut function = function(node);
     let mut properties = Vec::new();
     for (child, parameter) in node.field_children("parameters").zip(&function.parameters) {
         if child.is("property_promotion_parameter") {
             let line = child.field("name").unwrap_or(child).line();
             let name = DefinedName { text: parameter.label, line };
-            let header = SymbolHeader::new(name, SymbolKind::Field, child, None);
+            let mut header = SymbolHeader::new(name, SymbolKind::Field, child, None);
+            header.flags |= Flags::PROMOTED;
             properties.push(Variable::named(header, parameter.declared.clone(), None).into());
         }
     }
+    function.sets_fields = !properties.is_empty();
     Construct::Sequence(properties).followed_by(function)
 }
 

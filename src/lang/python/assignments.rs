@@ -1,7 +1,8 @@
 //! Python's assignments, and the variables and fields that they declare.
 
+use super::keys::has_keys;
 use super::lowering::{ANY_SPACE, OuterScope, Python};
-use crate::facts::{Binding, DeclKind, Expr, ExprId, ScopeKind, SymbolId, SymbolKind};
+use crate::facts::{Binding, DeclKind, Expr, ExprId, Flags, ScopeKind, SymbolId, SymbolKind};
 use crate::lang::symbols::{Lowering, variable_kind};
 use crate::lang::syntax::Node;
 
@@ -36,8 +37,13 @@ impl Python {
         let expected = annotation.map_or(ExprId::UNKNOWN, |annotation| self.annotation(annotation));
         let declared = if expected == ExprId::UNKNOWN { None } else { Some(expected) };
         let value = match right {
-            Some(lambda) if lambda.is("lambda") => self.lambda(lambda, expected),
-            _ => self.optional_expression(right),
+            // The target's own type says which keys the value has.
+            Some(right) if target.is("subscript") && has_keys(right) => {
+                let expected = self.expression(target);
+                return self.expression_expecting(right, expected);
+            }
+            Some(right) => self.expression_expecting(right, expected),
+            None => ExprId::UNKNOWN,
         };
         match target.kind() {
             "identifier" => self.bind_variable(target.text(), declared, value, symbol),
@@ -154,6 +160,7 @@ impl Python {
         };
         let kind = DeclKind::Variable { declared, value };
         let decl = self.builder.add_decl(name.text(), ANY_SPACE, kind);
+        self.builder.decl_mut(decl).flags |= Flags::SET_BY_METHOD;
         let is_first = self.builder.decls_bound_in(class.members, name.text()).next().is_none();
         if is_first {
             let symbol = self.with_owner(Some(class.symbol), |this| {

@@ -1,5 +1,6 @@
 //! Python's calls and their arguments.
 
+use super::keys::has_keys;
 use super::lowering::Python;
 use super::nodes::{is_path, last_name, without_star};
 use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
@@ -47,7 +48,10 @@ impl Python {
                 self.builder.add_expr(Expr::TypeOf(value))
             }
             (spelling, Some(class)) if is_cast && TYPING_CASTS.contains(&spelling) => class,
-            _ => call,
+            _ => {
+                let field = self.field_read_by_call(callee, &argument_nodes);
+                self.builder.first_known(call, field)
+            }
         }
     }
 
@@ -75,11 +79,18 @@ impl Python {
             _ => Label::Positional,
         };
         let value_node = if node.is("keyword_argument") { node.field("value") } else { Some(node) };
+        let field = match node.field("name") {
+            Some(name) if node.is("keyword_argument") => {
+                self.builder.add_label_site(call, name.text(), name.line())
+            }
+            _ => ExprId::UNKNOWN,
+        };
         let value = match value_node {
-            Some(lambda) if lambda.is("lambda") => {
-                let expected =
+            Some(value) if value.is("lambda") || has_keys(value) => {
+                let parameter =
                     self.builder.add_expr(Expr::ArgumentOf { call, index: index as u16 });
-                self.lambda(lambda, expected)
+                let expected = self.builder.first_known(field, parameter);
+                self.expression_expecting(value, expected)
             }
             Some(value) => self.constant_or_expression(value),
             None => ExprId::UNKNOWN,

@@ -63,6 +63,9 @@ impl Python {
                 self.optional_expression(value);
                 continue;
             }
+            if base_name(base) == "TypedDict" {
+                self.builder.decl_mut(decl).flags |= Flags::KEYED;
+            }
             match base_name(base) {
                 "Protocol" => self.builder.decl_mut(decl).flags |= Flags::STRUCTURAL,
                 "Generic" | "object" | "ABC" => {}

@@ -1,5 +1,6 @@
 //! Python's expressions, apart from calls, lambdas and assignments.
 
+use super::keys::has_keys;
 use super::lowering::Python;
 use super::nodes::{string_content, without_star};
 use crate::facts::{Argument, Expr, ExprId, ScopeKind, SiteKind, Spaces};
@@ -17,6 +18,15 @@ impl Python {
     }
 
     pub(super) fn expression(&mut self, node: Node) -> ExprId {
+        self.expression_expecting(node, ExprId::UNKNOWN)
+    }
+
+    fn optional_expression_expecting(&mut self, node: Option<Node>, expected: ExprId) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.expression_expecting(node, expected))
+    }
+
+    /// The `expected` type gives meaning to a lambda's parameters and to a dictionary's keys.
+    pub(super) fn expression_expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
             "identifier" | "attribute" => self.reference(node),
             "call" => self.call(node),
@@ -25,35 +35,34 @@ impl Python {
             "integer" => self.builder.builtin("int", &[]),
             "float" => self.builder.builtin("float", &[]),
             "string" | "concatenated_string" => self.string(node),
-            "comparison_operator" => {
-                self.block(Some(node));
-                self.builder.builtin("bool", &[])
-            }
+            "comparison_operator" => self.comparison(node),
             "not_operator" | "boolean_operator" => self.condition_value(node),
             "binary_operator" => self.binary_operator(node),
             "unary_operator" => self.optional_expression(node.field("argument")),
-            "parenthesized_expression" => self.optional_expression(node.first_child()),
+            "parenthesized_expression" => {
+                self.optional_expression_expecting(node.first_child(), expected)
+            }
             "subscript" => self.subscript(node),
             "await" => {
                 let awaitable = self.optional_expression(node.first_child());
                 self.awaited_value(awaitable)
             }
-            "conditional_expression" => self.conditional_expression(node),
+            "conditional_expression" => self.conditional_expression(node, expected),
             "assignment" | "augmented_assignment" => self.assignment(node),
             "named_expression" => self.named_expression(node),
-            "lambda" => self.lambda(node, ExprId::UNKNOWN),
+            "lambda" => self.lambda(node, expected),
             "tuple" | "expression_list" => self.tuple(node),
-            "list" => self.collection("list", node),
-            "set" => self.collection("set", node),
-            "dictionary" => self.dictionary(node),
+            "list" => self.collection("list", node, expected),
+            "set" => self.collection("set", node, expected),
+            "dictionary" => self.dictionary(node, expected),
             "list_splat" => {
                 let iterable = self.optional_expression(node.first_child());
                 self.element_of(iterable)
             }
-            "list_comprehension" => self.comprehension("list", node),
-            "set_comprehension" => self.comprehension("set", node),
-            "dictionary_comprehension" => self.comprehension("dict", node),
-            "generator_expression" => self.comprehension("Iterator", node),
+            "list_comprehension" => self.comprehension("list", node, expected),
+            "set_comprehension" => self.comprehension("set", node, expected),
+            "dictionary_comprehension" => self.comprehension("dict", node, expected),
+            "generator_expression" => self.comprehension("Iterator", node, expected),
             "yield" => self.yield_expression(node),
             "keyword_argument" => self.optional_expression(node.field("value")),
             _ => {
@@ -121,6 +130,17 @@ impl Python {
         self.builder.builtin(class, &[])
     }
 
+    /// `left < right`, or `"key" in dictionary`.
+    fn comparison(&mut self, node: Node) -> ExprId {
+        let operands: Vec<ExprId> = node.children().map(|part| self.expression(part)).collect();
+        if let (Some(key), &[_, dictionary]) = (node.first_child(), &operands[..])
+            && (node.has_token("in") || node.has_token("not in"))
+        {
+            self.keyed_field(dictionary, key);
+        }
+        self.builder.builtin("bool", &[])
+    }
+
     /// `left + right`, which gives what the left operand's method returns.
     fn binary_operator(&mut self, node: Node) -> ExprId {
         let left = self.optional_expression(node.field("left"));
@@ -140,7 +160,7 @@ impl Python {
     }
 
     /// `consequence if condition else alternative`
-    fn conditional_expression(&mut self, node: Node) -> ExprId {
+    fn conditional_expression(&mut self, node: Node, expected: ExprId) -> ExprId {
         let mut parts = node.children();
         let consequence = parts.next();
         let condition = parts.next();
@@ -148,8 +168,8 @@ impl Python {
         let test = self.optional_condition(condition);
         let options = self.branch(
             test,
-            |this| this.optional_expression(consequence),
-            |this| this.optional_expression(alternative),
+            |this| this.optional_expression_expecting(consequence, expected),
+            |this| this.optional_expression_expecting(alternative, expected),
         );
         self.builder.union(options.into())
     }
@@ -176,6 +196,13 @@ impl Python {
         if key.is("slice") {
             return base;
         }
+        let field = self.keyed_field(base, key);
+        let item = self.item_at(base, key);
+        self.builder.first_known(item, field)
+    }
+
+    /// What `base[key]` gives, if `base` is a collection or a tuple.
+    fn item_at(&mut self, base: ExprId, key: Node) -> ExprId {
         // A constant key may choose an overload of `__getitem__`.
         if let Some(constant) = self.constant(key) {
             let callee = self.builder.member(base, "__getitem__", Spaces::VALUE);
@@ -192,24 +219,26 @@ impl Python {
     /// `(a, b)`. Each item keeps its own type, unless a `*items` hides their positions.
     fn tuple(&mut self, node: Node) -> ExprId {
         if node.children().any(|item| item.is("list_splat")) {
-            return self.collection("tuple", node);
+            return self.collection("tuple", node, ExprId::UNKNOWN);
         }
         let items = node.children().map(|item| self.expression(item)).collect();
         self.builder.add_expr(Expr::Tuple(items))
     }
 
-    fn collection(&mut self, class: &str, node: Node) -> ExprId {
-        let mut items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
+    fn collection(&mut self, class: &str, node: Node, expected: ExprId) -> ExprId {
+        let expected_item = self.element_of(expected);
+        let mut items: Vec<_> =
+            node.children().map(|item| self.expression_expecting(item, expected_item)).collect();
         items.truncate(SAMPLED_ELEMENTS);
         let element = self.builder.union(items);
         self.builder.builtin(class, &[element])
     }
 
-    fn dictionary(&mut self, node: Node) -> ExprId {
+    fn dictionary(&mut self, node: Node, expected: ExprId) -> ExprId {
         let mut keys = Vec::new();
         let mut values = Vec::new();
         for item in node.children() {
-            let [key, value] = self.item_type_arguments(item);
+            let [key, value] = self.item_type_arguments(item, expected);
             if keys.len() < SAMPLED_ELEMENTS {
                 keys.push(key);
                 values.push(value);
@@ -221,17 +250,23 @@ impl Python {
     }
 
     /// The type arguments that an item gives its collection: two for `key: value`, or else one.
-    fn item_type_arguments(&mut self, item: Node) -> [ExprId; 2] {
-        if !item.is("pair") {
-            return [self.expression(item), ExprId::UNKNOWN];
+    /// `expected` is the type that is expected of the whole collection.
+    fn item_type_arguments(&mut self, item: Node, expected: ExprId) -> [ExprId; 2] {
+        let (Some(key), Some(value)) = (item.field("key"), item.field("value")) else {
+            let expected_item = self.element_of(expected);
+            return [self.expression_expecting(item, expected_item), ExprId::UNKNOWN];
+        };
+        let field = self.keyed_field(expected, key);
+        let mut expected_value = ExprId::UNKNOWN;
+        if has_keys(value) {
+            let any_value = self.builder.via_member(expected, "__getitem__");
+            expected_value = self.builder.first_known(field, any_value);
         }
-        let key = self.optional_expression(item.field("key"));
-        let value = self.optional_expression(item.field("value"));
-        [key, value]
+        [self.expression(key), self.expression_expecting(value, expected_value)]
     }
 
     /// `[body for x in items if condition]`, which makes a collection of the given class.
-    fn comprehension(&mut self, class: &str, node: Node) -> ExprId {
+    fn comprehension(&mut self, class: &str, node: Node, expected: ExprId) -> ExprId {
         let outer_scope = self.builder.scope;
         let flow_before = self.builder.flow;
         for clause in node.children() {
@@ -247,7 +282,7 @@ impl Python {
             }
         }
         let type_arguments = match node.field("body") {
-            Some(body) => self.item_type_arguments(body),
+            Some(body) => self.item_type_arguments(body, expected),
             None => [ExprId::UNKNOWN; 2],
         };
         self.builder.scope = outer_scope;

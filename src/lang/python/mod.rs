@@ -16,6 +16,7 @@ mod fast_parser;
 mod functions;
 mod grammar;
 mod imports;
+mod keys;
 mod lowering;
 mod modules;
 mod nodes;
@@ -60,6 +61,8 @@ static DIALECT: Dialect = Dialect {
     fields_inherit_types: true,
     has_closed_types: true,
     has_class_property: true,
+    copying_functions: &["replace", "evolve"],
+    copying_method: Some("_replace"),
     constructed_by: constructed_class,
     last_definition_wins: true,
     has_closed_scopes: true,

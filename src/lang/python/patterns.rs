@@ -84,6 +84,16 @@ impl Python {
                     self.pattern(part, item);
                 }
             }
+            "dict_pattern" => {
+                let mut field = ExprId::UNKNOWN;
+                for part in node.children() {
+                    if part.is("string") {
+                        field = self.keyed_field(subject, part);
+                    } else {
+                        self.pattern(part, std::mem::take(&mut field));
+                    }
+                }
+            }
             _ => {
                 for part in node.children() {
                     self.pattern(part, ExprId::UNKNOWN);
@@ -117,7 +127,8 @@ impl Python {
             if argument.is("keyword_pattern")
                 && let Some(name) = argument.first_child()
             {
-                let field = self.builder.member(matched, name.text(), ANY_SPACE);
+                let field =
+                    self.builder.add_member_site(matched, name.text(), ANY_SPACE, name.line());
                 self.pattern(argument.children().nth(1).unwrap_or(argument), field);
             } else {
                 self.pattern(argument, ExprId::UNKNOWN);

@@ -36,7 +36,10 @@ impl Python {
             "global_statement" => self.declare_outer_names(node, OuterScope::Global),
             "nonlocal_statement" => self.declare_outer_names(node, OuterScope::Nonlocal),
             "return_statement" => {
-                let value = node.first_child().map_or(ExprId::NULL, |value| self.expression(value));
+                let value = match node.first_child() {
+                    Some(value) => self.expression_expecting(value, self.body.expected),
+                    None => ExprId::NULL,
+                };
                 self.return_value(value);
             }
             "raise_statement" => {

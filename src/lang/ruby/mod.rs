@@ -45,5 +45,6 @@ static DIALECT: Dialect = Dialect {
 
 static RULES: LoweringRules = LoweringRules {
     visible_members: VisibleMembers::Static,
+    labels_can_name_fields: false,
     ..LoweringRules::new(nodes::read, &DIALECT)
 };

@@ -92,7 +92,9 @@ impl Rust {
         let name = node.field_text("name");
         let body = node.field("body");
         let symbol = self.define_item(node, SymbolKind::Variant, None, &Attributes::before(node));
-        let decl = if body.is_some() {
+        let decl = if body.is_some_and(|body| body.is("field_declaration_list")) {
+            self.with_owner(symbol, |this| this.variant_with_fields(name, body, instance))
+        } else if body.is_some() {
             self.with_owner(symbol, |this| this.constructor(name, body, None, instance))
         } else {
             let value = DeclKind::Variable { declared: None, value: instance };
@@ -105,8 +107,20 @@ impl Rust {
         self.builder.bind(members, decl, Binding::Member);
     }
 
-    /// Adds the function that takes the fields in `body`.
-    /// A struct gives its `members`, so that the fields are also declared there.
+    /// `Circle { radius: f64 }`. The fields are members of the constructor, as a variant is no type.
+    fn variant_with_fields(&mut self, name: &str, body: Option<Node>, instance: ExprId) -> DeclId {
+        let members = self.builder.new_scope(ScopeKind::Members);
+        let class = Class { generics: Box::default(), bases: Vec::new(), members };
+        let shape = self.builder.add_decl("", Spaces::empty(), DeclKind::Class(Box::new(class)));
+        self.builder.decl_mut(shape).flags |= Flags::VARIANT_FIELDS;
+        let constructor = self.constructor(name, body, Some(members), instance);
+        if let DeclKind::Function(function) = &mut self.builder.decl_mut(constructor).kind {
+            function.shape = Some(shape);
+        }
+        constructor
+    }
+
+    /// Adds the function that takes the fields in `body`, and declares them in any `members`.
     fn constructor(
         &mut self,
         name: &str,

@@ -119,7 +119,7 @@ fn argument(node: Node) -> Argument {
 /// The first trailing closure has no label, and each further one does.
 fn trailing_closure(closure: Node) -> Argument {
     let label = match closure.preceding_siblings().next() {
-        Some(name) if name.is("simple_identifier") => Label::Named(name.text()),
+        Some(name) if name.is("simple_identifier") => Label::Named(name.into()),
         _ => Label::Trailing,
     };
     Argument { label, value: closure.into() }

@@ -26,7 +26,6 @@ pub fn read(node: Node) -> Construct {
         "modifiers"
         | "attribute"
         | "directive"
-        | "key_path_expression"
         | "value_argument_label"
         | "operator_declaration"
         | "precedence_group_declaration" => Construct::Unknown,
@@ -46,6 +45,11 @@ pub fn read(node: Node) -> Construct {
         "simple_identifier" => Construct::value_name(identifier(node)),
         "self_expression" => Construct::This,
         "super_expression" => Construct::Super,
+        // The members after `\Cart` are those of an instance.
+        "key_path_expression" => match node.child_of_kind("type_identifier") {
+            Some(root) => Construct::type_name(root).instance(),
+            None => Construct::Unknown,
+        },
         "navigation_expression" => expressions::member_access(node),
         "prefix_expression" if expressions::is_implicit_member(node) => {
             expressions::implicit_member(node)

@@ -91,7 +91,11 @@ pub fn explain_line(
         // Where types depend on each other, the first question decides the answers. So the other
         // lines are resolved too, in the order in which the index resolves them.
         let answer = inspector.resolve_site(site);
-        if site.line == line && site.kind != SiteKind::Inheritance && explained.insert(site.expr) {
+        if site.line == line
+            && site.kind != SiteKind::Inheritance
+            && !inspector.resolver.is_plain_label(unit, site.expr)
+            && explained.insert(site.expr)
+        {
             explanations.push((site, answer));
         }
     }

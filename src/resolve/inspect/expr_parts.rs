@@ -9,7 +9,9 @@ pub(super) fn last_name(facts: &Facts, expr: ExprId) -> Option<&str> {
         Expr::Free { name, .. } | Expr::Member { name, .. } => name,
         Expr::Local { decl, .. } => facts.decl(decl).name,
         Expr::Locals { ref decls, .. } => facts.decl(*decls.first()?).name,
-        Expr::Extended { member: inner, .. } | Expr::FirstFound(inner, _) => {
+        Expr::Extended { member: inner, .. }
+        | Expr::FieldOrKey { field: inner, .. }
+        | Expr::FirstFound(inner, _) => {
             return last_name(facts, inner);
         }
         _ => return None,
@@ -40,6 +42,8 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::TypeOf(only)
         | Expr::Literal { class: only, .. }
         | Expr::ViaMember { base: only, .. }
+        | Expr::FieldOwner { call: only, .. }
+        | Expr::Keyed(only)
         | Expr::NarrowedByMember { subject: only, .. }
         | Expr::ArgumentOf { call: only, .. }
         | Expr::ArgumentGiving { argument: only, .. }
@@ -49,6 +53,7 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::ReceiverOf(only) => vec![only],
         Expr::Guarded { .. } => Vec::from_iter(tested_value(facts, expr)),
         Expr::FirstFound(first, second)
+        | Expr::FieldOrKey { field: first, key: second }
         | Expr::FirstKnown(first, second)
         | Expr::TupleElement { base: first, otherwise: second, .. }
         | Expr::Payload { subject: first, constructor: second, .. }
@@ -69,11 +74,16 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
 pub(super) fn base_of_member(facts: &Facts, expr: ExprId) -> Option<ExprId> {
     match *facts.expr(expr) {
         Expr::Member { base, .. } => Some(base),
-        Expr::Extended { member: inner, .. } | Expr::FirstFound(inner, _) => {
-            base_of_member(facts, inner)
-        }
+        Expr::Extended { member: inner, .. }
+        | Expr::FieldOrKey { field: inner, .. }
+        | Expr::FirstFound(inner, _) => base_of_member(facts, inner),
         _ => None,
     }
+}
+
+/// Whether an expression is the field that a string may name, as in `order["total"]`.
+pub(super) fn is_keyed_field(facts: &Facts, expr: ExprId) -> bool {
+    base_of_member(facts, expr).is_some_and(|base| matches!(facts.expr(base), Expr::Keyed(_)))
 }
 
 /// The declarations that the file itself has bound a name to.

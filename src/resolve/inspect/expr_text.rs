@@ -6,7 +6,9 @@
 
 use itertools::Itertools;
 
-use super::expr_parts::{callee_of, last_name, receiving_call, subscripted_value, tested_value};
+use super::expr_parts::{
+    callee_of, is_keyed_field, last_name, receiving_call, subscripted_value, tested_value,
+};
 use super::implicit_members::{ImplicitSyntax, implicit_syntax};
 use crate::facts::{Argument, DeclKind, Expr, ExprId, Facts, Label, NameId};
 use crate::lang::Dialect;
@@ -93,7 +95,9 @@ impl<'f> ExprWriter<'f> {
                 names.text(name).to_owned()
             }
             Expr::Member { base, name, .. } => format!("{}.{}", self.base(base), names.text(name)),
-            Expr::Extended { member: inner, .. } | Expr::FirstFound(inner, _) => self.text(inner),
+            Expr::Extended { member: inner, .. }
+            | Expr::FieldOrKey { key: inner, .. }
+            | Expr::FirstFound(inner, _) => self.text(inner),
             Expr::Declared(id) => match (names.text(facts.decl(id).name), &facts.decl(id).kind) {
                 ("", DeclKind::Function(_)) => "<function>".to_owned(),
                 ("", _) => "<object>".to_owned(),
@@ -136,12 +140,14 @@ impl<'f> ExprWriter<'f> {
             Expr::FirstKnown(first, _) if matches!(facts.expr(first), Expr::ReceiverOf(_)) => {
                 self.text(first)
             }
+            Expr::FirstKnown(item, field) if is_keyed_field(facts, field) => self.text(item),
             Expr::FirstKnown(first, second) => {
                 format!("({})", self.joined(&[first, second], " or else "))
             }
 
             Expr::ViaMember { base, name, .. } => self.implicit_member(base, names.text(name)),
             Expr::TupleElement { base, index, .. } => format!("{}[{index}]", self.base(base)),
+            Expr::FieldOwner { call: owner, .. } | Expr::Keyed(owner) => self.text(owner),
             Expr::Payload { constructor, subject, field } => {
                 format!(
                     "({} as {}).{}",

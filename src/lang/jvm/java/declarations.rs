@@ -75,16 +75,18 @@ fn add_record_component<'t>(
     let Parameter { pattern: Pattern::Name(name), declared, .. } = parameter(component) else {
         return;
     };
-    members.push(Variable::local(Pattern::Name(name), declared.clone(), None));
-
     let has_explicit_accessor = record.field_children("body").any(|member| {
         member.field_text("name") == name.text
             && member.field_children("parameters").next().is_none()
     });
-    if !has_explicit_accessor {
+    if has_explicit_accessor {
+        let header = SymbolHeader::new(name, SymbolKind::Field, component, None);
+        members.push(Variable::named(header, declared, None).into());
+    } else {
         let accessor = Function {
             header: Some(SymbolHeader::new(name, SymbolKind::Method, component, None)),
             result: declared,
+            is_also_field: true,
             body: Some(Construct::Unknown),
             ..Function::default()
         };
@@ -119,7 +121,12 @@ pub fn method(node: Node) -> Construct {
         body: node.field("body").map(|block| method_body(node, block)),
         ..Function::default()
     };
-    function.into()
+    let mut steps: Vec<Construct> = node.field_children("parameters").map(annotations).collect();
+    if function.body.is_none() {
+        steps.push(annotations(node));
+    }
+    steps.push(function.into());
+    Construct::Sequence(steps)
 }
 
 /// The thrown types and the annotations are lowered with the block, so that the method is what

@@ -3,7 +3,7 @@
 use super::types::{lower_optional_type, lower_type};
 use super::{declarations, expressions, statements};
 use crate::facts::SymbolKind;
-use crate::lang::class_based::{Construct, ELEMENT, builtin, to_constructs};
+use crate::lang::class_based::{Construct, ELEMENT, NameUse, builtin, to_constructs};
 use crate::lang::jvm::shared::number_literal;
 use crate::lang::syntax::Node;
 
@@ -29,9 +29,12 @@ pub fn read(node: Node) -> Construct {
         }
         "resource" if node.field("name").is_some() => declarations::variable(node, node),
         "annotation" | "marker_annotation" => {
-            lower_optional_type(node.field("name")).followed_by(field("arguments"))
+            let elements = Construct::Entries(to_constructs(node.field_children("arguments")));
+            lower_optional_type(node.field("name")).expecting(elements)
         }
-        "element_value_pair" => field("value"),
+        "element_value_pair" if let Some(key) = node.field("key") => {
+            Construct::Expected.member(key, NameUse::Any).expecting(field("value"))
+        }
 
         // Statements and patterns
         "block"

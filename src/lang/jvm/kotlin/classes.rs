@@ -83,7 +83,8 @@ fn add_primary_constructor<'t>(
             ..Variable::default()
         };
         if node.child_of_kind("binding_pattern_kind").is_some() {
-            variable.header = Some(SymbolHeader::new(name, SymbolKind::Field, node, None));
+            let header = SymbolHeader::new(name, SymbolKind::Field, node, None);
+            variable.header = Some(SymbolHeader { flags: Flags::PROMOTED, ..header });
         }
         class.body.push(variable.into());
         if is_data_class && let Some(&component) = COMPONENTS.get(index) {
@@ -104,7 +105,8 @@ fn copy_method<'t>() -> Construct<'t> {
         Parameter { kind: ParameterKind::Rest, ..Parameter::new(None, None) },
         Parameter { kind: ParameterKind::RestNamed, ..Parameter::new(None, None) },
     ];
-    Function { parameters, ..generated_method("copy", Some(Construct::This)) }.into()
+    Function { parameters, sets_fields: true, ..generated_method("copy", Some(Construct::This)) }
+        .into()
 }
 
 /// A method that the compiler writes. It is no symbol.

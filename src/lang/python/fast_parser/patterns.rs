@@ -97,6 +97,10 @@ impl Converter<'_, '_> {
 
     /// Adds a dotted name or a constant. No constant is read, so `None` stands for them all.
     fn value_pattern(&mut self, value: &Expr) -> Option<()> {
+        // A string may be a key that names a field.
+        if value.is_string_literal_expr() {
+            return self.expression(NO_FIELD, value);
+        }
         if !value.is_name_expr() && !value.is_attribute_expr() {
             return self.leaf(NO_FIELD, "none", value);
         }
