@@ -102,6 +102,16 @@ CREATE TABLE call_form (
     name TEXT NOT NULL
 );
 
+-- One row per name outside the repository that an edge or an import leads to.
+CREATE TABLE library_symbol (
+    id      INTEGER PRIMARY KEY,
+    name    TEXT NOT NULL,  -- the last part of the path
+    path    TEXT NOT NULL,  -- the import path, such as os.path.join or net/http.Client.Do
+    dialect TEXT NOT NULL,
+    package TEXT            -- null for the standard library, and for a global
+);
+CREATE INDEX library_symbol_by_name ON library_symbol (name, path);
+
 -- One row per mention of a definition. It belongs to the file in which the mention is written.
 -- Queries select a kind of edge through the views in edge_views.sql.
 CREATE TABLE edge (
@@ -115,6 +125,7 @@ CREATE TABLE edge (
     unknown   INTEGER NOT NULL,  -- 1 if loom cannot tell the target; 0 if resolved or external
     form      INTEGER NOT NULL,  -- an id of `call_form`
     column    INTEGER,           -- as for a symbol
+    library_symbol_id INTEGER,   -- the external name that is mentioned, if it is known
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 
@@ -128,6 +139,7 @@ CREATE TABLE import (
     eager     INTEGER NOT NULL,  -- 0 if it is inside a function, or imports only types
     dynamic   INTEGER NOT NULL,  -- 1 if a call makes it, such as import("./cart")
     column    INTEGER,           -- of the module, as for a symbol
+    library_symbol_id INTEGER,   -- the external module, as it is imported
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 

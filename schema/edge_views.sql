@@ -39,3 +39,17 @@ CREATE VIEW unknown_edge AS
 SELECT *, form = (SELECT id FROM call_form WHERE name = 'bare') AS is_bare
 FROM edge
 WHERE unknown = 1;
+
+-- One row per edge or import that leads to a library symbol. `kind` is call, reference, inherits or
+-- import. The casts let a join use the indexes, as in `direct_use`.
+CREATE VIEW library_use AS
+SELECT library_symbol_id, source_id AS dependent_id, file_id, line,
+       CAST((SELECT use_kind FROM edge_kind WHERE id = edge.kind) AS TEXT) AS kind,
+       column, column + length(name) AS end_column
+FROM edge
+WHERE library_symbol_id IS NOT NULL
+UNION ALL
+SELECT library_symbol_id, CAST(NULL AS INTEGER), file_id, line, CAST('import' AS TEXT),
+       column, column + length(module)
+FROM import
+WHERE library_symbol_id IS NOT NULL;

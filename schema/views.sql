@@ -32,14 +32,17 @@ FROM symbol
 JOIN file ON file.id = symbol.file_id;
 
 -- One row per imported module. `target_path` is null if the module is not in the repository.
+-- `package` is the dependency that it is imported from, and is null for the standard library.
 CREATE VIEW imports AS
 SELECT file.path, import.line, import.module, target.path AS target_path, import.eager,
-       import.column, import.column + length(import.module) AS end_column
+       import.column, import.column + length(import.module) AS end_column,
+       (SELECT package FROM library_symbol WHERE id = import.library_symbol_id) AS package
 FROM import
 JOIN file ON file.id = import.file_id
 LEFT JOIN file AS target ON target.id = import.target_id;
 
--- One row per call site. `caller` is null at the top level of a file.
+-- One row per call site. `caller` is null at the top level of a file. An external call has the
+-- import path of its target as `library_symbol`, and its `package`, where those are known.
 CREATE VIEW calls AS
 SELECT file.path, call.line, call.name,
        call.source_id AS caller_id, caller.qualified_name AS caller,
@@ -50,9 +53,11 @@ SELECT file.path, call.line, call.name,
            WHEN call.unknown THEN 'unknown'
            ELSE 'external'
        END AS resolution,
-       call.column, call.column + length(call.name) AS end_column
+       call.column, call.column + length(call.name) AS end_column,
+       library_symbol.package, library_symbol.path AS library_symbol
 FROM call_edge AS call
 JOIN file ON file.id = call.file_id
+LEFT JOIN library_symbol ON library_symbol.id = call.library_symbol_id
 LEFT JOIN symbol AS caller ON caller.id = call.source_id
 LEFT JOIN symbol AS callee ON callee.id = call.target_id
 LEFT JOIN file AS callee_file ON callee_file.id = callee.file_id;
@@ -63,7 +68,18 @@ CREATE VIEW refs AS
 SELECT file.path, reference.line, reference.name, reference.source_id, reference.target_id,
        reference.column, reference.column + length(reference.name) AS end_column
 FROM reference_edge AS reference
-JOIN file ON file.id = reference.file_id;
+JOIN file ON file.id = reference.file_id
+WHERE reference.target_id IS NOT NULL;
+
+-- One row per use of a name in a dependency or the standard library. `symbol` is its import path,
+-- and `kind` is call, reference, inherits or import. `user` is null at the top level of a file.
+CREATE VIEW library_uses AS
+SELECT library_symbol.path AS symbol, library_symbol.package, use.kind, file.path, use.line,
+       use.dependent_id AS user_id, user.qualified_name AS user, use.column, use.end_column
+FROM library_use AS use
+JOIN library_symbol ON library_symbol.id = use.library_symbol_id
+JOIN file ON file.id = use.file_id
+LEFT JOIN symbol AS user ON user.id = use.dependent_id;
 
 -- One row per type and a direct base of it, and per method and the nearest one that it overrides.
 CREATE VIEW inheritance AS

@@ -68,6 +68,10 @@ impl Facts {
     }
 
     /// Every scope, in the order in which they were opened.
+    pub fn decl_ids(&self) -> impl Iterator<Item = DeclId> {
+        (0..self.decls.len()).map(DeclId::at)
+    }
+
     pub fn scope_ids(&self) -> impl Iterator<Item = ScopeId> {
         (0..self.scopes.len()).map(ScopeId::at)
     }

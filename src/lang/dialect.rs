@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use super::external_naming::ExternalNaming;
 use super::lowered::FileReader;
 use super::modules::{Files, Layout, ModuleLocation};
 use super::projects::Project;
@@ -24,6 +25,8 @@ pub struct Dialect {
     /// Whether a name that nothing in sight declares is assumed to be external.
     /// The second argument says whether the name must be a type.
     pub is_predeclared: fn(&str, bool) -> bool,
+    /// How what lies outside the repository gets its package and its import path.
+    pub externals: ExternalNaming,
     /// The standard class whose members every value has.
     pub root_class: Option<&'static str>,
     /// The standard class whose members a tuple has.
@@ -203,6 +206,7 @@ impl Dialect {
             stub: None,
             globals: "",
             is_predeclared: |_, _| false,
+            externals: ExternalNaming::PLAIN,
             root_class: None,
             tuple_class: "",
             array_class: "Array",

@@ -7,7 +7,7 @@ use super::calls::CallSyntax;
 use super::generics::may_mention_type_parameters;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Access, Bindings, Def, Member, Ty, binding_of};
+use super::types::{Access, Bindings, Def, ExternalName, Member, Ty, binding_of};
 use super::unit::Unit;
 use crate::facts::{Expr, ExprId, Flags, Function, NameId, Parameter, ParameterKind, Spaces};
 
@@ -144,11 +144,13 @@ impl<'a> Resolver<'a> {
                 this.cost_of_function(parameter, value)
             }
             (Ty::Instance(class, bindings), value) => this.cost_as_instance(class, bindings, value),
-            (Ty::ExternalValue(wanted, _), Ty::ExternalValue(given, _)) if wanted == given => {
+            (Ty::ExternalValue(wanted, _), Ty::ExternalValue(given, _))
+                if wanted.name == given.name =>
+            {
                 Some(EXACT)
             }
             (Ty::ExternalValue(wanted, _), Ty::Instance(given, _)) => {
-                this.cost_as_external(wanted, given)
+                this.cost_as_external(wanted.name, given)
             }
             (Ty::Function(_), Ty::Instance(..)) => this.is_callable(value).then_some(PLAUSIBLE),
             _ => Some(PLAUSIBLE),
@@ -166,8 +168,7 @@ impl<'a> Resolver<'a> {
 
     /// What it costs to pass an instance of `given` as the external type `wanted`.
     fn cost_as_external(&mut self, wanted: &str, given: Def<'a>) -> Option<u32> {
-        let is_wanted =
-            |ancestor: &Ty| matches!(ancestor, Ty::ExternalValue(name, _) if *name == wanted);
+        let is_wanted = |ancestor: &Ty| ancestor.is_external_named(wanted);
         if let Some(index) = self.ancestors(given).iter().position(is_wanted) {
             return Some(cost_of_ancestor(index));
         }
@@ -231,13 +232,13 @@ impl<'a> Resolver<'a> {
                 Some(IMPLICIT_CONVERSION)
             }
             Ty::Null => Some(PLAUSIBLE),
-            Ty::ExternalValue("", _) => {
+            Ty::ExternalValue(ExternalName { name: "", .. }, _) => {
                 // A part may give any external type an interface of the repository.
                 let may_fit = is_standard || (is_interface && self.dialect.has_parts);
                 may_fit.then_some(PLAUSIBLE)
             }
             _ if self.is_root_class(class) => Some(AS_ROOT_CLASS),
-            Ty::ExternalValue(name, _) => {
+            Ty::ExternalValue(&ExternalName { name, .. }, _) => {
                 if self.dialect.has_parts && self.is_given_interface(name, class) {
                     Some(STEP)
                 } else if is_standard && is_interface {

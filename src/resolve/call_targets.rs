@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::arguments::{Arguments, CallExpr};
 use super::calls::{CallSyntax, Callable};
 use super::edge::{CallForm, Outcome};
+use super::identities::Identities;
 use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
 use super::types::{Access, Def, Meaning, Member, Ty, Types};
@@ -14,6 +15,8 @@ use crate::facts::{DeclKind, Expr, ExprId, Flags, Spaces};
 pub(super) struct ResolvedCall {
     pub targets: CallTargets,
     pub form: CallForm,
+    /// The external names that it may run, if it is external.
+    pub identities: Identities,
 }
 
 /// Everything that one call may run.
@@ -55,11 +58,11 @@ impl CallTargets {
 
     pub fn outcome(&self) -> Outcome {
         if self.is_indirect {
-            return Outcome::External;
+            return Outcome::External(None);
         }
         match self.rows.first() {
             Some(&row) => Outcome::Resolved(row),
-            None if self.may_be_external && !self.may_be_unknown => Outcome::External,
+            None if self.may_be_external && !self.may_be_unknown => Outcome::External(None),
             None => Outcome::Unknown,
         }
     }
@@ -72,7 +75,7 @@ impl<'a> Resolver<'a> {
         self.first_row_among(&meanings)
     }
 
-    fn first_row_among(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
+    pub(super) fn first_row_among(&mut self, meanings: &[Meaning<'a>]) -> Option<i64> {
         meanings.iter().find_map(|&meaning| match meaning {
             Meaning::Value(Ty::Function(overloads)) if self.dialect.is_static => {
                 let function = self.sole_function(overloads)?;
@@ -93,14 +96,16 @@ impl<'a> Resolver<'a> {
     pub(super) fn resolve_call(&mut self, call: ExprId, caller: Option<i64>) -> ResolvedCall {
         let unit = self.current;
         let mut targets = CallTargets::default();
+        let mut identities = Identities::new();
         let Some(CallExpr { mut callee, arguments }) = CallExpr::at(unit, call) else {
-            return ResolvedCall { targets, form: CallForm::Bare };
+            return ResolvedCall { targets, form: CallForm::Bare, identities };
         };
         if let Expr::Specialized { base, .. } = *unit.facts.expr(callee) {
             callee = base;
         }
         let form = self.form_of_call(callee);
-        for meaning in self.meanings(unit, callee, Spaces::all()) {
+        let meanings = self.meanings(unit, callee, Spaces::all());
+        for &meaning in &meanings {
             self.add_targets_of_meaning(meaning, arguments, &mut targets);
         }
         match *unit.facts.expr(callee) {
@@ -124,7 +129,10 @@ impl<'a> Resolver<'a> {
             }
             _ => {}
         }
-        ResolvedCall { targets, form }
+        if targets.outcome() == Outcome::External(None) {
+            identities = self.identities_of_call(CallExpr { callee, arguments }, &meanings);
+        }
+        ResolvedCall { targets, form, identities }
     }
 
     fn form_of_call(&mut self, callee: ExprId) -> CallForm {

@@ -31,6 +31,8 @@ pub enum EdgeKind {
     ConfiguredOut = 6,
     /// External code may call the source, since it extends or implements something external.
     AnswersOutside = 7,
+    /// The source has a base or an interface outside the repository.
+    InheritsExternal = 9,
 }
 
 /// Where an edge leads.
@@ -38,8 +40,47 @@ pub enum EdgeKind {
 pub enum Outcome {
     /// To the symbol with this row.
     Resolved(i64),
-    External,
+    /// Outside the repository, to the library symbol if that is known.
+    External(Option<LibrarySymbolId>),
     Unknown,
+}
+
+impl Outcome {
+    /// The library symbol that it leads to.
+    pub fn library_symbol(self) -> Option<LibrarySymbolId> {
+        if let Self::External(symbol) = self { symbol } else { None }
+    }
+}
+
+/// The identity of a name in a dependency or in the standard library.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct LibrarySymbol {
+    /// `None` for the standard library, and for a global.
+    pub package: Option<String>,
+    /// The import path, with a dot before each name inside the module.
+    pub path: String,
+}
+
+impl LibrarySymbol {
+    /// The last part of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit_once('.').map_or(&self.path, |(_, name)| name)
+    }
+
+    /// Whether it is the module or type that directly holds `other`.
+    pub(super) fn is_owner_of(&self, other: &Self) -> bool {
+        other.path.rsplit_once('.').is_some_and(|(owner, _)| owner == self.path)
+    }
+}
+
+/// A position in one file's list of library symbols.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LibrarySymbolId(pub(super) u32);
+
+impl LibrarySymbolId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// How a call is written, which limits what else it could reach.
@@ -62,6 +103,8 @@ pub struct ImportEdge<'u> {
     pub module: &'u str,
     /// `None` if the module is external or missing.
     pub target: Option<FileId>,
+    /// The module, if it is external.
+    pub library_symbol: Option<LibrarySymbolId>,
     /// Whether loading the importing file loads the target.
     pub eager: bool,
     /// Whether a call makes the import, and hands the whole module to the program.

@@ -3,19 +3,24 @@
 use std::ops::Range;
 
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 use super::call_targets::ResolvedCall;
-use super::edge::{CallForm, Edge, EdgeKind, ImportEdge, Outcome};
+use super::edge::{CallForm, Edge, EdgeKind, ImportEdge, LibrarySymbol, Outcome};
 use super::resolver::Resolver;
 use super::unit::Unit;
 use super::world::World;
-use crate::facts::{DeclKind, Key, Site, SiteKind};
+use crate::facts::{DeclKind, Key, Site, SiteKind, Spaces};
 
 /// What resolving one file gave.
 #[derive(Debug, Default)]
 pub struct Resolved<'u> {
     pub edges: Vec<Edge<'u>>,
     pub imports: Vec<ImportEdge<'u>>,
+    /// The name of the file's dialect.
+    pub dialect: &'static str,
+    /// What the ids of library symbols in the edges and imports stand for.
+    pub library_symbols: Vec<LibrarySymbol>,
     /// Every key that was asked about, misses included, sorted.
     pub reads: Vec<Key>,
     /// The manifest of the project that compiles the file, if exactly one does.
@@ -27,6 +32,7 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
     let arena = Bump::new();
     let Some(mut resolver) = Resolver::new(world, unit, &arena) else { return Resolved::default() };
     let mut edges = resolver.edges_of_sites(unit);
+    remove_qualifiers(&mut edges, &resolver.library_symbols);
     resolver.add_configured_out_edges(unit, &mut edges);
     let imports = resolver.import_edges(unit);
     let project = match resolver.projects_of(unit.id) {
@@ -35,7 +41,29 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
     };
     let mut reads: Vec<Key> = resolver.reads.into_iter().collect();
     reads.sort_unstable();
-    Resolved { edges, imports, reads, project }
+    let Resolver { dialect, library_symbols, .. } = resolver;
+    Resolved { edges, imports, dialect: dialect.name, library_symbols, reads, project }
+}
+
+/// Removes each reference to a library symbol that only qualifies the next, as `os.path` does in
+/// `os.path.join`. A question about a module or a class covers its members, and so still finds it.
+fn remove_qualifiers(edges: &mut Vec<Edge>, symbols: &[LibrarySymbol]) {
+    let mut by_position = FxHashMap::default();
+    for edge in edges.iter() {
+        if let Some((symbol, column)) = edge.outcome.library_symbol().zip(edge.column) {
+            by_position.insert((edge.line, column as usize), &symbols[symbol.index()]);
+        }
+    }
+    let is_qualifier = |edge: &Edge| {
+        let Some((owner, column)) = edge.outcome.library_symbol().zip(edge.column) else {
+            return false;
+        };
+        // A dot or two colons stand between the two names.
+        let end = column as usize + edge.name.chars().count();
+        let mut followers = (1..=2).filter_map(|gap| by_position.get(&(edge.line, end + gap)));
+        followers.any(|member| symbols[owner.index()].is_owner_of(member))
+    };
+    edges.retain(|edge| edge.kind != EdgeKind::Reference || !is_qualifier(edge));
 }
 
 // Each method takes the current file as `unit`, because its edges outlive the resolver.
@@ -62,26 +90,32 @@ impl<'a> Resolver<'a> {
             let start = edges.len() as u32;
             match site.kind {
                 SiteKind::Call => {
-                    let ResolvedCall { targets, form } = self.resolve_call(site.expr, source);
-                    let outcome = targets.outcome();
+                    let ResolvedCall { targets, form, identities } =
+                        self.resolve_call(site.expr, source);
+                    let outcome = match targets.outcome() {
+                        Outcome::External(_) => Outcome::External(identities.first().copied()),
+                        other => other,
+                    };
                     edges.push(edge(EdgeKind::Call, outcome, form));
                     if let Some(field) = targets.read_field() {
                         let field = Outcome::Resolved(field);
                         edges.push(edge(EdgeKind::Reference, field, CallForm::Bare));
                     }
-                    for also in targets.rows.into_iter().map(Outcome::Resolved) {
+                    let resolved = targets.rows.into_iter().map(Outcome::Resolved);
+                    let external = identities.into_iter().map(Some).map(Outcome::External);
+                    for also in resolved.chain(external) {
                         if also != outcome {
                             edges.push(edge(EdgeKind::AlsoCall, also, form));
                         }
                     }
                 }
                 SiteKind::Reference => {
-                    if let Some(row) = self.resolve_reference(site.expr) {
-                        edges.push(edge(
-                            EdgeKind::Reference,
-                            Outcome::Resolved(row),
-                            CallForm::Bare,
-                        ));
+                    let reference = |outcome| edge(EdgeKind::Reference, outcome, CallForm::Bare);
+                    let meanings = self.meanings(unit, site.expr, Spaces::all());
+                    if let Some(row) = self.first_row_among(&meanings) {
+                        edges.push(reference(Outcome::Resolved(row)));
+                    } else if let Some(symbol) = self.identity_of_reference(site.expr, &meanings) {
+                        edges.push(reference(Outcome::External(Some(symbol))));
                     }
                 }
                 SiteKind::Inheritance => self.add_inheritance_edges(unit, site, &mut edges),
@@ -111,7 +145,7 @@ impl<'a> Resolver<'a> {
                 column: None,
                 name: unit.facts.names.text(decl.name),
                 source: Some(unit.symbol_row(symbol)),
-                outcome: Outcome::External,
+                outcome: Outcome::External(None),
                 form: CallForm::Bare,
             });
         }

@@ -246,7 +246,7 @@ impl<'a> Resolver<'a> {
     fn extensions_of(&mut self, ty: Ty<'a>) -> AppliedExtensions<'a> {
         let name = match ty {
             Ty::Instance(class, _) => class.name(),
-            Ty::ExternalValue(name, _) => Name::of(name),
+            Ty::ExternalValue(class, _) => Name::of(class.name),
             Ty::Tuple(_) => Name::of(self.dialect.tuple_class),
             Ty::Intersection(&[first, ..]) => return self.extensions_of(first),
             _ => return AppliedExtensions::new(),
@@ -311,7 +311,9 @@ impl<'a> Resolver<'a> {
                 self.upcast(ty, interface).is_some()
             }
             Ty::Function(_) => self.is_callable(ty),
-            Ty::ExternalValue(name, _) => self.implements_external_interface(ty, name),
+            Ty::ExternalValue(interface, _) => {
+                self.implements_external_interface(ty, interface.name)
+            }
             _ => false,
         }
     }
@@ -322,8 +324,7 @@ impl<'a> Resolver<'a> {
         for extension in self.extensions_of(ty) {
             interfaces.extend(self.interface_of(extension));
         }
-        let has_name =
-            |interface: &Ty| matches!(interface, Ty::ExternalValue(other, _) if *other == name);
+        let has_name = |interface: &Ty| interface.is_external_named(name);
         UBIQUITOUS_TRAITS.contains(&name) || interfaces.iter().any(has_name)
     }
 
@@ -338,8 +339,8 @@ impl<'a> Resolver<'a> {
                             .is_none_or(|argument| this.could_be_same_argument(pattern, argument))
                     })
             }
-            (Ty::ExternalValue(wanted, patterns), Ty::ExternalValue(name, arguments)) => {
-                wanted == name && this.could_be_same_arguments(patterns, arguments)
+            (Ty::ExternalValue(wanted, patterns), Ty::ExternalValue(class, arguments)) => {
+                wanted.name == class.name && this.could_be_same_arguments(patterns, arguments)
             }
             (Ty::Tuple(patterns), Ty::Tuple(items)) => {
                 patterns.len() == items.len() && this.could_be_same_arguments(patterns, items)

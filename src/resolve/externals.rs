@@ -4,6 +4,7 @@
 //! cannot, calls on it are `external`. If it can, they are `unknown`.
 
 use super::arguments::Arguments;
+use super::import_path::ImportPath;
 use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
 use super::types::{Access, Def, ExternalName, Meaning, Meanings, Ty, Types};
@@ -17,27 +18,33 @@ impl<'a> Resolver<'a> {
     /// The stub describes the names that it has, whichever package they are in.
     pub(super) fn name_in_external(
         &mut self,
-        owner: &'a str,
+        owner: &ExternalName<'a>,
         query: NameQuery<'a>,
     ) -> Meanings<'a> {
         let is_member_of_type =
-            query.spaces != Spaces::TYPE && owner.starts_with(char::is_uppercase);
+            query.spaces != Spaces::TYPE && owner.name.starts_with(char::is_uppercase);
         if self.dialect.is_static && !is_member_of_type {
             let standard = self.declared_in_stub(query);
             if !standard.is_empty() {
                 return self.meanings_of_members(standard, query.spaces);
             }
         }
-        Meaning::Value(self.external_name(owner, query.text)).alone()
+        Meaning::Value(self.external_inside(owner, query.text)).alone()
+    }
+
+    fn external_inside(&self, owner: &ExternalName<'a>, name: &'a str) -> Ty<'a> {
+        let path = owner.path.map(|owner| self.path_inside(owner, name));
+        let inner = ExternalName { name, owner: owner.name, is_opaque: false, path };
+        Ty::ExternalName(self.alloc(inner))
     }
 
     /// A member that `ty` must have from a part outside the repository.
     pub(super) fn external_member(&mut self, ty: Ty<'a>, lookup: MemberLookup<'a>) -> Ty<'a> {
         if let Ty::ExternalValue(owner, _) = ty
             && lookup.access == Access::OnClass
-            && !owner.is_empty()
+            && !owner.name.is_empty()
         {
-            return self.external_name(owner, lookup.query.text);
+            return self.external_inside(owner, lookup.query.text);
         }
         if self.dialect.is_static && self.external_members_stay_external(ty) {
             return Ty::ANY_EXTERNAL;
@@ -48,7 +55,7 @@ impl<'a> Resolver<'a> {
     /// What a call of something external returns, where the dialect is not static.
     pub(super) fn result_of_external_name(
         &mut self,
-        callee: &ExternalName<'a>,
+        callee: &'a ExternalName<'a>,
         arguments: Arguments<'a>,
     ) -> Ty<'a> {
         let Some(class) = self.external_class_made_by(callee, arguments) else {
@@ -88,19 +95,24 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The name of the class that a call of something external makes, where that can be told.
+    /// The class that a call of something external makes, where that can be told.
     fn external_class_made_by(
         &self,
-        callee: &ExternalName<'a>,
+        callee: &'a ExternalName<'a>,
         arguments: Arguments,
-    ) -> Option<&'a str> {
+    ) -> Option<&'a ExternalName<'a>> {
         if callee.is_opaque {
-            None
-        } else if arguments.constructs {
-            Some(callee.name)
-        } else {
-            (self.dialect.constructed_by)(callee.owner, callee.name)
+            return None;
         }
+        if arguments.constructs {
+            return Some(callee);
+        }
+        let name = (self.dialect.constructed_by)(callee.owner, callee.name)?;
+        if name == callee.name {
+            return Some(callee);
+        }
+        let path = callee.path.and_then(ImportPath::owner);
+        Some(self.alloc(ExternalName { name, path, ..ExternalName::ANONYMOUS }))
     }
 
     pub(super) fn may_be_repository_type(&self, ty: Ty<'a>) -> bool {

@@ -108,9 +108,9 @@ impl<'a> Resolver<'a> {
                 let instance = this.substitute(instance, bindings);
                 this.map_options(instance, |this, option| this.class_of(option))
             }
-            Ty::ExternalValue(name, arguments) => {
+            Ty::ExternalValue(class, arguments) => {
                 let arguments = this.substitute_in_each(arguments, bindings);
-                Ty::ExternalValue(name, this.alloc_slice(&arguments))
+                Ty::ExternalValue(class, this.alloc_slice(&arguments))
             }
             Ty::Tuple(items) => {
                 let items = this.substitute_in_each(items, bindings);

@@ -18,11 +18,14 @@ impl<'a> Resolver<'a> {
             self.reset_budget();
             let files = self.imported_files(import.expr);
             let eager = self.is_eager(import);
+            let library_symbol =
+                if files.is_empty() { self.identity_of_import(import) } else { None };
             let edge_to = |target| ImportEdge {
                 line: import.line,
                 column: import.column,
                 module: unit.facts.names.text(import.module),
                 target,
+                library_symbol,
                 eager,
                 is_dynamic: import.is_dynamic,
             };

@@ -64,7 +64,16 @@ impl<'a> Resolver<'a> {
         }
         for def in self.callable_from_outside(declaration) {
             if let Some(source) = self.row_of(def) {
-                edges.push(edge(EdgeKind::AnswersOutside, "", source, Outcome::External));
+                edges.push(edge(EdgeKind::AnswersOutside, "", source, Outcome::External(None)));
+            }
+        }
+        let class = self.whole_class(declaration);
+        let Some(source) = class.and_then(|class| self.row_of(class)) else { return };
+        let name = unit.facts.names.text(unit.facts.decl(id).name);
+        for base in self.external_bases(declaration) {
+            if let Some(identity) = self.identity_of_base(base) {
+                let outcome = Outcome::External(Some(identity));
+                edges.push(edge(EdgeKind::InheritsExternal, name, source, outcome));
             }
         }
     }
@@ -73,18 +82,12 @@ impl<'a> Resolver<'a> {
     /// that implements an external interface.
     fn callable_from_outside(&mut self, declaration: Def<'a>) -> Vec<Def<'a>> {
         self.reset_budget();
-        let mut is_external = |base| match self.type_of(declaration.unit, base) {
-            Ty::Instance(class, _) => class.is_external() && !self.is_root_class(class),
-            _ => true,
-        };
-        match &declaration.decl().kind {
-            DeclKind::Class(class) if class.bases.iter().any(|&base| is_external(base)) => {
-                vec![declaration]
-            }
-            DeclKind::Extension(extension) if extension.interface.is_some_and(is_external) => {
-                declaration.own_members().collect()
-            }
-            _ => Vec::new(),
+        if self.external_bases(declaration).is_empty() {
+            Vec::new()
+        } else if declaration.is_class() {
+            vec![declaration]
+        } else {
+            declaration.own_members().collect()
         }
     }
 

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Def, Meaning, Members, Solution, Ty, Types};
+use super::types::{Def, ExternalName, Meaning, Members, Solution, Ty, Types};
 use super::unit::Unit;
 use crate::facts::{Argument, Label, Spaces};
 
@@ -59,9 +59,11 @@ impl<'a> Resolver<'a> {
                 self.class_of(instance)
             }
             Ty::ExternalName(external) if !external.is_opaque => {
-                self.class_of(Ty::ExternalValue(external.name, self.alloc_slice(&arguments)))
+                self.class_of(Ty::ExternalValue(external, self.alloc_slice(&arguments)))
             }
-            Ty::ExternalValue("", _) => Ty::ExternalValue("", self.alloc_slice(&arguments)),
+            Ty::ExternalValue(class, _) if class.name.is_empty() => {
+                Ty::ExternalValue(class, self.alloc_slice(&arguments))
+            }
             Ty::Function(overloads) => {
                 let mut specialized = Members::from_slice(overloads);
                 for overload in &mut specialized {
@@ -105,10 +107,10 @@ impl<'a> Resolver<'a> {
             }
             Ty::Class(instance) => *instance,
             Ty::Alias(alias) => this.expand_alias(*alias, &[]),
-            Ty::ExternalName(external) if !external.is_opaque => {
-                Ty::ExternalValue(external.name, &[])
+            Ty::ExternalName(external) if !external.is_opaque => Ty::ExternalValue(external, &[]),
+            Ty::Null | Ty::Package(..) | Ty::ExternalValue(ExternalName { name: "", .. }, []) => {
+                class
             }
-            Ty::Null | Ty::Package(..) | Ty::ExternalValue("", []) => class,
             // A tuple of classes stands for any of them, as in `except (A, B)`.
             Ty::Union(options) | Ty::Tuple(options) => {
                 let instances: Types =

@@ -9,7 +9,7 @@ use super::types::{Access, Def, ExternalName, Meaning, Meanings, Ty};
 use crate::facts::{Flags, Name, Spaces};
 
 /// A longer chain of pointers is not followed to its end.
-const MAX_POINTER_DEPTH: usize = 8;
+pub(super) const MAX_POINTER_DEPTH: usize = 8;
 
 impl<'a> Resolver<'a> {
     /// Everything that `base.name` can mean. Empty if `base` is known to have no such member.
@@ -19,7 +19,7 @@ impl<'a> Resolver<'a> {
             Ty::Unknown | Ty::ExternalName(ExternalName { is_opaque: true, .. }) => {
                 Meaning::UNKNOWN.alone()
             }
-            Ty::ExternalName(external) => this.name_in_external(external.name, query),
+            Ty::ExternalName(external) => this.name_in_external(external, query),
             Ty::Package(from, package) => this.package_member(from, package, query),
             Ty::Module(unit, scope) => this.module_member(unit, scope, query),
             Ty::Folder(path) => this.child_module(path, query),
@@ -167,8 +167,8 @@ impl<'a> Resolver<'a> {
             {
                 Err(Miss::Unsure)
             }
-            Ty::ExternalValue(name, _) if this.dialect.has_parts => {
-                let members = this.members_from_parts(Name::of(name), ty, lookup);
+            Ty::ExternalValue(class, _) if this.dialect.has_parts => {
+                let members = this.members_from_parts(Name::of(class.name), ty, lookup);
                 if members.is_empty() {
                     return Err(Miss::External);
                 }

@@ -162,7 +162,7 @@ impl<'a> Resolver<'a> {
                 let target = match targets.outcome() {
                     _ if let Some(field) = targets.read_field() => Target::Symbol(field),
                     Outcome::Resolved(row) => Target::Symbol(row),
-                    Outcome::External | Outcome::Unknown => {
+                    Outcome::External(_) | Outcome::Unknown => {
                         self.unresolved_target(unit, call.callee)
                     }
                 };

@@ -13,6 +13,7 @@
 // The data that the resolver works on.
 mod arguments;
 mod edge;
+mod import_path;
 mod library;
 mod lookup;
 mod resolver;
@@ -59,6 +60,12 @@ mod overloads;
 mod prototypes;
 mod signatures;
 
+// What is named outside the repository.
+mod external_classes;
+mod external_paths;
+mod identities;
+mod library_paths;
+
 // What the rest of loom asks for.
 mod conversions;
 mod edges;
@@ -74,7 +81,7 @@ mod memory_world;
 #[cfg(test)]
 mod specification;
 
-pub use edge::{CallForm, EdgeKind, Outcome};
+pub use edge::{CallForm, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
 pub use edges::{Resolved, resolve};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use mentions::{ArgumentMatch, LookupScope, Mention, MentionKind, Target, mentions};

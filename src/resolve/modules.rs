@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
         match located {
             ModuleLocation::File(path) => match self.module_in_file(path) {
                 Some(module) => module,
-                None if is_library_path(path) => self.external_name("", text),
+                None if is_library_path(path) => Ty::ExternalName(self.external_module(text)),
                 None => Ty::Unknown,
             },
             ModuleLocation::Folder(path) => Ty::Folder(self.arena.alloc_str(path)),
@@ -139,7 +139,7 @@ impl<'a> Resolver<'a> {
                 let meanings = self.module_member(self.stub, ScopeId::ROOT, query);
                 self.type_of_meanings(&meanings)
             }
-            ModuleLocation::External => self.external_name("", text),
+            ModuleLocation::External => Ty::ExternalName(self.external_module(text)),
             ModuleLocation::Missing => Ty::Unknown,
         }
     }
@@ -245,6 +245,8 @@ impl<'a> Resolver<'a> {
         self.reads.extend(files.reads);
         match self.module_at(self.current, &located, query.text) {
             Ty::Unknown => Meanings::new(),
+            // The child's own name is not the text of an import.
+            Ty::ExternalName(_) => Meaning::Value(self.external_name("", query.text)).alone(),
             child => Meaning::Value(child).alone(),
         }
     }

@@ -28,7 +28,14 @@ impl<'a> Resolver<'a> {
             }
             Expr::Member { base, name, spaces } => {
                 let base = this.type_of(unit, base);
-                this.member(base, NameQuery::written_in(unit, name, spaces & wanted))
+                let query = NameQuery::written_in(unit, name, spaces & wanted);
+                let mut meanings = this.member(base, query);
+                if matches!(base, Ty::Module(..) | Ty::Folder(_)) {
+                    for meaning in &mut meanings {
+                        *meaning = this.with_written_path(unit, expr, *meaning);
+                    }
+                }
+                meanings
             }
             Expr::Extended { member, name } => this.member_or_extension(unit, member, name),
             Expr::FirstFound(first, second) => this.first_with_meaning(unit, first, second, wanted),
@@ -120,7 +127,7 @@ impl<'a> Resolver<'a> {
         }
         let global = self.global_name(unit, query);
         if global.is_empty() && self.stub.is_global(query.name) {
-            return Meaning::Value(self.external_name("", query.text)).alone();
+            return Meaning::Value(self.external_global(query.text)).alone();
         }
         global
     }

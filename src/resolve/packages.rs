@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
             return Meanings::new();
         }
         let external = if is_predeclared {
-            self.external_name("", query.text)
+            self.external_global(query.text)
         } else {
             self.opaque_external_name(query.text)
         };
@@ -120,7 +120,7 @@ impl<'a> Resolver<'a> {
         }
         // A namespace that the repository adds to may still be mostly external.
         if self.is_standard_package(package) || !self.has_package(from, package) {
-            return self.name_in_external(package, query);
+            return self.name_in_external(self.external_module(package), query);
         }
         Meanings::new()
     }

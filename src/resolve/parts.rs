@@ -80,12 +80,12 @@ impl<'a> Resolver<'a> {
                 bindings.extend_from_slice(arguments);
                 Some(self.alloc_slice(&bindings))
             }
-            (Ty::ExternalValue(target, _), Ty::ExternalValue(name, _))
-            | (Ty::Package(_, target), Ty::Package(_, name))
-                if target == name =>
+            (Ty::ExternalValue(target, _), Ty::ExternalValue(class, _))
+                if target.name == class.name =>
             {
                 Some(&[])
             }
+            (Ty::Package(_, target), Ty::Package(_, name)) if target == name => Some(&[]),
             _ => None,
         }
     }
@@ -164,7 +164,7 @@ impl<'a> Resolver<'a> {
             Ty::Unknown | Ty::ExternalName(ExternalName { is_opaque: true, .. }) => {
                 is_standard && matches!(declared, Ty::Parameter(_))
             }
-            Ty::ExternalValue("", _)
+            Ty::ExternalValue(ExternalName { name: "", .. }, _)
                 if !is_standard && self.stub.facts.names.contains(extension.name()) =>
             {
                 false

@@ -104,7 +104,7 @@ impl<'a> Resolver<'a> {
         let mut meanings =
             self.declaration_or_subpackage(from, "", NameQuery::new(first, Spaces::TYPE));
         if meanings.is_empty() {
-            meanings.push(Meaning::Value(self.external_name("", first)));
+            meanings.push(Meaning::Value(Ty::ExternalName(self.external_module(first))));
         }
         for segment in segments {
             let outer = self.type_of_meanings(&meanings);

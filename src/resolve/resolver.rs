@@ -7,6 +7,8 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::edge::{LibrarySymbol, LibrarySymbolId};
+use super::import_path::ImportPath;
 use super::types::{Def, ExternalName, Meaning, Ty, Types};
 use super::unit::{FileId, IncludeOrder, Unit};
 use super::world::World;
@@ -38,6 +40,8 @@ pub(super) struct Resolver<'a> {
     /// The blanket extensions and conversions that are being tried, each with its type.
     pub attempts_in_progress: Vec<(Def<'a>, Ty<'a>)>,
     pub package_uses: BTreeSet<PackageUse<'a>>,
+    /// The external names that the current file uses. A `LibrarySymbolId` is a position here.
+    pub library_symbols: Vec<LibrarySymbol>,
     /// How often the budget has cut an answer short. Such answers are not memoised.
     pub cutoffs: u32,
     steps_left: u32,
@@ -82,6 +86,8 @@ pub(super) struct Memo<'a> {
     pub first_package_files: FxHashMap<(Option<ProjectId>, Name), Option<FileId>>,
     /// The imports of each file, under the names that they really bind.
     pub import_names: FxHashMap<FileId, &'a [(Name, Def<'a>)]>,
+    pub import_paths: FxHashMap<(FileId, ExprId), Option<&'a ImportPath<'a>>>,
+    pub identities: FxHashMap<&'a ImportPath<'a>, Option<LibrarySymbolId>>,
     pub include_orders: FxHashMap<FileId, Arc<IncludeOrder>>,
     /// What the files that include the current one include.
     pub includers_order: Option<IncludeOrder>,
@@ -104,6 +110,7 @@ impl<'a> Resolver<'a> {
             links_in_progress: Vec::new(),
             attempts_in_progress: Vec::new(),
             package_uses: BTreeSet::new(),
+            library_symbols: Vec::new(),
             cutoffs: 0,
             steps_left: MAX_STEPS_PER_SITE,
             depth: 0,
@@ -215,11 +222,27 @@ impl<'a> Resolver<'a> {
 
     /// The module, type or function `name` inside the external `owner`.
     pub fn external_name(&self, owner: &'a str, name: &'a str) -> Ty<'a> {
-        Ty::ExternalName(self.alloc(ExternalName { name, owner, is_opaque: false }))
+        Ty::ExternalName(self.alloc(ExternalName { name, owner, is_opaque: false, path: None }))
+    }
+
+    /// The external module that is imported as `text`.
+    pub fn external_module(&self, text: &'a str) -> &'a ExternalName<'a> {
+        let path = Some(self.alloc(ImportPath::Module(text)));
+        self.alloc(ExternalName { name: text, path, ..ExternalName::ANONYMOUS })
+    }
+
+    /// An external name that needs no import.
+    pub fn external_global(&self, name: &'a str) -> Ty<'a> {
+        let path = Some(self.alloc(ImportPath::Global(name)));
+        Ty::ExternalName(self.alloc(ExternalName { name, path, ..ExternalName::ANONYMOUS }))
     }
 
     /// The member `name` of some external value.
     pub fn opaque_external_name(&self, name: &'a str) -> Ty<'a> {
-        Ty::ExternalName(self.alloc(ExternalName { name, owner: "", is_opaque: true }))
+        Ty::ExternalName(self.alloc(ExternalName {
+            name,
+            is_opaque: true,
+            ..ExternalName::ANONYMOUS
+        }))
     }
 }

@@ -168,7 +168,7 @@ fn a_miss_is_recorded_so_that_a_new_file_resolves_its_reader_again() {
     let world = MemoryWorld::new(&[("app.py", "from till import pay\npay()\n")]);
     let resolved = resolve(&world, world.unit("app.py").unwrap());
     let call = resolved.edges.iter().find(|edge| edge.kind == EdgeKind::Call).unwrap();
-    assert_eq!(call.outcome, Outcome::External);
+    assert!(matches!(call.outcome, Outcome::External(_)));
     assert!(resolved.reads.contains(&Key::path("till.py")));
 }
 

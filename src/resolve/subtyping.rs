@@ -69,9 +69,9 @@ impl<'a> Resolver<'a> {
         match (ty, supertype) {
             (Ty::Class(&ty), Ty::Class(&supertype)) => self.is_a(ty, supertype),
             (_, Ty::Instance(class, _)) => self.upcast(ty, class).is_some(),
-            (Ty::ExternalValue(name, _), Ty::ExternalValue(other, _)) => name == other,
-            (Ty::Instance(class, _) | Ty::Parameter(class), Ty::ExternalValue(..)) => {
-                self.ancestors(class).contains(&supertype)
+            (Ty::ExternalValue(class, _), Ty::ExternalValue(other, _)) => class.name == other.name,
+            (Ty::Instance(class, _) | Ty::Parameter(class), Ty::ExternalValue(wanted, _)) => {
+                self.ancestors(class).iter().any(|ancestor| ancestor.is_external_named(wanted.name))
             }
             _ => ty.is_known() && ty == supertype,
         }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use super::import_path::ImportPath;
 use super::unit::Unit;
 use crate::facts::{
     Class, Decl, DeclId, DeclKind, Extension, Flags, Function, Name, ScopeId, Spaces,
@@ -18,8 +19,8 @@ pub(super) enum Ty<'a> {
     Null,
     /// A module, type or function outside the repository.
     ExternalName(&'a ExternalName<'a>),
-    /// A value of an external type that no stub describes: the type's name, and its arguments.
-    ExternalValue(&'a str, &'a [Ty<'a>]),
+    /// A value of an external type that no stub describes: the type, and its arguments.
+    ExternalValue(&'a ExternalName<'a>, &'a [Ty<'a>]),
     Module(&'a Unit, ScopeId),
     /// A package that is only a folder.
     Folder(&'a str),
@@ -53,6 +54,14 @@ pub(super) struct ExternalName<'a> {
     pub owner: &'a str,
     /// Whether it is a member of a value, which may hold an object of the repository.
     pub is_opaque: bool,
+    /// How it was imported, if that is known. Several paths may lead to one type, so types are
+    /// compared by `name` wherever a mismatch would rule something out.
+    pub path: Option<&'a ImportPath<'a>>,
+}
+
+impl ExternalName<'_> {
+    /// A type of which it is only known that it is external.
+    pub const ANONYMOUS: Self = Self { name: "", owner: "", is_opaque: false, path: None };
 }
 
 /// What each type parameter stands for. If one has several entries, the first counts.
@@ -102,7 +111,7 @@ pub(super) type Types<'a> = SmallVec<[Ty<'a>; 4]>;
 
 impl<'a> Ty<'a> {
     /// A value of some external type, of which nothing more is known.
-    pub const ANY_EXTERNAL: Self = Self::ExternalValue("", &[]);
+    pub const ANY_EXTERNAL: Self = Self::ExternalValue(&ExternalName::ANONYMOUS, &[]);
 
     /// The options of a union, or the type alone.
     pub fn options(&self) -> &[Ty<'a>] {
@@ -137,6 +146,11 @@ impl<'a> Ty<'a> {
 
     pub fn is_instance_of(self, class: Def<'a>) -> bool {
         self.instance_class() == Some(class)
+    }
+
+    /// Whether it is a value of an external type with this name, however that was imported.
+    pub fn is_external_named(self, name: &str) -> bool {
+        matches!(self, Self::ExternalValue(class, _) if class.name == name)
     }
 
     /// Whether it says no more than that something is unknown or external.

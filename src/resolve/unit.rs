@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library::Library;
-use crate::facts::{Decl, Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
+use crate::facts::{Decl, DeclId, Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
 use crate::lang::{Dialect, ModuleLocation, Platforms, is_test};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +84,8 @@ pub struct Unit {
     pub(super) import_locations: Mutex<FxHashMap<Name, Arc<ImportLocation>>>,
     /// Set once the resolver of another file has asked what this one includes.
     pub(super) include_order: OnceLock<Arc<IncludeOrder>>,
+    /// For a library's file, the declaration that each scope holds the members of.
+    pub(super) scope_owners: OnceLock<Box<[Option<DeclId>]>>,
     /// For a stub, the names that need no import though the stub does not declare them.
     globals: FxHashSet<Name>,
 }
@@ -101,6 +103,7 @@ impl Unit {
             library: None,
             import_locations: Mutex::default(),
             include_order: OnceLock::new(),
+            scope_owners: OnceLock::new(),
             globals: FxHashSet::default(),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use super::arguments::Arguments;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Def, Meaning, Solution, Ty, Types, binding_of};
+use super::types::{Def, ExternalName, Meaning, Solution, Ty, Types, binding_of};
 use super::unit::Unit;
 use crate::facts::{DeclKind, Expr, ExprId, Function, ParameterKind, ScopeId, Spaces};
 
@@ -130,7 +130,7 @@ impl<'a> Resolver<'a> {
                 let base = self.type_of(unit, base);
                 self.map_options(base, |this, base| match this.as_tuple(base) {
                     Ty::Tuple(items) => item_at(items, index).unwrap_or(Ty::Unknown),
-                    Ty::Null | Ty::ExternalValue("", []) => base,
+                    Ty::Null | Ty::ExternalValue(ExternalName { name: "", .. }, []) => base,
                     _ => this.type_of(unit, otherwise),
                 })
             }
@@ -229,7 +229,7 @@ impl<'a> Resolver<'a> {
         query: NameQuery<'a>,
     ) -> Option<Ty<'a>> {
         match base {
-            Ty::Null | Ty::ExternalValue("", []) => return Some(base),
+            Ty::Null | Ty::ExternalValue(ExternalName { name: "", .. }, []) => return Some(base),
             Ty::ExternalValue(_, &[held])
                 if self.dialect.unwrapping_members.contains(&query.text) =>
             {

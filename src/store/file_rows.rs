@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
 use crate::lang::purpose::Purpose;
 use crate::lang::{Endpoint, Language, is_test};
-use crate::resolve::{FileId, Outcome, Resolved, Unit};
+use crate::resolve::{FileId, LibrarySymbolId, Outcome, Resolved, Unit};
 
 /// Inserting this many rows in a statement takes half the time of one row in each.
 const ROWS_PER_INSERT: usize = 16;
@@ -65,6 +65,7 @@ impl Writer<'_> {
     /// Removes what [`Self::add_edges`] wrote for a file.
     pub fn remove_edges(&self, id: FileId) -> Result<()> {
         self.pending_reads.borrow_mut().set(id, &[]);
+        self.library_symbols.borrow_mut().release_uses_in(&self.transaction, id)?;
         self.remove_rows(id, &["edge", "import", "file_project"])
     }
 
@@ -174,10 +175,14 @@ impl Writer<'_> {
             self.run("INSERT INTO file_project VALUES (?, ?)", params![id.0, project])?;
         }
 
+        let library_rows = self.library_rows(resolved)?;
+        let library_row = |symbol: Option<LibrarySymbolId>| {
+            integer_or_null(symbol.map(|symbol| library_rows[symbol.index()]))
+        };
         let edges = resolved.edges.iter().enumerate().map(|(seq, edge)| {
             let target = match edge.outcome {
                 Outcome::Resolved(target) => Some(target),
-                Outcome::External | Outcome::Unknown => None,
+                Outcome::External(_) | Outcome::Unknown => None,
             };
             [
                 integer(id.0),
@@ -190,6 +195,7 @@ impl Writer<'_> {
                 integer(edge.outcome == Outcome::Unknown),
                 integer(edge.form as u8),
                 integer_or_null(edge.column),
+                library_row(edge.outcome.library_symbol()),
             ]
         });
         self.insert_rows("edge", ROWS_PER_INSERT, edges)?;
@@ -204,9 +210,25 @@ impl Writer<'_> {
                 integer(import.eager),
                 integer(import.is_dynamic),
                 integer_or_null(import.column),
+                library_row(import.library_symbol),
             ]
         });
         self.insert_rows("import", ROWS_PER_INSERT, imports)
+    }
+
+    /// The row of each of a file's library symbols. One that nothing leads to gets none, and is 0.
+    fn library_rows(&self, resolved: &Resolved) -> Result<Vec<i64>> {
+        let mut rows = vec![0; resolved.library_symbols.len()];
+        let mut table = self.library_symbols.borrow_mut();
+        let of_edges = resolved.edges.iter().map(|edge| edge.outcome.library_symbol());
+        let of_imports = resolved.imports.iter().map(|import| import.library_symbol);
+        for used in of_edges.chain(of_imports).flatten() {
+            if rows[used.index()] == 0 {
+                let symbol = &resolved.library_symbols[used.index()];
+                rows[used.index()] = table.id_of(&self.transaction, resolved.dialect, symbol)?;
+            }
+        }
+        Ok(rows)
     }
 
     /// Notes a changed file and its new symbols, so that the memories about that code are tied to

@@ -36,6 +36,8 @@ fn kind_name(kind: EdgeKind) -> &'static str {
         EdgeKind::ConfiguredOut => "configured_out",
         // A library may call the source, which has a base or implements an interface from there.
         EdgeKind::AnswersOutside => "external_base",
+        // The source extends or implements the library symbol.
+        EdgeKind::InheritsExternal => "inherits_external",
     }
 }
 
@@ -44,7 +46,7 @@ fn use_kind(kind: EdgeKind) -> Option<&'static str> {
     match kind {
         EdgeKind::Call | EdgeKind::AlsoCall => Some("call"),
         EdgeKind::Reference => Some("reference"),
-        EdgeKind::Inherits => Some("inherits"),
+        EdgeKind::Inherits | EdgeKind::InheritsExternal => Some("inherits"),
         EdgeKind::Overrides | EdgeKind::OverridesFurther => Some("overrides"),
         EdgeKind::ConfiguredOut | EdgeKind::AnswersOutside => None,
     }

@@ -14,6 +14,7 @@ mod files;
 mod functions;
 mod integrity;
 mod kinds;
+mod library_symbols;
 mod migrations;
 mod opening;
 mod projects;

@@ -7,6 +7,7 @@ use rusqlite::{Params, Transaction, TransactionBehavior};
 
 use super::connection::try_disable_wal;
 use super::database::Store;
+use super::library_symbols::LibrarySymbols;
 use super::reads::PendingReads;
 use super::terms::PendingTerms;
 use crate::error::Result;
@@ -16,6 +17,7 @@ pub struct Writer<'s> {
     pub(super) transaction: Transaction<'s>,
     pub(super) pending_terms: RefCell<PendingTerms>,
     pub(super) pending_reads: RefCell<PendingReads>,
+    pub(super) library_symbols: RefCell<LibrarySymbols>,
 }
 
 impl Store {
@@ -49,6 +51,7 @@ impl Store {
             transaction: Transaction::new_unchecked(&self.connection, behavior)?,
             pending_terms: RefCell::default(),
             pending_reads: RefCell::default(),
+            library_symbols: RefCell::default(),
         })
     }
 }
@@ -77,6 +80,7 @@ impl Writer<'_> {
 
     pub fn commit(self) -> Result<()> {
         self.pending_reads.take().write(&self.transaction)?;
+        self.library_symbols.take().remove_unused(&self.transaction)?;
         Ok(self.transaction.commit()?)
     }
 

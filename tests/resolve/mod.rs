@@ -3,5 +3,6 @@
 mod builds;
 mod carets;
 mod debug;
+mod identities;
 mod modules;
 mod python_parsers;

@@ -39,6 +39,8 @@ enum Display {
     File,
     /// The id of a symbol, shown as its place and name.
     Symbol,
+    /// The id of a library symbol, shown as its package and path.
+    LibrarySymbol,
     /// The value rightly differs between equal indexes, so only whether there is one is shown.
     Presence,
 }
@@ -47,6 +49,7 @@ fn display_of(table: &str, column: &str) -> Display {
     match (table, column) {
         (_, "file_id") | ("file", "id") | ("import", "target_id") => Display::File,
         ("symbol", "id" | "parent_id") | ("edge", "source_id" | "target_id") => Display::Symbol,
+        (_, "library_symbol_id") | ("library_symbol", "id") => Display::LibrarySymbol,
         ("edge_kind" | "call_form", "id") => Display::AsStored,
         // A stamp holds times and an inode, and is 0 while the file is too recent to trust.
         (_, "stamp" | "ignore_stamp") => Display::Presence,
@@ -119,6 +122,7 @@ struct Dumper<'c> {
     connection: &'c Connection,
     file_names: HashMap<i64, String>,
     symbol_names: HashMap<i64, String>,
+    library_symbol_names: HashMap<i64, String>,
 }
 
 impl<'c> Dumper<'c> {
@@ -127,6 +131,9 @@ impl<'c> Dumper<'c> {
         Self {
             connection,
             file_names: names("SELECT id, path FROM file"),
+            library_symbol_names: names(
+                "SELECT id, format('%s %s %s', dialect, package, path) FROM library_symbol",
+            ),
             symbol_names: names(
                 "SELECT id, format('%s:%d %s %s', path, line, kind, qualified_name) FROM symbols",
             ),
@@ -149,6 +156,9 @@ impl<'c> Dumper<'c> {
             (_, Display::Presence) => json!("present"),
             (ValueRef::Integer(id), Display::File) => name_of(id, &self.file_names),
             (ValueRef::Integer(id), Display::Symbol) => name_of(id, &self.symbol_names),
+            (ValueRef::Integer(id), Display::LibrarySymbol) => {
+                name_of(id, &self.library_symbol_names)
+            }
             (ValueRef::Integer(number), _) => json!(number),
             (ValueRef::Real(number), _) => json!(number),
             (ValueRef::Text(text), _) => json!(String::from_utf8_lossy(text)),

@@ -14,7 +14,7 @@ package_export AS (
     SELECT e.target_id
     FROM file AS f
     CROSS JOIN reference_edge AS e ON e.file_id = f.id
-    WHERE '/' || f.path GLOB '*/__init__.py' AND e.source_id IS NULL
+    WHERE '/' || f.path GLOB '*/__init__.py' AND e.source_id IS NULL AND e.target_id IS NOT NULL
 )
 SELECT f.path, s.line, s.end_line, s.kind, s.name, s.qualified_name
 FROM file AS f

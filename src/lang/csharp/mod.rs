@@ -3,6 +3,7 @@
 mod calls;
 mod declarations;
 mod expressions;
+mod externals;
 mod functions;
 mod headers;
 mod msbuild;
@@ -33,6 +34,7 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
     stub: Some((CSHARP.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: "System Microsoft",
     is_predeclared: |name, _| is_capitalised(name),
     root_class: Some("Object"),

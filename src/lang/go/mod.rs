@@ -3,6 +3,7 @@
 mod build_constraints;
 mod declarations;
 mod expressions;
+mod externals;
 mod manifests;
 mod modules;
 mod names;
@@ -33,6 +34,7 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
 
 static DIALECT: Dialect = Dialect {
     stub: Some((GO.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: "any bool byte comparable complex complex64 complex128 float32 float64 int int8 \
               int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr cap clear \
               close copy delete imag len max min panic print println real recover",

@@ -1,6 +1,7 @@
 //! Java and Kotlin. They call each other, so they share one dialect and one stub, and both use
 //! Kotlin's names for the standard types.
 
+mod externals;
 mod java;
 mod kotlin;
 mod shared;
@@ -40,6 +41,7 @@ static KOTLIN_GRAMMAR: Grammar =
 
 static DIALECT: Dialect = Dialect {
     stub: Some((KOTLIN.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: "java javax kotlin kotlinx android androidx assert check error print println \
               require repeat maxOf minOf byteArrayOf charArrayOf intArrayOf longArrayOf \
               buildList buildMap runCatching sequence sequenceOf",

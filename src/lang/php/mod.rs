@@ -11,6 +11,7 @@ mod types;
 use crate::facts::Spaces;
 use crate::lang::class_based::{Construct, ELEMENT, LoweringRules, VisibleMembers};
 use crate::lang::dialect::{Dialect, StaticMembers};
+use crate::lang::external_naming::{ExternalModule, ExternalNaming};
 use crate::lang::language::Language;
 use crate::lang::modules::{Files, Layout, ModuleLocation};
 use crate::lang::syntax::Grammar;
@@ -30,6 +31,10 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
 
 static DIALECT: Dialect = Dialect {
     stub: Some((PHP.read, include_str!("standard.stub"))),
+    externals: ExternalNaming {
+        name_module: |namespace, _, _| Some(ExternalModule::by_first_part(namespace, "")),
+        ..ExternalNaming::PLAIN
+    },
     is_predeclared: |_, _| true,
     tuple_class: ARRAY,
     array_class: ARRAY,

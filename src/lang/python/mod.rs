@@ -12,6 +12,7 @@ mod conditions;
 mod decorators;
 mod dynamic_imports;
 mod expressions;
+mod externals;
 mod fast_parser;
 mod functions;
 mod grammar;
@@ -48,6 +49,7 @@ pub static PYTHON: Language = Language {
 
 static DIALECT: Dialect = Dialect {
     stub: Some((PYTHON.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: include_str!("globals.txt"),
     root_class: Some("object"),
     tuple_class: "tuple",

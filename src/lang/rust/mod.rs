@@ -10,6 +10,7 @@ mod calls;
 mod cfg;
 mod data;
 mod expressions;
+mod externals;
 mod functions;
 mod grammar;
 mod imports;
@@ -48,6 +49,7 @@ pub static RUST: Language = Language {
 
 static DIALECT: Dialect = Dialect {
     stub: Some((RUST.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: include_str!("globals.txt"),
     root_class: Some("Any"),
     tuple_class: "Tuple",

@@ -14,6 +14,7 @@ mod dynamic_imports;
 mod erasure;
 mod exports;
 mod expressions;
+mod externals;
 mod functions;
 mod grammars;
 mod import_uses;
@@ -73,6 +74,7 @@ pub static JAVASCRIPT: Language = Language {
 
 static DIALECT: Dialect = Dialect {
     stub: Some((TYPESCRIPT.read, include_str!("standard.stub"))),
+    externals: externals::NAMING,
     globals: include_str!("globals.txt"),
     root_class: Some("__Object"),
     tuple_class: "Array",

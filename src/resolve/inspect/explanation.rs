@@ -142,7 +142,7 @@ impl<'a> Inspector<'a> {
         let path = call.map_or(site.expr, |call| call.callee);
         let resolution = match answer.outcome {
             Outcome::Resolved(_) => Resolution::Resolved,
-            Outcome::External => Resolution::External,
+            Outcome::External(_) => Resolution::External,
             Outcome::Unknown if call.is_some() => Resolution::Unknown,
             Outcome::Unknown => self.resolution_without_symbol(path),
         };

@@ -33,8 +33,10 @@ impl TypeWriter {
             Ty::ExternalName(ExternalName { name, owner, .. }) => {
                 format!("external {owner}.{name}")
             }
-            Ty::ExternalValue("", arguments) => self.applied("external value", arguments),
-            Ty::ExternalValue(name, arguments) => {
+            Ty::ExternalValue(ExternalName { name: "", .. }, arguments) => {
+                self.applied("external value", arguments)
+            }
+            Ty::ExternalValue(ExternalName { name, .. }, arguments) => {
                 self.applied(&format!("external {name}"), arguments)
             }
             Ty::Module(unit, _) if unit.path.is_empty() => "standard module".to_owned(),
