@@ -105,16 +105,30 @@ pub enum Expr {
         name: NameId,
         arguments: Box<[ExprId]>,
     },
-    /// One particular constant of `class`, known by the hash of its text.
+    /// One particular constant of `class`, or one member of an enum.
     Literal {
         class: ExprId,
-        hash: u32,
+        text: NameId,
     },
     Tuple(Box<[ExprId]>),
+    /// With no options, it is the type that has no value.
     Union(Box<[ExprId]>),
     Intersection(Box<[ExprId]>),
     /// The first expression if its type is known, and otherwise the second.
     FirstKnown(ExprId, ExprId),
+
+    // Types that are computed from others
+    /// The names of a type's members.
+    KeyOf(ExprId),
+    /// The type of the members of `object` that `key` names.
+    Indexed {
+        object: ExprId,
+        key: ExprId,
+    },
+    /// An item of a tuple that stands for all the items of a list.
+    Spread(ExprId),
+    Conditional(Box<Conditional>),
+    Mapped(Box<Mapping>),
 
     // Parts of other values
     /// What the member `name` of `base` gives. A method is called, and a type is instantiated.
@@ -203,6 +217,41 @@ pub enum Expr {
     ResultOf(ExprId),
     /// The type that a function declares for its `this`.
     ReceiverOf(ExprId),
+}
+
+/// `Checked extends Pattern ? Then : Otherwise`
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
+pub struct Conditional {
+    /// The scope that it is written in, whose type parameters it may mention.
+    pub scope: ScopeId,
+    pub checked: ExprId,
+    pub pattern: ExprId,
+    /// The type parameters that `infer` declares in the pattern.
+    pub inferred: Box<[DeclId]>,
+    pub then: ExprId,
+    pub otherwise: ExprId,
+}
+
+/// `{ [Key in Keys as Renamed]: Value }`
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
+pub struct Mapping {
+    /// The scope that it is written in, whose type parameters it may mention.
+    pub scope: ScopeId,
+    /// The type parameter that stands for each key in turn.
+    pub key: DeclId,
+    pub keys: ExprId,
+    pub renamed: Option<ExprId>,
+    /// A variable that is declared with the type of each member.
+    pub value: DeclId,
+    pub optionality: Optionality,
+}
+
+/// Whether a mapped type makes its members optional.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Optionality {
+    Kept,
+    Added,
+    Removed,
 }
 
 #[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]

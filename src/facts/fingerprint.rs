@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::decl::DeclKind;
 use super::file::Facts;
+use super::flags::Flags;
 use super::ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TaggedId};
 use super::key::Key;
 use super::names::Name;
@@ -49,11 +50,30 @@ fn fingerprints(path: &str, facts: Option<&Facts>) -> Fingerprints {
     let of_globs = hasher.fingerprint(&(ScopeId::ROOT, facts.exports));
     let imports: Vec<_> = facts.imports.iter().map(|import| (import.expr, import.eager)).collect();
     let of_includes = hasher.fingerprint(&imports);
-    for (key, fingerprint) in [(Key::globs(path), of_globs), (Key::includes(path), of_includes)] {
+    let of_member_names = hasher.fingerprint(&member_names(facts));
+    for (key, fingerprint) in [
+        (Key::globs(path), of_globs),
+        (Key::includes(path), of_includes),
+        (Key::member_names(path), of_member_names),
+    ] {
         // A collision with a member's key must not hide a change to either.
         fingerprints.entry(key).and_modify(|colliding| *colliding = None).or_insert(fingerprint);
     }
     fingerprints
+}
+
+/// The names of the members of each class that has a symbol, in the order of their declarations.
+fn member_names(facts: &Facts) -> Vec<(SymbolId, NameId, Flags)> {
+    let mut names = Vec::new();
+    for decl in &facts.decls {
+        let DeclKind::Class(class) = &decl.kind else { continue };
+        let Some(symbol) = decl.symbol else { continue };
+        let mut members = facts.scope(class.members).members.clone();
+        members.sort_unstable_by_key(|&(_, member)| member);
+        names
+            .extend(members.iter().map(|&(name, member)| (symbol, name, facts.decl(member).flags)));
+    }
+    names
 }
 
 /// The declarations that another file can find under each key.

@@ -26,6 +26,7 @@ enum Question {
     Includes = 8,
     Includers = 9,
     PackageClause = 10,
+    MemberNames = 11,
 }
 
 impl Key {
@@ -58,6 +59,11 @@ impl Key {
     /// The extensions that add a member called `member` to a type called `class`.
     pub fn extension_member(class: Name, member: Name) -> Self {
         Self::from_hashes(class.0.rotate_left(1), member.0)
+    }
+
+    /// Which members the named types of the file at a path have.
+    pub fn member_names(path: Name) -> Self {
+        Self::about(path, Question::MemberNames)
     }
 
     /// The glob imports and re-exports of the file at a path.

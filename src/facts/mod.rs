@@ -30,7 +30,7 @@ pub use addresses::NameAddress;
 pub use binding::Binding;
 pub use builder::Builder;
 pub use decl::{Class, Decl, DeclKind, Extension, Function, Parameter, ParameterKind};
-pub use expr::{Argument, Expr, Label};
+pub use expr::{Argument, Conditional, Expr, Label, Mapping, Optionality};
 pub use file::Facts;
 pub use flags::{Flags, Spaces};
 pub use flow::FlowId;

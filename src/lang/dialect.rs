@@ -37,8 +37,17 @@ pub struct Dialect {
     pub numeric_classes: &'static [&'static str],
     /// The standard class of a literal such as `1`, if that takes whichever numeric type is needed.
     pub untyped_number_class: Option<&'static str>,
+    /// The standard classes of the keys that name a member, and an item of a list.
+    pub string_class: &'static str,
+    pub number_class: &'static str,
+    /// The standard class of some strings, of which it is not known which they are.
+    pub unlisted_strings_class: &'static str,
+    /// The standard classes whose values are not objects.
+    pub primitive_classes: &'static [&'static str],
 
     // Members with a special meaning.
+    /// The member that gives the type of every member that is not declared: an index signature.
+    pub index_signature: &'static str,
     /// The member that runs when a class is constructed.
     pub constructor: &'static str,
     /// The member that runs when an instance is called.
@@ -61,6 +70,9 @@ pub struct Dialect {
     /// with one name are then overloads, and external code can return a type of the repository only
     /// if it was given one. False where a later use can decide a type, as with Rust's `collect()`.
     pub is_static: bool,
+    /// Whether types fit each other by their shape, and can be computed from other types, as with
+    /// `keyof`. A constant then keeps its own type where it is passed on.
+    pub has_computed_types: bool,
     /// Whether a compiler rejects a call that does not fit its function.
     pub is_type_checked: bool,
     /// Whether an assigned value overrides a variable's declared type, rather than only choosing
@@ -212,7 +224,12 @@ impl Dialect {
             array_class: "Array",
             numeric_classes: &[],
             untyped_number_class: None,
+            string_class: "",
+            number_class: "",
+            unlisted_strings_class: "",
+            primitive_classes: &[],
 
+            index_signature: "[]",
             constructor: "new()",
             call_member: "()",
             construct_member: None,
@@ -223,6 +240,7 @@ impl Dialect {
             unwrapping_members: &[],
 
             is_static: false,
+            has_computed_types: false,
             is_type_checked: false,
             assignment_narrows: false,
             converts_implicitly: false,

@@ -195,6 +195,10 @@ impl<'a> Resolver<'a> {
             _ => {
                 let ty = self.type_of_member(member);
                 self.add_targets_of_value(ty, arguments, targets);
+                // A mapped type may give a method another type, but its name is still the method's.
+                if member.mapped_type().is_some() {
+                    self.add_target(member.def, targets);
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use super::generics::may_mention_type_parameters;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::signatures::Signature;
-use super::types::{Member, Solution, Ty, Types, binding_of};
+use super::types::{Computed, Member, Solution, Ty, Types, binding_of};
 use crate::facts::{Argument, ExprId, Function, Name, Parameter, Spaces};
 
 /// How a value is called.
@@ -74,6 +74,11 @@ impl<'a> Resolver<'a> {
             Ty::Intersection(parts) => {
                 let mut each = parts.iter().map(|&part| this.callables(part, syntax));
                 each.find(|callables| !callables.is_empty()).unwrap_or_default()
+            }
+            Ty::Computed(Computed::Mapped(_)) => Callables::new(),
+            Ty::Computed(computed) => {
+                let apparent = this.apparent_type(computed);
+                this.callables(apparent, syntax)
             }
             Ty::Parameter(parameter) if !parameter.is_class() => {
                 let bound = this.upper_bound(callee);

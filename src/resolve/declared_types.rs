@@ -20,6 +20,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn type_of_member(&mut self, member: Member<'a>) -> Ty<'a> {
+        if let Some(mapped) = member.mapped_type() {
+            return mapped;
+        }
         let def = member.def;
         match def.decl().kind {
             DeclKind::Variable { declared, value } => {

@@ -2,7 +2,9 @@
 
 use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
-use super::types::{Bindings, Def, Meaning, Member, Members, Solution, Ty, Types, binding_of};
+use super::types::{
+    Bindings, Computed, Def, Meaning, Member, Members, Solution, Ty, Types, binding_of,
+};
 use crate::facts::{DeclKind, Spaces};
 
 /// How deep a type is searched for the parameters in it.
@@ -40,6 +42,15 @@ impl<'a> Resolver<'a> {
 
     /// The bindings, with each unknown parameter set to its default if it has one.
     pub(super) fn with_defaults(&mut self, bindings: Bindings<'a>) -> Bindings<'a> {
+        self.with_defaults_after(bindings, 0)
+    }
+
+    /// Like `with_defaults`, but the first `given` arguments were written out, if only as `any`.
+    pub(super) fn with_defaults_after(
+        &mut self,
+        bindings: Bindings<'a>,
+        given: usize,
+    ) -> Bindings<'a> {
         let needed_default = |parameter: Def<'a>, ty: Ty<'a>| match parameter.decl().kind {
             DeclKind::Generic { default, .. } if ty == Ty::Unknown => default,
             _ => None,
@@ -48,7 +59,7 @@ impl<'a> Resolver<'a> {
             return bindings;
         }
         let mut filled = Solution::from_slice(bindings);
-        for (index, &(parameter, ty)) in bindings.iter().enumerate() {
+        for (index, &(parameter, ty)) in bindings.iter().enumerate().skip(given) {
             if let Some(default) = needed_default(parameter, ty) {
                 // A default may mention the parameters before it.
                 let default = self.type_of(parameter.unit, default);
@@ -69,7 +80,8 @@ impl<'a> Resolver<'a> {
             bindings = parameters.zip(arguments.iter().copied()).collect();
         }
         bindings.extend_from_slice(alias.bindings);
-        let bindings = self.with_defaults(self.alloc_slice(&bindings));
+        let given = if self.dialect.has_computed_types { arguments.len() } else { 0 };
+        let bindings = self.with_defaults_after(self.alloc_slice(&bindings), given);
         self.substitute(target, bindings)
     }
 
@@ -81,9 +93,10 @@ impl<'a> Resolver<'a> {
         self.step(Ty::Unknown, |this| match ty {
             Ty::Parameter(parameter) => binding_of(bindings, parameter).unwrap_or(ty),
             // The members of an anonymous type can mention any parameter around it.
-            Ty::Instance(class, arguments) if class.decl().symbol.is_none() => {
-                Ty::Instance(class, this.compose_bindings(arguments, bindings))
-            }
+            Ty::Instance(class, arguments) if class.decl().symbol.is_none() => Ty::Instance(
+                class,
+                this.capture(arguments, bindings, class.unit, class.decl().scope),
+            ),
             Ty::Instance(_, []) => ty,
             Ty::Instance(class, arguments) => {
                 let arguments = this.substitute_in_bindings(arguments, bindings);
@@ -92,7 +105,9 @@ impl<'a> Resolver<'a> {
             Ty::Function(overloads) => {
                 let mut overloads = Members::from_slice(overloads);
                 for overload in &mut overloads {
-                    overload.bindings = this.compose_bindings(overload.bindings, bindings);
+                    let def = overload.def;
+                    overload.bindings =
+                        this.capture(overload.bindings, bindings, def.unit, def.decl().scope);
                 }
                 Ty::Function(this.alloc_slice(&overloads))
             }
@@ -114,15 +129,21 @@ impl<'a> Resolver<'a> {
             }
             Ty::Tuple(items) => {
                 let items = this.substitute_in_each(items, bindings);
-                Ty::Tuple(this.alloc_slice(&items))
+                this.tuple(&items)
             }
+            Ty::Union(options)
+                if options.iter().all(|option| matches!(option, Ty::Literal(..))) =>
+            {
+                ty
+            }
+            Ty::Computed(&computed) => this.substitute_in_computed(computed, bindings),
             Ty::Union(options) => {
                 let options = this.substitute_in_each(options, bindings);
                 this.union(&options)
             }
             Ty::Intersection(parts) => {
                 let parts = this.substitute_in_each(parts, bindings);
-                this.intersection(&parts)
+                this.written_intersection(&parts)
             }
             _ => ty,
         })
@@ -132,7 +153,11 @@ impl<'a> Resolver<'a> {
         types.iter().map(|&ty| self.substitute(ty, bindings)).collect()
     }
 
-    fn substitute_in_bindings(&mut self, inner: Bindings<'a>, outer: Bindings<'a>) -> Solution<'a> {
+    pub(super) fn substitute_in_bindings(
+        &mut self,
+        inner: Bindings<'a>,
+        outer: Bindings<'a>,
+    ) -> Solution<'a> {
         inner.iter().map(|&(parameter, ty)| (parameter, self.substitute(ty, outer))).collect()
     }
 
@@ -217,7 +242,26 @@ impl<'a> ParameterSearch<'a> {
                 }
             }
             Ty::Function(_) => self.may_hide_more = true,
+            Ty::Computed(&computed) => self.visit_computed(computed, depth_left - 1),
             _ => {}
+        }
+    }
+
+    fn visit_computed(&mut self, computed: Computed<'a>, depth_left: u32) {
+        let bindings = match computed {
+            Computed::KeyOf(operand) | Computed::Spread(operand) => {
+                return self.visit(operand, depth_left);
+            }
+            Computed::Indexed { object, key } => {
+                self.visit(object, depth_left);
+                return self.visit(key, depth_left);
+            }
+            Computed::Conditional(test) | Computed::FilteredKeys(test) => test.bindings,
+            Computed::Mapped(mapped) => mapped.closure.bindings,
+        };
+        self.may_hide_more = true;
+        for &(_, argument) in bindings {
+            self.visit(argument, depth_left);
         }
     }
 }

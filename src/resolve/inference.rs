@@ -1,11 +1,10 @@
 //! Working out type parameters, by matching a declared type (the pattern) with a value's type.
 
-use super::calls::CallSyntax;
 use super::generics::{may_mention_type_parameters, type_parameters_in};
 use super::resolver::Resolver;
 use super::subtyping::Fit;
-use super::types::{Bindings, Def, Solution, Ty, Types, binding_of, is_unsolved};
-use crate::facts::{Flags, ScopeKind};
+use super::types::{Bindings, Computed, Def, Solution, Ty, Types, binding_of, is_unsolved};
+use crate::facts::{DeclKind, Flags, ScopeKind};
 
 /// How much a match may look at.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +18,42 @@ enum MatchDepth {
 impl<'a> Resolver<'a> {
     /// Works out the open parameters in `pattern`, and in their bounds, from a value's type.
     pub(super) fn infer(&mut self, pattern: Ty<'a>, actual: Ty<'a>, solution: &mut Solution<'a>) {
+        // `useState("")` holds any string, but `on<K extends string>("close")` keeps its constant.
+        let is_bounded = |option: &Ty| match option {
+            Ty::Parameter(parameter) => has_bounds(*parameter),
+            _ => false,
+        };
+        let keeps_constant = pattern.options().iter().any(is_bounded);
+        let actual = if keeps_constant { actual } else { self.widened_option(pattern, actual) };
         self.unify(pattern, actual, solution, MatchDepth::Full);
+    }
+
+    /// `actual` without its constant, unless the pattern names that very constant.
+    fn widened_option(&self, pattern: Ty<'a>, actual: Ty<'a>) -> Ty<'a> {
+        if pattern.options().contains(&actual) { actual } else { actual.widened() }
+    }
+
+    /// Like `infer`, but a constant keeps its own type.
+    pub(super) fn infer_exactly(
+        &mut self,
+        pattern: Ty<'a>,
+        actual: Ty<'a>,
+        solution: &mut Solution<'a>,
+    ) {
+        self.unify(pattern, actual, solution, MatchDepth::Full);
+    }
+
+    /// Matches the arguments that two uses of one generic type give it.
+    pub(super) fn unify_bindings(
+        &mut self,
+        patterns: Bindings<'a>,
+        arguments: Bindings<'a>,
+        solution: &mut Solution<'a>,
+    ) {
+        for &(parameter, pattern) in patterns {
+            let argument = binding_of(arguments, parameter).unwrap_or(Ty::Unknown);
+            self.infer_exactly(pattern, argument, solution);
+        }
     }
 
     /// Like `infer`, but from the shapes of the two types alone.
@@ -39,6 +73,7 @@ impl<'a> Resolver<'a> {
         solution: &mut Solution<'a>,
         depth: MatchDepth,
     ) {
+        let is_structural = self.dialect.has_computed_types && depth == MatchDepth::Full;
         if !actual.is_known() || !may_mention_type_parameters(pattern) {
             return;
         }
@@ -52,10 +87,24 @@ impl<'a> Resolver<'a> {
                     this.unify(part, actual, solution, depth);
                 }
             }
+            (Ty::Computed(&computed), _) if is_structural => {
+                this.unify_computed(computed, actual, solution);
+            }
             (_, Ty::Union(options)) => {
                 for &option in options {
                     this.unify(pattern, option, solution, depth);
                 }
+            }
+            (_, Ty::Computed(computed)) if !matches!(computed, Computed::Mapped(_)) => {
+                let apparent = this.apparent_type(computed);
+                this.unify(pattern, apparent, solution, depth);
+            }
+            (Ty::Tuple(patterns), Ty::Tuple(items)) if is_structural => {
+                this.unify_tuples(patterns, items, solution);
+            }
+            (Ty::Function(_), _) if is_structural => this.unify_shapes(pattern, actual, solution),
+            (Ty::Instance(class, _), _) if is_structural && class.decl().symbol.is_none() => {
+                this.unify_shapes(pattern, actual, solution);
             }
             (Ty::Class(&instance_pattern), _) => {
                 let instance = this.instantiate(actual);
@@ -85,10 +134,11 @@ impl<'a> Resolver<'a> {
         solution: &mut Solution<'a>,
         depth: MatchDepth,
     ) {
+        let argument = if self.dialect.has_computed_types { actual } else { actual.widened() };
         match solution.iter_mut().find(|(def, _)| *def == parameter) {
-            Some((_, open @ Ty::Unknown)) => *open = actual.widened(),
+            Some((_, open @ Ty::Unknown)) => *open = argument,
             Some(_) => return,
-            None => solution.push((parameter, actual.widened())),
+            None => solution.push((parameter, argument)),
         }
         if depth == MatchDepth::Full && !parameter.is_class() {
             let bound = self.upper_bound(Ty::Parameter(parameter));
@@ -108,8 +158,7 @@ impl<'a> Resolver<'a> {
         let mut unmatched = Types::new();
         for &option in actual.options() {
             let mut shaped = patterns.iter().copied().filter(|pattern| !is_bare(pattern));
-            let matching = shaped
-                .find(|&pattern| self.fit(pattern, option).is_some_and(|fit| fit > Fit::Possible));
+            let matching = shaped.find(|&pattern| self.accounts_for(pattern, option));
             match matching {
                 Some(pattern) => self.unify(pattern, option, solution, depth),
                 None => unmatched.push(option),
@@ -117,7 +166,20 @@ impl<'a> Resolver<'a> {
         }
         if let Some(bare) = patterns.iter().copied().find(is_bare) {
             self.unify(bare, self.union(&unmatched), solution, depth);
+        } else if self.dialect.has_computed_types {
+            for &option in &unmatched {
+                for &pattern in patterns {
+                    if self.fit(pattern, option).is_some() {
+                        self.unify(pattern, option, solution, depth);
+                    }
+                }
+            }
         }
+    }
+
+    /// Whether a value surely belongs to one option of a union.
+    fn accounts_for(&mut self, pattern: Ty<'a>, actual: Ty<'a>) -> bool {
+        self.fit(pattern, actual).is_some_and(|fit| fit > Fit::Possible)
     }
 
     fn unify_instance(
@@ -152,17 +214,12 @@ impl<'a> Resolver<'a> {
     ) {
         let pattern = Ty::Instance(class, patterns);
         let is_structural = class.has_flag(Flags::STRUCTURAL);
-        if is_structural && self.is_callable(pattern) {
+        if self.dialect.has_computed_types {
+            self.unify_shapes(pattern, actual, solution);
+        } else if is_structural && self.is_callable(pattern) {
             self.unify_results(pattern, actual, solution);
         } else if let Some(pointee) = self.pointee_of(actual) {
             self.infer(pattern, pointee, solution);
-        } else if is_structural {
-            // The pattern may be an object type with a construct signature, and the value a class.
-            let can_construct = !self.callables(pattern, CallSyntax::Construct).is_empty();
-            let instance_pattern =
-                if can_construct { self.instantiate(pattern) } else { Ty::Unknown };
-            let instance = self.instantiate(actual);
-            self.infer(instance_pattern, instance, solution);
         }
     }
 
@@ -180,4 +237,8 @@ impl<'a> Resolver<'a> {
 /// Whether a type parameter is declared among the members of a trait.
 fn is_associated_type(parameter: Def) -> bool {
     parameter.unit.facts.scope(parameter.decl().scope).kind == ScopeKind::Members
+}
+
+fn has_bounds(parameter: Def) -> bool {
+    matches!(&parameter.decl().kind, DeclKind::Generic { bounds, .. } if !bounds.is_empty())
 }

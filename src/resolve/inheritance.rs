@@ -100,7 +100,10 @@ impl<'a> Resolver<'a> {
             }
             _ => return Vec::new(),
         };
-        let base_types = self.types_of(declaration.unit, written_bases);
+        let mut base_types = self.types_of(declaration.unit, written_bases);
+        for base in &mut base_types {
+            *base = self.unmapped(*base);
+        }
         let base_types = base_types.iter().flat_map(Ty::parts).flat_map(Ty::options);
         let bases: Vec<Def> = base_types.filter_map(|base| base.instance_class()).collect();
         let mut relations = Vec::new();

@@ -5,20 +5,24 @@ use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::types::{Def, ExternalName, Meaning, Members, Solution, Ty, Types};
 use super::unit::Unit;
-use crate::facts::{Argument, Label, Spaces};
+use crate::facts::{Argument, Expr, ExprId, Label, Spaces};
 
 impl<'a> Resolver<'a> {
     /// An instance of the stub's class `name`.
     pub(super) fn standard_instance(&mut self, name: &'a str, arguments: &[Ty<'a>]) -> Ty<'a> {
         let classes = self.declared_in_stub(NameQuery::new(name, Spaces::TYPE));
         let Some(class) = classes.first() else { return Ty::Unknown };
+        if self.dialect.has_computed_types {
+            return self.instance_of(class.def, arguments);
+        }
         let arguments: Types = arguments.iter().map(|argument| argument.widened()).collect();
         self.instance_of(class.def, &arguments)
     }
 
     /// An instance of the standard class whose members a tuple of `items` has.
     pub(super) fn tuple_as_instance(&mut self, items: &[Ty<'a>]) -> Ty<'a> {
-        let element = self.union(items);
+        let items: Types = items.iter().map(|&item| self.item_type(item)).collect();
+        let element = self.union(&items);
         self.standard_instance(self.dialect.tuple_class, &[element])
     }
 
@@ -52,7 +56,11 @@ impl<'a> Resolver<'a> {
             Ty::Class(&Ty::Instance(class, _)) => {
                 let mut bindings = self.bind_type_parameters(class, &arguments);
                 self.bind_associated_types(class, unit, written, &mut bindings);
-                self.class_of(Ty::Instance(class, self.alloc_slice(&bindings)))
+                let mut bindings = self.alloc_slice(&bindings);
+                if self.dialect.has_computed_types {
+                    bindings = self.with_defaults_after(bindings, arguments.len());
+                }
+                self.class_of(Ty::Instance(class, bindings))
             }
             Ty::Alias(alias) => {
                 let instance = self.expand_alias(*alias, &arguments);
@@ -99,6 +107,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A value of the type that the expression `class` names.
+    pub(super) fn instance_of_written(&mut self, unit: &'a Unit, class: ExprId) -> Ty<'a> {
+        let is_specialized = matches!(unit.facts.expr(class), Expr::Specialized { .. });
+        match self.type_of(unit, class) {
+            // An argument that is written as `any` must not give way to its default.
+            Ty::Class(&instance) if is_specialized && self.dialect.has_computed_types => instance,
+            class => self.instantiate(class),
+        }
+    }
+
     /// A value of the type that `class` names.
     pub(super) fn instantiate(&mut self, class: Ty<'a>) -> Ty<'a> {
         self.step(Ty::Unknown, |this| match class {
@@ -111,6 +129,8 @@ impl<'a> Resolver<'a> {
             Ty::Null | Ty::Package(..) | Ty::ExternalValue(ExternalName { name: "", .. }, []) => {
                 class
             }
+            // A member of an enum is a type too.
+            Ty::Literal(..) if this.dialect.has_computed_types => class,
             // A tuple of classes stands for any of them, as in `except (A, B)`.
             Ty::Union(options) | Ty::Tuple(options) => {
                 let instances: Types =
@@ -125,7 +145,7 @@ impl<'a> Resolver<'a> {
                 let module_value = this.type_of_module_value(unit, scope);
                 this.instantiate(module_value)
             }
-            Ty::Function(_) | Ty::Instance(..) | Ty::Parameter(_)
+            Ty::Function(_) | Ty::Instance(..) | Ty::Parameter(_) | Ty::Computed(_)
                 if this.dialect.values_can_be_classes =>
             {
                 this.call(class, Arguments { unit: this.current, list: &[], constructs: true })

@@ -5,7 +5,7 @@
 
 use super::lookup::{MemberLookup, Miss, NameQuery, SearchResult, found_or};
 use super::resolver::Resolver;
-use super::types::{Access, Def, ExternalName, Meaning, Meanings, Ty};
+use super::types::{Access, Computed, Def, ExternalName, Meaning, Meanings, Ty};
 use crate::facts::{Flags, Name, Spaces};
 
 /// A longer chain of pointers is not followed to its end.
@@ -25,6 +25,10 @@ impl<'a> Resolver<'a> {
             Ty::Folder(path) => this.child_module(path, query),
             Ty::Union(options) => {
                 options.iter().flat_map(|&option| this.member(option, query)).collect()
+            }
+            Ty::Computed(computed) if !matches!(computed, Computed::Mapped(_)) => {
+                let apparent = this.apparent_type(computed);
+                this.member(apparent, query)
             }
             Ty::Alias(_) => {
                 let instance = this.instantiate(base);
@@ -55,10 +59,23 @@ impl<'a> Resolver<'a> {
             return meanings;
         }
         match miss {
-            Miss::Absent => Meanings::new(),
+            Miss::Absent => self.index_signature_for(ty, lookup),
             Miss::External => Meaning::Value(self.external_member(ty, lookup)).alone(),
             Miss::Unsure => Meaning::UNKNOWN.alone(),
         }
+    }
+
+    /// The index signature that stands for a member which `ty` does not declare, if it has one.
+    fn index_signature_for(&mut self, ty: Ty<'a>, lookup: MemberLookup<'a>) -> Meanings<'a> {
+        let is_written_name = lookup.query.spaces == Spaces::VALUE
+            && lookup.query.text != self.dialect.call_member
+            && lookup.query.text != self.dialect.constructor
+            && Some(lookup.query.text) != self.dialect.construct_member;
+        if !self.dialect.has_computed_types || !is_written_name {
+            return Meanings::new();
+        }
+        let query = NameQuery::new(self.dialect.index_signature, Spaces::VALUE);
+        self.search(ty, MemberLookup { query, ..lookup }).unwrap_or_default()
     }
 
     /// What a pointer leads to. `None` if `ty` is not known to be a pointer.
@@ -144,7 +161,8 @@ impl<'a> Resolver<'a> {
         self.step(Err(Miss::Unsure), |this| match ty {
             Ty::Instance(class, bindings) => this.search_hierarchy(class, bindings, lookup, None),
             Ty::Super(class, after) => this.search_hierarchy(class, &[], lookup, Some(after)),
-            Ty::Parameter(_) | Ty::Projection(..) => {
+            Ty::Computed(&Computed::Mapped(mapped)) => this.search_mapped(mapped, lookup),
+            Ty::Parameter(_) | Ty::Projection(..) | Ty::Computed(_) => {
                 let bound = this.upper_bound(ty);
                 this.search_component(bound, lookup)
             }

@@ -10,7 +10,7 @@ use super::calls::CallSyntax;
 use super::edge::Outcome;
 use super::modules::DEFAULT_EXPORT;
 use super::resolver::Resolver;
-use super::types::{Access, Def, Member, Ty};
+use super::types::{Access, Computed, Def, Member, Ty};
 use super::unit::{FileId, Unit};
 use super::world::World;
 use crate::facts::{
@@ -339,6 +339,10 @@ impl<'a> Resolver<'a> {
             Ty::Class(&instance) => self.has_repository_members(instance),
             Ty::Super(..) | Ty::Intersection(_) | Ty::Alias(_) => true,
             Ty::Function(&[only]) => only.def.is_variant_with_fields(),
+            Ty::Computed(Computed::Mapped(_)) => {
+                let source = self.unmapped(ty);
+                source != ty && self.has_repository_members(source)
+            }
             // A standard or external pointer may lead to a type of the repository.
             Ty::Instance(_, &[(_, held), ..]) | Ty::ExternalValue(_, &[held, ..])
                 if self.dialect.has_forwarding_wrappers && self.has_repository_members(held) =>

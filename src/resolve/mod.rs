@@ -41,8 +41,16 @@ mod generics;
 mod inference;
 mod instances;
 mod narrowing;
+mod structural_inference;
 mod subtyping;
 mod values;
+
+// Types that are computed from others.
+mod assignability;
+mod computed;
+mod conditional_types;
+mod keys;
+mod mapped_types;
 
 // What a type's member is.
 mod extensions;

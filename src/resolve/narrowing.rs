@@ -3,6 +3,7 @@
 //! Each function takes `holds`, which says whether the test came out true.
 
 use super::arguments::CallExpr;
+use super::assignability::Verdict;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::types::{Meaning, Ty, Types};
@@ -17,9 +18,10 @@ impl<'a> Resolver<'a> {
         class: Ty<'a>,
         holds: bool,
     ) -> Ty<'a> {
+        let subject = self.apparent_options(subject);
         let mut remaining = Types::new();
         for &option in subject.options() {
-            let passes = class.options().iter().any(|&class| self.is_a(option, class));
+            let passes = class.options().iter().any(|&class| self.passes_test(option, class));
             if passes == holds {
                 remaining.push(option);
             }
@@ -27,10 +29,21 @@ impl<'a> Resolver<'a> {
         if holds {
             // A class that no option belongs to may still be a subclass of one.
             let mut unmatched = Types::from_slice(class.options());
-            unmatched.retain(|class| !remaining.iter().any(|&option| self.is_a(option, *class)));
+            unmatched
+                .retain(|class| !remaining.iter().any(|&option| self.passes_test(option, *class)));
             remaining.extend(unmatched);
         }
         if remaining.is_empty() { Ty::Null } else { self.union(&remaining) }
+    }
+
+    /// Whether every value of `ty` passes a test for `class`.
+    fn passes_test(&mut self, ty: Ty<'a>, class: Ty<'a>) -> bool {
+        let is_nominal =
+            class.instance_class().is_some_and(|class| !class.has_flag(Flags::STRUCTURAL));
+        if is_nominal || !self.dialect.has_computed_types {
+            return self.is_a(ty, class);
+        }
+        ty.is_known() && class.is_known() && self.assignability(ty, class) == Verdict::Yes
     }
 
     /// The options of a union that are left after a test of their `member`. The test compares the
@@ -42,7 +55,9 @@ impl<'a> Resolver<'a> {
         value: Ty<'a>,
         holds: bool,
     ) -> Ty<'a> {
-        let Ty::Union(options) = subject else { return subject };
+        let choices =
+            if self.dialect.has_computed_types { self.constraint(subject) } else { subject };
+        let Ty::Union(options @ [_, ..]) = choices else { return subject };
         let mut remaining = Types::from_slice(options);
         self.prefer(&mut remaining, |this, option| {
             let meanings = this.member(option, member);
@@ -52,7 +67,8 @@ impl<'a> Resolver<'a> {
                 return !option.is_known() || has_member == holds;
             }
             if holds {
-                let may_equal = |&ty: &Ty<'a>| ty == value || !matches!(ty, Ty::Literal(..));
+                let may_equal =
+                    |&ty: &Ty<'a>| ty == value || !matches!(ty, Ty::Literal(..) | Ty::Null);
                 member_type.options().iter().any(may_equal)
             } else {
                 member_type != value

@@ -23,7 +23,7 @@ impl<'a> Resolver<'a> {
         if let [only] = overloads {
             return Some(*only);
         }
-        let is_signature = |overload: &Member| overload.def.has_flag(Flags::OVERLOAD);
+        let is_signature = |overload: &Member| overload.is_signature();
         if !overloads.iter().any(is_signature) {
             return self.choose_best_fit(overloads, arguments);
         }

@@ -12,7 +12,7 @@ use super::import_path::ImportPath;
 use super::types::{Def, ExternalName, Meaning, Ty, Types};
 use super::unit::{FileId, IncludeOrder, Unit};
 use super::world::World;
-use crate::facts::{ExprId, Key, Name, Spaces};
+use crate::facts::{Conditional, ExprId, Key, Name, ScopeId, Spaces};
 use crate::lang::{Dialect, ProjectId};
 
 /// The stack that a thread needs to parse and resolve anything within the limits on nesting.
@@ -23,6 +23,15 @@ const MAX_STEPS_PER_SITE: u32 = 50_000;
 const MAX_DEPTH: u32 = 400;
 /// A union keeps this many of its options, and drops the rest.
 const MAX_UNION_OPTIONS: usize = 24;
+/// Constants cost little to compare, so a union that has grown to its limit keeps this many.
+const MAX_UNION_CONSTANTS: usize = 64;
+/// Computing types stops after this many of a site's steps. The rest let the site finish, so that
+/// what it found is memoised and the next site does not start on the same work.
+const MAX_COMPUTING_STEPS: u32 = 24_000;
+/// Each site that runs out halves that allowance for the rest of its file, down to this.
+const MIN_COMPUTING_STEPS: u32 = 1_500;
+/// Computations that are nested more deeply than this are not run.
+const MAX_COMPUTING_DEPTH: u32 = 60;
 
 pub(super) struct Resolver<'a> {
     pub world: &'a dyn World,
@@ -44,8 +53,14 @@ pub(super) struct Resolver<'a> {
     pub library_symbols: Vec<LibrarySymbol>,
     /// How often the budget has cut an answer short. Such answers are not memoised.
     pub cutoffs: u32,
+    /// The conditional types of which both branches are being evaluated.
+    pub undecided_tests: Vec<&'a Conditional>,
+    /// How many members and signatures deep the current match of two shapes is.
+    pub matched_depth: u32,
     steps_left: u32,
     depth: u32,
+    computing_steps: u32,
+    computing_depth: u32,
 }
 
 /// Another file in which the current one has found a name of a package.
@@ -114,12 +129,35 @@ impl<'a> Resolver<'a> {
             cutoffs: 0,
             steps_left: MAX_STEPS_PER_SITE,
             depth: 0,
+            undecided_tests: Vec::new(),
+            matched_depth: 0,
+            computing_steps: MAX_COMPUTING_STEPS,
+            computing_depth: 0,
         })
     }
 
     /// Starts a new budget, so that one costly site does not make the later ones unknown.
     pub fn reset_budget(&mut self) {
+        if !self.can_compute() {
+            self.computing_steps = MIN_COMPUTING_STEPS.max(self.computing_steps / 2);
+        }
         self.steps_left = MAX_STEPS_PER_SITE;
+    }
+
+    /// Whether the site has steps left for computing types.
+    pub fn can_compute(&self) -> bool {
+        MAX_STEPS_PER_SITE - self.steps_left < self.computing_steps
+    }
+
+    /// Runs one level of a computation on types. `None` if the allowance for those is spent.
+    pub fn compute<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if !self.can_compute() || self.computing_depth == MAX_COMPUTING_DEPTH {
+            return None;
+        }
+        self.computing_depth += 1;
+        let result = self.step(None, |this| Some(work(this)));
+        self.computing_depth -= 1;
+        result
     }
 
     /// Runs one level of a recursive question, or returns `fallback` if the budget is spent.
@@ -185,16 +223,32 @@ impl<'a> Resolver<'a> {
             return *only;
         }
         let mut options = Types::new();
+        let mut has_dropped_constant = false;
         for &option in types.iter().flat_map(Ty::options) {
-            if options.len() < MAX_UNION_OPTIONS && !options.contains(&option) {
+            let is_constant = matches!(option, Ty::Literal(..));
+            let limit = if is_constant { MAX_UNION_CONSTANTS } else { MAX_UNION_OPTIONS };
+            if options.len() >= limit {
+                has_dropped_constant |= is_constant;
+            } else if !options.contains(&option) {
                 options.push(option);
             }
         }
+        // A computation must not conclude that a dropped constant is no option.
+        if has_dropped_constant && self.dialect.has_computed_types {
+            let name = Name::of(self.dialect.unlisted_strings_class);
+            let classes = self.stub.facts.members_named(ScopeId::ROOT, name);
+            options.extend(classes.map(|id| Ty::Instance(Def { unit: self.stub, id }, &[])));
+        }
         match options[..] {
-            [] => Ty::Unknown,
+            [] if types.is_empty() => Ty::Unknown,
             [only] => only,
             _ => Ty::Union(self.alloc_slice(&options)),
         }
+    }
+
+    /// Like `union`, where it is known that there are no other options than `types`.
+    pub fn union_or_never(&self, types: &[Ty<'a>]) -> Ty<'a> {
+        if types.is_empty() { Ty::NEVER } else { self.union(types) }
     }
 
     pub fn intersection(&self, types: &[Ty<'a>]) -> Ty<'a> {
@@ -212,7 +266,7 @@ impl<'a> Resolver<'a> {
         mut map: impl FnMut(&mut Self, Ty<'a>) -> Ty<'a>,
     ) -> Ty<'a> {
         let mapped: Types = ty.options().iter().map(|&option| map(self, option)).collect();
-        self.union(&mapped)
+        self.union_or_never(&mapped)
     }
 
     /// The type of `instance`, as a value.

@@ -1,7 +1,7 @@
 //! How types relate: what a class inherits from, and whether a value of one type is of another too.
 
 use super::resolver::Resolver;
-use super::types::{Bindings, Def, Ty};
+use super::types::{Bindings, Computed, Def, Ty};
 use crate::facts::{DeclKind, Flags};
 
 /// A class's further ancestors are not searched.
@@ -51,7 +51,8 @@ impl<'a> Resolver<'a> {
                 }
                 Some(self.alloc_slice(&identity))
             }
-            Ty::Parameter(_) | Ty::Projection(..) => {
+            Ty::Computed(Computed::Mapped(_)) => None,
+            Ty::Parameter(_) | Ty::Projection(..) | Ty::Computed(_) => {
                 let bound = self.upper_bound(ty);
                 self.upcast(bound, class)
             }
@@ -84,6 +85,14 @@ impl<'a> Resolver<'a> {
             | (_, Ty::Unknown | Ty::Projection(..) | Ty::ExternalName(_) | Ty::Module(..)) => {
                 Some(Fit::Possible)
             }
+            (Ty::Computed(Computed::KeyOf(_) | Computed::FilteredKeys(_)), _) => {
+                this.assignability(value, parameter).is_possible().then_some(Fit::Possible)
+            }
+            (Ty::Computed(Computed::Mapped(_)), _) if this.is_primitive(value) => None,
+            (Ty::Computed(_), _) | (_, Ty::Computed(_) | Ty::Union([])) => Some(Fit::Possible),
+            (Ty::Instance(..), _) if this.is_unlisted_strings(parameter) => {
+                this.assignability(value, parameter).is_possible().then_some(Fit::Possible)
+            }
             (_, Ty::Union(options)) => {
                 options.iter().filter_map(|&option| this.fit(parameter, option)).min()
             }
@@ -101,12 +110,22 @@ impl<'a> Resolver<'a> {
             (Ty::Literal(_, wanted), Ty::Literal(_, given)) if wanted == given => {
                 Some(Fit::Literal)
             }
+            // A number or a member of an enum is seldom known as the constant that it is.
+            (Ty::Literal(&class, _), _) if this.dialect.has_computed_types && class == value => {
+                let string = this.standard_instance(this.dialect.string_class, &[]);
+                (class != string).then_some(Fit::Possible)
+            }
             (Ty::Literal(..), _) => None,
             (Ty::Intersection(parts), _) => {
                 parts.iter().map(|&part| this.fit(part, value)).min().flatten()
             }
             (Ty::Class(&wanted), Ty::Class(&given)) => this.fit(wanted, given),
             (Ty::Function(_), Ty::ExternalValue(..)) => Some(Fit::Possible),
+            (Ty::Function(&[wanted]), Ty::Function(&[.., given]))
+                if is_type_guard(wanted.def) && !is_type_guard(given.def) =>
+            {
+                None
+            }
             (Ty::Function(_), _) => this.is_callable(value).then_some(Fit::Shape),
             (Ty::Instance(class, _), _) => this.fit_instance(class, parameter, value),
             (_, Ty::Parameter(_) | Ty::Intersection(_)) => Some(Fit::Possible),
@@ -204,6 +223,9 @@ impl<'a> Resolver<'a> {
 
     /// All that is known of a value of a type parameter. Any other type is its own bound.
     pub(super) fn upper_bound(&mut self, ty: Ty<'a>) -> Ty<'a> {
+        if let Ty::Computed(computed) = ty {
+            return self.apparent_type(computed);
+        }
         let (Ty::Parameter(def) | Ty::Projection(_, def)) = ty else { return ty };
         let DeclKind::Generic { bounds, .. } = &def.decl().kind else {
             return Ty::Instance(def, &[]);
@@ -211,6 +233,10 @@ impl<'a> Resolver<'a> {
         let bounds = self.types_of(def.unit, bounds);
         self.intersection(&bounds)
     }
+}
+
+fn is_type_guard(function: Def) -> bool {
+    function.function().is_some_and(|function| function.guard.is_some())
 }
 
 /// The last occurrence of each ancestor of `class`, without `class` itself.

@@ -3,7 +3,7 @@
 //! Types share their parts, so a small one can unfold into billions. A comparison therefore has a
 //! budget, and two types that it cannot settle count as different.
 
-use super::types::{Bindings, Member, Ty};
+use super::types::{Bindings, Closure, Computed, Member, Ty};
 
 const MAX_COMPARED_PAIRS: u32 = 500;
 
@@ -41,11 +41,14 @@ impl Comparison {
                 left == right && left_after == right_after
             }
             (Ty::Class(left), Ty::Class(right)) => self.same_type(left, right),
-            (Ty::Literal(left, left_hash), Ty::Literal(right, right_hash)) => {
-                left_hash == right_hash && self.same_type(left, right)
+            (Ty::Literal(left, left_text), Ty::Literal(right, right_text)) => {
+                left_text == right_text && self.same_type(left, right)
             }
             (Ty::Projection(left_base, left), Ty::Projection(right_base, right)) => {
                 left == right && self.same_type(left_base, right_base)
+            }
+            (Ty::Computed(left), Ty::Computed(right)) => {
+                std::ptr::eq(left, right) || self.same_computed(*left, *right)
             }
             (Ty::Alias(left), Ty::Alias(right)) => self.same_member(left, right),
             (Ty::Instance(left, left_bindings), Ty::Instance(right, right_bindings)) => {
@@ -64,6 +67,29 @@ impl Comparison {
             }
             _ => false,
         }
+    }
+
+    fn same_computed<'a>(&mut self, left: Computed<'a>, right: Computed<'a>) -> bool {
+        match (left, right) {
+            (Computed::KeyOf(left), Computed::KeyOf(right))
+            | (Computed::Spread(left), Computed::Spread(right)) => self.same_type(&left, &right),
+            (
+                Computed::Indexed { object, key },
+                Computed::Indexed { object: other_object, key: other_key },
+            ) => self.same_type(&key, &other_key) && self.same_type(&object, &other_object),
+            (Computed::Conditional(left), Computed::Conditional(right))
+            | (Computed::FilteredKeys(left), Computed::FilteredKeys(right)) => {
+                self.same_closure(left, right)
+            }
+            (Computed::Mapped(left), Computed::Mapped(right)) => {
+                self.same_closure(left.closure, right.closure)
+            }
+            _ => false,
+        }
+    }
+
+    fn same_closure<'a, T>(&mut self, left: Closure<'a, T>, right: Closure<'a, T>) -> bool {
+        std::ptr::eq(left.syntax, right.syntax) && self.same_bindings(left.bindings, right.bindings)
     }
 
     fn same_member<'a>(&mut self, left: &Member<'a>, right: &Member<'a>) -> bool {

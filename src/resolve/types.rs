@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::import_path::ImportPath;
 use super::unit::Unit;
 use crate::facts::{
-    Class, Decl, DeclId, DeclKind, Extension, Flags, Function, Name, ScopeId, Spaces,
+    Class, Conditional, Decl, DeclId, DeclKind, Extension, Flags, Function, Mapping, Name, ScopeId,
+    Spaces,
 };
 
 /// What an expression evaluates to: the type of a value, or the module or class that it names.
@@ -41,10 +42,52 @@ pub(super) enum Ty<'a> {
     Tuple(&'a [Ty<'a>]),
     Union(&'a [Ty<'a>]),
     Intersection(&'a [Ty<'a>]),
-    /// One particular constant: its type, and the hash of its text.
-    Literal(&'a Ty<'a>, u32),
+    /// One particular constant: its type, and its text. A member of an enum has its name.
+    Literal(&'a Ty<'a>, &'a str),
+    Computed(&'a Computed<'a>),
     /// The receiver inside the first class, seen from the bases that follow the second.
     Super(Def<'a>, Def<'a>),
+}
+
+/// A type that is computed from others, and that waits for them or for a question about it.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Computed<'a> {
+    KeyOf(Ty<'a>),
+    Indexed {
+        object: Ty<'a>,
+        key: Ty<'a>,
+    },
+    /// An item of a tuple that stands for all the items of a list.
+    Spread(Ty<'a>),
+    Conditional(Closure<'a, Conditional>),
+    /// Those keys of a type that a conditional type keeps, as in `Exclude<keyof Cart, "id">`.
+    FilteredKeys(Closure<'a, Conditional>),
+    Mapped(Mapped<'a>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Mapped<'a> {
+    pub closure: Closure<'a, Mapping>,
+    pub keys: Ty<'a>,
+    /// Whether the keys wait for a type parameter.
+    pub is_generic: bool,
+}
+
+/// A type as it is written, with what the type parameters around it stand for.
+#[derive(Debug)]
+pub(super) struct Closure<'a, T> {
+    pub unit: &'a Unit,
+    pub syntax: &'a T,
+    pub bindings: Bindings<'a>,
+}
+
+// Deriving these two would require them of the syntax.
+impl<T> Copy for Closure<'_, T> {}
+
+impl<T> Clone for Closure<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -112,6 +155,9 @@ pub(super) type Types<'a> = SmallVec<[Ty<'a>; 4]>;
 impl<'a> Ty<'a> {
     /// A value of some external type, of which nothing more is known.
     pub const ANY_EXTERNAL: Self = Self::ExternalValue(&ExternalName::ANONYMOUS, &[]);
+
+    /// The type that has no value.
+    pub const NEVER: Self = Self::Union(&[]);
 
     /// The options of a union, or the type alone.
     pub fn options(&self) -> &[Ty<'a>] {
@@ -301,6 +347,19 @@ impl<'a> Member<'a> {
     /// The value that it was looked up on, if it is a member of a type.
     pub fn receiver(self) -> Option<Ty<'a>> {
         self.bindings.first().map(|&(_, receiver)| receiver)
+    }
+
+    /// The type that a mapped type gives it in place of its own, which is bound to its declaration.
+    pub fn mapped_type(self) -> Option<Ty<'a>> {
+        let &(def, ty) = self.bindings.last()?;
+        // An extension is its own owner, so it is bound to its receiver.
+        let has_type = !def.is_extension_function() && (def.is_variable() || def.is_function());
+        if def == self.def && has_type { Some(ty) } else { None }
+    }
+
+    /// Whether it is one of several signatures under one name, rather than their body.
+    pub fn is_signature(self) -> bool {
+        self.def.has_flag(Flags::OVERLOAD)
     }
 
     /// Whether a call passes the receiver as its first argument, as `Cart.total(cart)` does.

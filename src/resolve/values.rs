@@ -3,11 +3,14 @@
 use std::collections::hash_map::Entry;
 
 use super::arguments::Arguments;
+use super::computed::spread_list;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Def, ExternalName, Meaning, Solution, Ty, Types, binding_of};
+use super::types::{
+    Closure, Computed, Def, ExternalName, Meaning, Solution, Ty, Types, binding_of,
+};
 use super::unit::Unit;
-use crate::facts::{DeclKind, Expr, ExprId, Function, ParameterKind, ScopeId, Spaces};
+use crate::facts::{DeclKind, Expr, ExprId, ScopeId, Spaces};
 
 impl<'a> Resolver<'a> {
     /// The type of an expression. Where an expression depends on itself, that use is unknown.
@@ -80,10 +83,7 @@ impl<'a> Resolver<'a> {
                 let base = self.type_of(unit, base);
                 self.map_options(base, |this, base| this.specialize(base, unit, arguments))
             }
-            Expr::Instance(class) => {
-                let class = self.type_of(unit, class);
-                self.instantiate(class)
-            }
+            Expr::Instance(class) => self.instance_of_written(unit, class),
             Expr::TypeOf(value) => {
                 let value = self.type_of(unit, value);
                 self.map_options(value, |this, value| this.class_of(value.widened()))
@@ -92,21 +92,21 @@ impl<'a> Resolver<'a> {
                 let arguments = self.types_of(unit, arguments);
                 self.standard_instance(names.text(name), &arguments)
             }
-            Expr::Literal { class, hash } => {
+            Expr::Literal { class, text } => {
                 let class = self.type_of(unit, class);
-                Ty::Literal(self.alloc(class), hash)
+                Ty::Literal(self.alloc(class), names.text(text))
             }
             Expr::Tuple(ref items) => {
                 let items = self.types_of(unit, items);
-                Ty::Tuple(self.alloc_slice(&items))
+                self.tuple(&items)
             }
             Expr::Union(ref options) => {
                 let options = self.types_of(unit, options);
-                self.union(&options)
+                self.union_or_never(&options)
             }
             Expr::Intersection(ref parts) => {
                 let parts = self.types_of(unit, parts);
-                self.intersection(&parts)
+                self.written_intersection(&parts)
             }
             Expr::FirstKnown(first, second) => {
                 let first = self.type_of(unit, first);
@@ -116,6 +116,25 @@ impl<'a> Resolver<'a> {
                 let second = self.type_of(unit, second);
                 self.fill_gaps(first, second)
             }
+
+            // Types that are computed from others.
+            Expr::KeyOf(object) => {
+                let object = self.type_of(unit, object);
+                self.key_of(object)
+            }
+            Expr::Indexed { object, key } => {
+                let object = self.type_of(unit, object);
+                let key = self.type_of(unit, key);
+                self.indexed(object, key)
+            }
+            Expr::Spread(list) => {
+                let list = self.type_of(unit, list);
+                self.deferred(Computed::Spread(list))
+            }
+            Expr::Conditional(ref syntax) => {
+                self.conditional(Closure { unit, syntax, bindings: &[] })
+            }
+            Expr::Mapped(ref syntax) => self.mapped(Closure { unit, syntax, bindings: &[] }),
 
             // Values that are taken out of others.
             Expr::ViaMember { base, name, or_self } => {
@@ -128,9 +147,12 @@ impl<'a> Resolver<'a> {
             }
             Expr::TupleElement { base, index, otherwise } => {
                 let base = self.type_of(unit, base);
+                let base = self.apparent_options(base);
                 self.map_options(base, |this, base| match this.as_tuple(base) {
-                    Ty::Tuple(items) => item_at(items, index).unwrap_or(Ty::Unknown),
                     Ty::Null | Ty::ExternalValue(ExternalName { name: "", .. }, []) => base,
+                    Ty::Tuple(items) => {
+                        item_at(items, index).map_or(Ty::Unknown, |item| this.item_type(item))
+                    }
                     _ => this.type_of(unit, otherwise),
                 })
             }
@@ -160,9 +182,16 @@ impl<'a> Resolver<'a> {
             }
             Expr::NarrowedByMember { subject, name, value, holds } => {
                 let subject = self.type_of(unit, subject);
-                let value = self.type_of(unit, value);
                 let member = NameQuery::written_in(unit, name, Spaces::VALUE);
-                self.narrow_by_member(subject, member, value, holds)
+                match self.type_of(unit, value) {
+                    constant @ Ty::Literal(..) => {
+                        self.narrow_by_member(subject, member, constant, holds)
+                    }
+                    _ if value == ExprId::UNKNOWN => {
+                        self.narrow_by_member(subject, member, Ty::Unknown, holds)
+                    }
+                    _ => subject,
+                }
             }
             Expr::Guarded { call, index, holds } => {
                 self.narrow_by_type_guard(unit, call, usize::from(index), holds)
@@ -188,7 +217,7 @@ impl<'a> Resolver<'a> {
             }
             Expr::ParameterOf { function, index } => {
                 let function = self.type_of(unit, function);
-                self.type_in_signature(function, |signature| parameter_type_at(signature, index))
+                self.parameter_type_at(function, usize::from(index))
             }
             Expr::ResultOf(function) => {
                 let function = self.type_of(unit, function);
@@ -276,14 +305,8 @@ impl<'a> Resolver<'a> {
 /// A negative index counts from the end.
 fn item_at<'a>(items: &[Ty<'a>], index: i16) -> Option<Ty<'a>> {
     let start = if index < 0 { items.len() } else { 0 };
-    items.get(start.checked_add_signed(index.into())?).copied()
-}
-
-/// The declared type of the parameter that takes the argument at `index`.
-fn parameter_type_at(function: &Function, index: u16) -> Option<ExprId> {
-    let rest = function.parameters.last().filter(|last| last.kind == ParameterKind::Rest);
-    let parameter = function.parameters.get(usize::from(index)).or(rest)?;
-    Some(parameter.declared)
+    let rest = items.last().filter(|&&last| spread_list(last).is_some());
+    items.get(start.checked_add_signed(index.into())?).or(rest).copied()
 }
 
 /// Whether a type, or one of its arguments to a depth of two, is not known.

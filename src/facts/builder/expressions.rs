@@ -1,7 +1,5 @@
 //! Adding expressions. `Expr` explains what each kind means.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::state::{Builder, SharedExpr};
 use crate::facts::binding::{NameUse, PathUse};
 use crate::facts::decl::{Decl, DeclKind, Function};
@@ -168,8 +166,8 @@ impl Builder {
     /// The constant that is written as `text`, of the standard type `class`.
     pub fn literal(&mut self, class: &str, text: &str) -> ExprId {
         let class = self.builtin(class, &[]);
-        let hash = xxh3_64(text.as_bytes()) as u32;
-        self.add_expr(Expr::Literal { class, hash })
+        let text = self.intern(text);
+        self.add_shared_expr(SharedExpr::Literal(class, text), || Expr::Literal { class, text })
     }
 
     pub fn union(&mut self, mut options: Vec<ExprId>) -> ExprId {

@@ -42,6 +42,7 @@ pub struct DeclDefaults {
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum SharedExpr {
     Builtin(NameId),
+    Literal(ExprId, NameId),
     Global(NameId, Spaces),
     Instance(ExprId),
     Member(ExprId, NameId, Spaces),

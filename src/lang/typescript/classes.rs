@@ -123,7 +123,9 @@ impl TypeScript {
         let definition = Definition { name, node, doc: DocComment::before(node) };
         let symbol = self.add_symbol(definition, SymbolKind::Variant, None);
         self.optional_expression(node.field("value"));
-        let kind = DeclKind::Variable { declared: None, value: instance };
+        let text = self.builder.intern(name.text);
+        let value = self.builder.add_expr(Expr::Literal { class: instance, text });
+        let kind = DeclKind::Variable { declared: None, value };
         let decl = self.builder.add_decl(name.text, Spaces::VALUE_OR_TYPE, kind);
         self.builder.decl_mut(decl).symbol = Some(symbol);
         self.bind_member(owner, decl, Flags::STATIC);

@@ -33,6 +33,7 @@ impl ControlFlowLowering for TypeScript {
                 test
             }
             ("call_expression", _) => self.lower_call_condition(node),
+            ("member_expression", _) if let Some(test) = self.lower_flag_test(node) => test,
             _ => {
                 let value = self.expression(node);
                 self.plain_condition(value)
@@ -80,19 +81,45 @@ impl TypeScript {
         let right = node.field("right")?;
         let path = left.field("object")?;
         let property = left.field("property")?;
-        let value = self.lower_constant(right)?;
-        if !self.can_narrow_by_member(path) {
+        if !self.can_narrow_by_member(path) || !may_be_constant(right) {
             return None;
         }
         let member = self.expression(left);
-        self.expression(right);
+        let value = self.lower_constant_or_expression(right);
         let subject = self.base_of_member(member);
         let condition = self.boolean_condition();
+        if subject == ExprId::UNKNOWN {
+            return Some(condition);
+        }
         let name = self.builder.intern(property.text());
         let is_negated = node.field_text("operator").starts_with('!');
         let narrowed =
             |holds| Expr::NarrowedByMember { subject, name, value, holds: holds != is_negated };
         Some(self.narrow_branches(condition, path.text(), narrowed))
+    }
+
+    /// `result.ok`, which chooses from a union as `result.ok === true` does.
+    fn lower_flag_test(&mut self, node: Node) -> Option<LoweredCondition> {
+        let path = node.field("object").filter(|path| path.is("identifier"))?;
+        let property = node.field("property")?;
+        if !self.can_narrow_by_member(path) {
+            return None;
+        }
+        let member = self.expression(node);
+        let subject = self.base_of_member(member);
+        let condition = self.plain_condition(member);
+        if subject == ExprId::UNKNOWN {
+            return Some(condition);
+        }
+        let name = self.builder.intern(property.text());
+        let value = self.builder.literal("Boolean", "true");
+        let narrowed = |holds| Expr::NarrowedByMember { subject, name, value, holds };
+        Some(self.narrow_branches(condition, path.text(), narrowed))
+    }
+
+    /// Lowers a value that a discriminant is compared with.
+    pub(super) fn lower_constant_or_expression(&mut self, node: Node) -> ExprId {
+        self.lower_constant(node).unwrap_or_else(|| self.expression(node))
     }
 
     /// Any call in a condition may be a type guard on its first argument, as `isCart(value)` is.
@@ -132,6 +159,17 @@ impl TypeScript {
         match *self.builder.facts().expr(member) {
             Expr::Member { base, .. } => base,
             _ => ExprId::UNKNOWN,
+        }
+    }
+}
+
+/// Whether an expression is a literal, or a path such as `Kind.Circle` that may name a constant.
+pub(super) fn may_be_constant(node: Node) -> bool {
+    match node.kind() {
+        "string" | "number" | "true" | "false" => true,
+        // Constants and enums are written with a capital, which spares the flow graph the rest.
+        _ => {
+            is_path(node) && node.text().split('.').any(|name| name.starts_with(char::is_uppercase))
         }
     }
 }

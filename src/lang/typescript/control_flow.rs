@@ -1,5 +1,7 @@
 //! The statements that branch, loop or return.
 
+use super::conditions::may_be_constant;
+use super::doc_comments::DocComment;
 use super::kept_objects::Holder;
 use super::nodes::without_parentheses;
 use super::patterns::PatternBinding;
@@ -101,11 +103,16 @@ impl TypeScript {
         let after_breaks = self.breakable(Breakable::Switch, |this| {
             for case in node.field_children("body") {
                 let fall_through = std::mem::replace(&mut this.builder.flow, before_cases);
-                if let Some(discriminant) = discriminant {
-                    this.narrow_to_case(discriminant, case);
+                if let Some(label) = case.field("value") {
+                    let value = this.lower_constant_or_expression(label);
+                    if let Some(discriminant) = discriminant
+                        && may_be_constant(label)
+                    {
+                        this.narrow_to_case(discriminant, value);
+                    }
                 }
                 this.builder.merge_flow(fall_through);
-                this.lower_statements(case);
+                this.lower_case_body(case);
             }
         });
         self.builder.close_scope();
@@ -123,19 +130,20 @@ impl TypeScript {
         let value = self.expression(tested);
         let object = tested.field("object")?;
         let property = tested.field("property")?;
-        if !self.can_narrow_by_member(object) {
+        let union_value = self.base_of_member(value);
+        if !self.can_narrow_by_member(object) || union_value == ExprId::UNKNOWN {
             return None;
         }
-        Some(Discriminant {
-            union_path: object.text(),
-            union_value: self.base_of_member(value),
-            property: property.text(),
-        })
+        Some(Discriminant { union_path: object.text(), union_value, property: property.text() })
     }
 
-    fn narrow_to_case(&mut self, discriminant: Discriminant, case: Node) {
-        let Some(label) = case.field("value") else { return };
-        let Some(value) = self.lower_constant(label) else { return };
+    fn lower_case_body(&mut self, case: Node) {
+        for statement in case.fields("body") {
+            self.lower_statement(statement, DocComment::before(statement));
+        }
+    }
+
+    fn narrow_to_case(&mut self, discriminant: Discriminant, value: ExprId) {
         let name = self.builder.intern(discriminant.property);
         let narrowed =
             Expr::NarrowedByMember { subject: discriminant.union_value, name, value, holds: true };

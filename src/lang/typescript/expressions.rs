@@ -15,6 +15,8 @@ const MAX_SAMPLED_ELEMENTS: usize = 4;
 const MAX_TUPLE_ELEMENTS: usize = 8;
 /// A string that is longer than this, with its quotes, is taken for text and not for a choice.
 const MAX_CONSTANT_BYTES: usize = 24;
+/// A string without white space is likelier to be a name, so it may be as long as this.
+const MAX_NAME_BYTES: usize = 64;
 
 /// A name or a member access that has been lowered, but not yet recorded as a site.
 pub struct LoweredPath<'t> {
@@ -96,8 +98,13 @@ impl ExpressionLowering for TypeScript {
             "subscript_expression" => {
                 let base = self.optional_expression(node.field("object"));
                 let key = node.field("index");
-                self.optional_expression(key);
-                self.index_into(base, key)
+                let key_value = self.optional_expression(key);
+                match key {
+                    Some(key) if !matches!(key.kind(), "string" | "number") => {
+                        self.indexed(base, key_value)
+                    }
+                    _ => self.index_into(base, key),
+                }
             }
             "assignment_expression" => self.lower_assignment(node, DocComment::default()),
             "augmented_assignment_expression" => self.lower_augmented_assignment(node),
@@ -166,7 +173,8 @@ impl TypeScript {
     pub(super) fn lower_constant(&mut self, node: Node) -> Option<ExprId> {
         match node.kind() {
             "true" | "false" => Some(self.builder.literal("Boolean", node.text())),
-            "string" if node.text().len() <= MAX_CONSTANT_BYTES => {
+            "number" => Some(self.builder.literal("Number", node.text())),
+            "string" if is_choice(node.text()) => {
                 Some(self.builder.literal("String", unquoted(node)))
             }
             _ => None,
@@ -214,11 +222,26 @@ impl TypeScript {
         }
         // `value as const` names no type.
         let Some(annotation) = annotation else {
-            return self.optional_expression_expecting(operand, expected);
+            return match operand {
+                Some(operand) => self.lower_as_const(operand, expected),
+                None => ExprId::UNKNOWN,
+            };
         };
         let target_type = self.lower_type(annotation);
         let value = self.optional_expression_expecting(operand, target_type);
         if node.is("satisfies_expression") { value } else { target_type }
+    }
+
+    /// Lowers the value before `as const`, in which every list is a tuple.
+    fn lower_as_const(&mut self, node: Node, expected: ExprId) -> ExprId {
+        if !node.is("array") || node.child_of_kind("spread_element").is_some() {
+            return self
+                .lower_constant(node)
+                .unwrap_or_else(|| self.expression_expecting(node, expected));
+        }
+        let expected_item = self.element_of(expected);
+        let items = node.children().map(|item| self.lower_as_const(item, expected_item)).collect();
+        self.builder.add_expr(Expr::Tuple(items))
     }
 
     /// `yield value` or `yield* values`
@@ -309,7 +332,12 @@ impl TypeScript {
             node.children().map(|operand| self.expression(operand)).collect();
         match operator {
             // The result may be a string or a number, as the operands are.
-            "+" if let [left, right] = operands[..] => self.builder.first_known(left, right),
+            "+" if let [left, right] = operands[..] => {
+                // The sum of two constants is neither of them, but has their class.
+                let operand = self.builder.first_known(left, right);
+                let class = self.builder.add_expr_unless_unknown(operand, Expr::TypeOf(operand));
+                self.builder.instance(class)
+            }
             "typeof" => self.builder.builtin("String", &[]),
             "void" => ExprId::NULL,
             "==" | "===" | "!=" | "!==" | "<" | "<=" | ">" | ">=" | "in" | "delete" => {
@@ -318,4 +346,10 @@ impl TypeScript {
             _ => self.builder.builtin("Number", &[]),
         }
     }
+}
+
+/// Whether a string is short enough to be one of a few choices, such as a kind or a key.
+fn is_choice(quoted: &str) -> bool {
+    let is_name = quoted.len() <= MAX_NAME_BYTES && !quoted.contains(char::is_whitespace);
+    is_name || quoted.len() <= MAX_CONSTANT_BYTES
 }

@@ -5,7 +5,7 @@ use super::kept_objects::Holder;
 use super::member_names::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE};
 use super::nodes::{is_function_expression, property_name, without_parentheses};
 use super::state::{Definition, MemberOwner, TypeScript};
-use crate::facts::{ExprId, Flags, ScopeKind, Spaces, SymbolKind};
+use crate::facts::{ExprId, Flags, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
@@ -123,30 +123,11 @@ impl TypeScript {
         self.bind_member(member.owner, decl, Flags::OVERLOAD);
     }
 
-    /// `[key: string]: Value`, or the mapped type `[Key in Keys]: Value`.
+    /// `[key: string]: Value`
     fn lower_index_signature(&mut self, member: Member) {
-        self.builder.open_scope(ScopeKind::Block);
-        if let Some(clause) = member.node.child_of_kind("mapped_type_clause") {
-            self.lower_mapped_type_clause(clause, member.owner);
-        }
         let declared = member.node.field("type").map(|value| self.lower_type(value));
-        self.builder.close_scope();
         let decl = self.add_variable_decl(INDEX_SIGNATURE, declared, ExprId::UNKNOWN);
         self.bind_member(member.owner, decl, Flags::empty());
-    }
-
-    fn lower_mapped_type_clause(&mut self, clause: Node, owner: MemberOwner) {
-        self.declare_unknown_type(clause.field_text("name"));
-        let Some(keys) = clause.field("type") else { return };
-        // A type that maps over `keyof T` has the members of `T`.
-        if keys.is("index_type_query")
-            && let Some(source) = keys.first_child()
-        {
-            let source = self.lower_type(source);
-            self.edit_class(owner, |class| class.bases.push(source));
-        } else {
-            self.lower_type(keys);
-        }
     }
 
     /// The name of a member. The expression in a name such as `[Symbol.iterator]` is lowered too.

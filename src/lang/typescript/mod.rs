@@ -7,6 +7,7 @@ mod assignments;
 mod calls;
 mod classes;
 mod commonjs;
+mod computed_types;
 mod conditions;
 mod control_flow;
 mod doc_comments;
@@ -78,6 +79,19 @@ static DIALECT: Dialect = Dialect {
     globals: include_str!("globals.txt"),
     root_class: Some("__Object"),
     tuple_class: "Array",
+    string_class: "String",
+    number_class: "Number",
+    unlisted_strings_class: "__UnlistedStrings",
+    primitive_classes: &[
+        "String",
+        "Number",
+        "Boolean",
+        "__UnlistedStrings",
+        "__Symbol",
+        "__BigInt",
+    ],
+    index_signature: member_names::INDEX_SIGNATURE,
+    has_computed_types: true,
     constructor: "constructor",
     call_member: member_names::CALL_SIGNATURE,
     construct_member: Some(member_names::CONSTRUCT_SIGNATURE),

@@ -136,7 +136,7 @@ impl TypeScript {
         } else {
             ParameterKind::Required
         };
-        let declared = if syntax.is_rest { self.element_of(declared) } else { declared };
+        let declared = if syntax.is_rest { self.item_of_list_type(declared) } else { declared };
         let name = if syntax.pattern.is("identifier") { syntax.pattern.text() } else { "" };
         Parameter { name: self.builder.intern(name), declared, kind }
     }

@@ -1,7 +1,4 @@
-//! TypeScript's types.
-//!
-//! Computation on types is approximated: a conditional type is the union of its branches, and a
-//! mapped type keeps the members that it maps.
+//! TypeScript's types. Those that are computed from others are in `computed_types.rs`.
 
 use super::doc_comments::DocComment;
 use super::imports::ImportPurpose;
@@ -49,15 +46,23 @@ impl TypeScript {
             | "default_type" => self.lower_optional_type(node.first_child()),
             // The elements of `[x: number, y?: number]` are parsed as parameters.
             "required_parameter" | "optional_parameter" => {
-                self.lower_optional_type(node.field("type"))
+                let item = self.lower_optional_type(node.field("type"));
+                let is_rest = node.child_of_kind("rest_pattern").is_some();
+                if is_rest { self.builder.add_expr(Expr::Spread(item)) } else { item }
             }
             "predefined_type" => self.lower_predefined_type(node),
             "literal_type" => self.lower_literal_type(node),
-            "template_literal_type" => self.builder.builtin("String", &[]),
+            "template_literal_type" => {
+                for part in node.children_inside("template_type") {
+                    self.lower_type(part);
+                }
+                self.builder.builtin("__UnlistedStrings", &[])
+            }
             "this_type" | "this" => match self.receiver.owner {
                 Some(owner) => self.builder.add_expr(Expr::This(owner.decl)),
                 None => ExprId::UNKNOWN,
             },
+            "type_identifier" if node.text() == "bigint" => self.builder.builtin("__BigInt", &[]),
             "type_identifier"
             | "identifier"
             | "nested_type_identifier"
@@ -73,18 +78,18 @@ impl TypeScript {
             }
             "rest_type" => {
                 let items = self.lower_optional_type(node.first_child());
-                self.element_of(items)
+                self.builder.add_expr(Expr::Spread(items))
             }
             "tuple_type" => {
                 let elements = self.lower_child_types(node);
                 self.builder.add_expr(Expr::Tuple(elements.into()))
             }
             "union_type" => {
-                let options = self.lower_child_types(node);
+                let options = self.lower_operands(node);
                 self.builder.union(options)
             }
             "intersection_type" => {
-                let parts = self.lower_child_types(node);
+                let parts = self.lower_operands(node);
                 self.builder.intersection(parts)
             }
             "function_type" | "constructor_type" => self.lower_function_type(node),
@@ -92,10 +97,10 @@ impl TypeScript {
             "type_query" => self.lower_typeof(node),
             "lookup_type" => self.lower_lookup_type(node),
             "conditional_type" => self.lower_conditional_type(node),
-            // `infer Item`
-            "infer_type" => {
-                self.declare_unknown_type(node.first_child().map_or("", Node::text));
-                ExprId::UNKNOWN
+            "infer_type" => self.lower_infer_type(node),
+            "index_type_query" => {
+                let object = self.lower_optional_type(node.first_child());
+                self.builder.add_expr(Expr::KeyOf(object))
             }
             // The type is not understood, but the names in it are still references.
             _ => {
@@ -107,12 +112,28 @@ impl TypeScript {
         }
     }
 
+    /// Lowers the operands of `A | B | C` or `A & B & C`, which the grammar nests to the left.
+    fn lower_operands(&mut self, node: Node) -> Vec<ExprId> {
+        let mut from_the_right = Vec::new();
+        let mut pending = vec![node];
+        while let Some(next) = pending.pop() {
+            if next.kind() == node.kind() {
+                pending.extend(next.children());
+            } else {
+                from_the_right.push(next);
+            }
+        }
+        from_the_right.into_iter().rev().map(|operand| self.lower_type(operand)).collect()
+    }
+
     fn lower_predefined_type(&mut self, node: Node) -> ExprId {
         match node.text() {
             "string" => self.builder.builtin("String", &[]),
             "number" => self.builder.builtin("Number", &[]),
             "boolean" => self.builder.builtin("Boolean", &[]),
-            "void" | "never" | "undefined" => ExprId::NULL,
+            "symbol" | "unique symbol" => self.builder.builtin("__Symbol", &[]),
+            "never" => self.builder.add_expr(Expr::Union(Box::default())),
+            "void" | "undefined" => ExprId::NULL,
             _ => ExprId::UNKNOWN,
         }
     }
@@ -131,16 +152,6 @@ impl TypeScript {
         } else {
             self.expression(operand)
         }
-    }
-
-    /// `Cart["items"]`
-    fn lower_lookup_type(&mut self, node: Node) -> ExprId {
-        let mut children = node.children();
-        let base = self.lower_optional_type(children.next());
-        let key = children.next();
-        self.lower_optional_type(key);
-        let literal_key = key.filter(|key| key.is("literal_type")).and_then(Node::first_child);
-        self.index_into(base, literal_key)
     }
 
     /// Lowers `Name`, `namespace.Name` or `import("m").Name`, and records it as a reference.
@@ -172,27 +183,9 @@ impl TypeScript {
     /// `Map<string, Cart>`
     fn lower_generic_type(&mut self, node: Node) -> ExprId {
         let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
-        let first_argument = node.field_children("type_arguments").next();
-        // These three standard types are conditional ones, which the stub cannot express.
-        match (name.text(), first_argument) {
-            ("ReturnType", Some(argument)) => {
-                let function = self.lower_type(argument);
-                self.builder.add_expr(Expr::ResultOf(function))
-            }
-            ("InstanceType", Some(argument)) => {
-                let class = self.lower_type(argument);
-                self.builder.instance(class)
-            }
-            ("Awaited", Some(argument)) => {
-                let promise = self.lower_type(argument);
-                self.awaited(promise)
-            }
-            _ => {
-                let generic = self.lower_type_path(name, Spaces::TYPE);
-                let class = self.with_type_arguments(generic, node);
-                self.builder.instance(class)
-            }
-        }
+        let generic = self.lower_type_path(name, Spaces::TYPE);
+        let class = self.with_type_arguments(generic, node);
+        self.builder.instance(class)
     }
 
     /// `base` with the type arguments of `node`, if that has any.
@@ -218,31 +211,12 @@ impl TypeScript {
 
     /// `{ total: number }`. `symbol` is the alias that names the type, if there is one.
     fn lower_object_type(&mut self, node: Node, symbol: Option<SymbolId>) -> ExprId {
+        if let Some(mapped) = self.lower_mapped_type(node) {
+            return mapped;
+        }
         let owner = MemberOwner { symbol, ..self.add_anonymous_class() };
         self.lower_members(node, owner, ExprId::UNKNOWN);
         self.instance_of(owner)
-    }
-
-    /// `Left extends Right ? Consequence : Alternative`
-    fn lower_conditional_type(&mut self, node: Node) -> ExprId {
-        // The scope holds the names that `infer` declares.
-        self.builder.open_scope(ScopeKind::Block);
-        self.lower_optional_type(node.field("left"));
-        self.lower_optional_type(node.field("right"));
-        let mut branches = Vec::new();
-        for field in ["consequence", "alternative"] {
-            if let Some(branch) = node.field(field) {
-                branches.push(self.lower_type(branch));
-            }
-        }
-        self.builder.close_scope();
-        self.builder.union(branches)
-    }
-
-    /// Declares a type of which nothing is known, so that it hides any other of that name.
-    pub(super) fn declare_unknown_type(&mut self, name: &str) {
-        let alias = DeclKind::Alias { generics: Box::default(), target: ExprId::UNKNOWN };
-        self.builder.declare(name, Spaces::TYPE, Binding::Hoisted, alias);
     }
 
     /// Declares the type parameters of `node`, or else those in its JSDoc, in the current scope.

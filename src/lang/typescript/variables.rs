@@ -134,6 +134,13 @@ impl TypeScript {
                     this.shapes.insert(decl, shape);
                     this.instance_of(shape)
                 }
+                // A constant that is written in capitals is often a key or a discriminant.
+                Some(value)
+                    if name.starts_with(char::is_uppercase)
+                        && let Some(constant) = this.lower_constant(value) =>
+                {
+                    constant
+                }
                 Some(value) => this.expression_expecting(value, expected),
                 None => ExprId::NULL,
             };

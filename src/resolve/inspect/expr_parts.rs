@@ -40,6 +40,8 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::ParentModule(only)
         | Expr::Instance(only)
         | Expr::TypeOf(only)
+        | Expr::KeyOf(only)
+        | Expr::Spread(only)
         | Expr::Literal { class: only, .. }
         | Expr::ViaMember { base: only, .. }
         | Expr::FieldOwner { call: only, .. }
@@ -51,10 +53,13 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::ParameterOf { function: only, .. }
         | Expr::ResultOf(only)
         | Expr::ReceiverOf(only) => vec![only],
+        Expr::Conditional(ref test) => vec![test.checked, test.then, test.otherwise],
+        Expr::Mapped(ref mapping) => vec![mapping.keys],
         Expr::Guarded { .. } => Vec::from_iter(tested_value(facts, expr)),
         Expr::FirstFound(first, second)
         | Expr::FieldOrKey { field: first, key: second }
         | Expr::FirstKnown(first, second)
+        | Expr::Indexed { object: first, key: second }
         | Expr::TupleElement { base: first, otherwise: second, .. }
         | Expr::Payload { subject: first, constructor: second, .. }
         | Expr::Narrowed { subject: first, class: second, .. }

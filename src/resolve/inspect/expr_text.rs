@@ -1,8 +1,8 @@
 //! A lowered expression, written to look like source code where it can.
 //!
-//! What has no syntax is put in words between angle brackets, as in `<an element of items>`. Facts
-//! do not keep the text of a constant, so it is shown as its class, such as `<str>`. An expression
-//! that was not lowered is shown as `?`. `docs/languages.md` has the legend for users.
+//! What has no syntax is put in words between angle brackets, as in `<an element of items>`. A
+//! constant is shown as its class, such as `<str>`, and an expression that was not lowered as `?`.
+//! `docs/languages.md` has the legend for users.
 
 use itertools::Itertools;
 
@@ -134,6 +134,7 @@ impl<'f> ExprWriter<'f> {
             Expr::Builtin { name, ref arguments } => self.builtin(names.text(name), arguments),
             Expr::Literal { class, .. } => self.text(class),
             Expr::Tuple(ref items) => format!("({})", self.joined(items, ", ")),
+            Expr::Union(ref options) if options.is_empty() => "never".to_owned(),
             Expr::Union(ref options) => self.union(options),
             Expr::Intersection(ref parts) => format!("({})", self.joined(parts, " & ")),
             // A lambda's receiver, or else that of the code around it, is written as one word.
@@ -143,6 +144,20 @@ impl<'f> ExprWriter<'f> {
             Expr::FirstKnown(item, field) if is_keyed_field(facts, field) => self.text(item),
             Expr::FirstKnown(first, second) => {
                 format!("({})", self.joined(&[first, second], " or else "))
+            }
+
+            Expr::KeyOf(object) => format!("keyof {}", self.text(object)),
+            Expr::Indexed { object, key } => format!("{}[{}]", self.base(object), self.text(key)),
+            Expr::Spread(list) => format!("...{}", self.text(list)),
+            Expr::Conditional(ref test) => {
+                let [checked, pattern, then, otherwise] =
+                    [test.checked, test.pattern, test.then, test.otherwise]
+                        .map(|part| self.text(part));
+                format!("({checked} extends {pattern} ? {then} : {otherwise})")
+            }
+            Expr::Mapped(ref mapping) => {
+                let key = names.text(facts.decl(mapping.key).name);
+                format!("{{ [{key} in {}]: … }}", self.text(mapping.keys))
             }
 
             Expr::ViaMember { base, name, .. } => self.implicit_member(base, names.text(name)),

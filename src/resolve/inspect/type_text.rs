@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::lang::Dialect;
-use crate::resolve::types::{Def, ExternalName, Ty, Types};
+use crate::resolve::types::{Bindings, Computed, Def, ExternalName, Ty, Types};
 
 /// Types share their parts, so a small one can unfold into billions. The rest is shown as `…`.
 const MAX_SHOWN_PARTS: u32 = 40;
@@ -71,11 +71,31 @@ impl TypeWriter {
                 format!("{} overloads of {}", overloads.len(), first.def.written_name())
             }
             Ty::Tuple(items) => format!("({})", self.joined(items, ", ")),
+            Ty::Computed(&computed) => self.computed(computed),
+            Ty::Union([]) => "never".to_owned(),
             Ty::Union(options) => self.joined(options, " | "),
             Ty::Intersection(parts) => self.joined(parts, " & "),
             Ty::Literal(&class, _) => format!("literal {}", self.text(class)),
             Ty::Super(class, _) => format!("the bases of {}", class_name(class)),
         }
+    }
+
+    fn computed(&mut self, computed: Computed) -> String {
+        match computed {
+            Computed::KeyOf(object) => format!("keyof {}", self.text(object)),
+            Computed::Indexed { object, key } => {
+                format!("{}[{}]", self.text(object), self.text(key))
+            }
+            Computed::Spread(list) => format!("...{}", self.text(list)),
+            Computed::Conditional(test) => self.closure("conditional type", test.bindings),
+            Computed::FilteredKeys(test) => self.closure("some keys", test.bindings),
+            Computed::Mapped(mapped) => format!("mapped type over {}", self.text(mapped.keys)),
+        }
+    }
+
+    fn closure(&mut self, kind: &str, bindings: Bindings) -> String {
+        let arguments: Types = bindings.iter().map(|&(_, ty)| ty).collect();
+        self.applied(kind, &arguments)
     }
 
     fn applied(&mut self, name: &str, arguments: &[Ty]) -> String {
