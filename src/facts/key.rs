@@ -27,6 +27,7 @@ enum Question {
     Includers = 9,
     PackageClause = 10,
     MemberNames = 11,
+    FilesUnder = 15,
 }
 
 impl Key {
@@ -104,6 +105,11 @@ impl Key {
     /// The files that have this name, in any folder.
     pub fn file_named(name: &str) -> Self {
         Self::about(Name::of(name), Question::FilesNamed)
+    }
+
+    /// The files under a folder, at any depth.
+    pub fn files_under(folder: &str) -> Self {
+        Self::about(Name::of(folder), Question::FilesUnder)
     }
 
     /// What the file at a path includes, directly or not.

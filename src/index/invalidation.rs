@@ -67,6 +67,7 @@ impl Invalidation {
         let Self { mut changed_keys, mut path_keys, folder_existed, dialects_with_new_layout } =
             self;
         for (folder, existed) in folder_existed {
+            changed_keys.push(Key::files_under(&folder));
             if existed != world.has_folder(&folder) {
                 path_keys.push(Key::path(&folder));
             }

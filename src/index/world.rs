@@ -298,6 +298,13 @@ impl World for IndexWorld {
         by_name.positions_of(name).map(|position| self.file_at(position).path.as_str()).collect()
     }
 
+    fn paths_under(&self, folder: &str) -> Vec<&str> {
+        let prefix = child(folder, "");
+        let first = self.files.partition_point(|file| file.path < prefix);
+        let paths = self.files[first..].iter().map(|file| file.path.as_str());
+        paths.take_while(|path| path.starts_with(&prefix)).collect()
+    }
+
     fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_> {
         let id_at = |position| self.file_at(position).id;
         let Some(stored) = &self.stored_facts else {

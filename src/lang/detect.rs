@@ -112,6 +112,8 @@ const TEXT_RULES: &[TextRule] = &[
     },
     TextRule { extension: "d", language: "make", matches: looks_like_dependency_file },
 ];
+/// The extensions of the manifests that are programs.
+const PROGRAM_EXTENSIONS: [&str; 7] = ["py", "js", "mjs", "cjs", "ts", "mts", "cts"];
 /// How much of a text `TEXT_RULES` look at.
 const MAX_SAMPLE_BYTES: usize = 16 * 1024;
 
@@ -121,7 +123,7 @@ pub fn classify(path: &str) -> FileClass {
     let extension = extension_of(name).to_ascii_lowercase();
     let format = data_format(&extension);
     // A manifest that is a program, as `setup.py` is, stays source.
-    if Manifest::reader(path).is_some() && extension != "py" {
+    if Manifest::reader(path).is_some() && !PROGRAM_EXTENSIONS.contains(&extension.as_str()) {
         return FileClass::Manifest(format.unwrap_or("manifest"));
     }
     if let Some(language) = language_of_file_name(name) {

@@ -10,18 +10,19 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::compile_commands::CompileCommands;
 use super::dialect::Dialect;
 use super::modules::{Manifest, ManifestReader, Manifests};
-use super::{c, csharp, go, python, rust, typescript};
+use super::{c, csharp, go, outline, python, rust, typescript};
 use crate::text::paths::file_name;
 
 /// Gives the reader for a file name, if that is the name of one of a language's manifests.
 type ReaderFinder = fn(&str) -> Option<ManifestReader>;
 
-const READER_FINDERS: [ReaderFinder; 5] = [
+const READER_FINDERS: [ReaderFinder; 6] = [
     python::manifest_reader,
     rust::manifest_reader,
     go::manifest_reader,
     csharp::manifest_reader,
     typescript::manifest_reader,
+    outline::dart::manifest_reader,
 ];
 
 /// Defines what needs to know every kind of manifest: storing one, and finding its dialect.
@@ -75,6 +76,8 @@ manifest_kinds! {
     GoModule(go::Module) of go::GO,
     GoWorkspace(go::Workspace) of go::GO,
     MsBuild(csharp::BuildFile) of csharp::CSHARP,
+    Bundler(typescript::BundlerConfig) of typescript::TYPESCRIPT,
+    Pubspec(outline::dart::Pubspec) of outline::dart::DART,
 }
 
 impl Manifest {
@@ -131,6 +134,8 @@ mod tests {
             ("go.mod", "module shop\n", "go"),
             ("go.work", "", "go"),
             ("Shop.csproj", "<Project></Project>", "csharp"),
+            ("vite.config.ts", "", typescript::TYPESCRIPT.dialect.name),
+            ("pubspec.yaml", "name: shop\n", "dart"),
         ];
         for (position, (path, text, dialect)) in samples.into_iter().enumerate() {
             let read = Manifest::reader(path).unwrap();

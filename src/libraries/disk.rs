@@ -251,6 +251,10 @@ impl Files for DiskFiles<'_> {
     fn named(&mut self, _name: &str) -> Vec<&str> {
         Vec::new()
     }
+
+    fn under(&mut self, _folder: &str) -> Vec<&str> {
+        Vec::new()
+    }
 }
 
 /// No lock here guards a state that a panic could leave half changed.

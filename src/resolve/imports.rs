@@ -7,6 +7,7 @@ use super::resolver::Resolver;
 use super::types::{Meaning, Ty};
 use super::unit::{FileId, Unit};
 use crate::facts::{Erasure, Expr, ExprId, Import, NeededAs, Spaces};
+use crate::lang::ModuleLocation;
 
 type ImportedFiles = SmallVec<[FileId; 2]>;
 
@@ -29,7 +30,8 @@ impl<'a> Resolver<'a> {
                 eager,
                 is_dynamic: import.is_dynamic,
             };
-            if files.is_empty() {
+            // A pattern that matches no file does not import anything from elsewhere.
+            if files.is_empty() && self.bundled_files(import.expr).is_none() {
                 add_or_merge(&mut edges, edge_to(None));
             }
             for file in files {
@@ -64,6 +66,9 @@ impl<'a> Resolver<'a> {
 
     /// The file of the last module on a path. For a package, those of its files that are used.
     pub(super) fn imported_files(&mut self, mut path: ExprId) -> ImportedFiles {
+        if let Some(files) = self.bundled_files(path) {
+            return files;
+        }
         loop {
             for meaning in self.meanings(self.current, path, Spaces::all()) {
                 let files = match meaning {
@@ -81,6 +86,19 @@ impl<'a> Resolver<'a> {
                 _ => return ImportedFiles::new(),
             }
         }
+    }
+
+    /// The files of an import that is not just one file's module. `None` for other imports.
+    fn bundled_files(&mut self, module: ExprId) -> Option<ImportedFiles> {
+        let facts = &self.current.facts;
+        let Expr::Module(text) = *facts.expr(module) else { return None };
+        let location = self.import_location(self.current, facts.names.text(text));
+        let (ModuleLocation::Variants(paths) | ModuleLocation::Assets(paths)) = &location.located
+        else {
+            return None;
+        };
+        self.reads.extend(&location.reads);
+        Some(paths.iter().filter_map(|path| self.world.id_of(path)).collect())
     }
 
     /// The files that an import of `meaning` leads to. `None` if it does not decide that.

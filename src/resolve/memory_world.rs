@@ -119,6 +119,11 @@ impl World for MemoryWorld {
         self.paths().filter(|path| file_name(path) == name).collect()
     }
 
+    fn paths_under(&self, folder: &str) -> Vec<&str> {
+        let prefix = child(folder, "");
+        self.paths().filter(|path| path.starts_with(&prefix)).collect()
+    }
+
     fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_> {
         let units = self.files.iter().map(|file| &file.unit);
         let providing = units.filter(move |unit| unit.facts.provided_under(key).next().is_some());

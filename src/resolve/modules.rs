@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use super::library::is_library_path;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Def, Meaning, Meanings, Ty};
+use super::types::{Def, Meaning, Meanings, Ty, Types};
 use super::unit::{FileId, ImportLocation, Unit};
 use super::world::World;
 use crate::facts::{Flags, Key, Name, NameId, ScopeId, Spaces};
@@ -35,6 +35,11 @@ impl Files for RecordingFiles<'_> {
         self.reads.push(Key::file_named(name));
         self.world.paths_named(name)
     }
+
+    fn under(&mut self, folder: &str) -> Vec<&str> {
+        self.reads.push(Key::files_under(folder));
+        self.world.paths_under(folder)
+    }
 }
 
 /// What a library's file sees when its language searches for a module: nothing of the repository.
@@ -50,6 +55,10 @@ impl Files for LibraryFiles<'_> {
     }
 
     fn named(&mut self, _name: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn under(&mut self, _folder: &str) -> Vec<&str> {
         Vec::new()
     }
 }
@@ -131,6 +140,12 @@ impl<'a> Resolver<'a> {
                 None if is_library_path(path) => Ty::ExternalName(self.external_module(text)),
                 None => Ty::Unknown,
             },
+            ModuleLocation::Variants(paths) => {
+                let modules = paths.iter().filter_map(|path| self.module_in_file(path));
+                let modules: Types = modules.collect();
+                self.union(&modules)
+            }
+            ModuleLocation::Assets(_) => Ty::ANY_EXTERNAL,
             ModuleLocation::Folder(path) => Ty::Folder(self.arena.alloc_str(path)),
             ModuleLocation::Package(name) => Ty::Package(from, self.arena.alloc_str(name)),
             ModuleLocation::Stub(None) => Ty::Module(self.stub, ScopeId::ROOT),

@@ -16,6 +16,8 @@ pub trait World: Sync {
     fn unit_by_id(&self, id: FileId) -> Option<&Unit>;
     /// The paths of the files with this name, sorted.
     fn paths_named(&self, name: &str) -> Vec<&str>;
+    /// The paths of the files under a folder, at any depth, sorted.
+    fn paths_under(&self, folder: &str) -> Vec<&str>;
     /// The files that provide something under `key`, ordered by path.
     fn providers(&self, key: Key) -> Box<dyn Iterator<Item = FileId> + '_>;
     /// The cache for a file's direct includes. It is kept here because it outlives the file's unit.

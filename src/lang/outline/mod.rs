@@ -19,4 +19,4 @@ mod selector;
 mod signature;
 pub(super) mod table;
 
-pub use languages::LANGUAGES;
+pub use languages::{LANGUAGES, dart};

@@ -3,7 +3,7 @@
 //! Each method takes `templates` such as `"lib/{}.ex"`, in which `{}` stands for the imported
 //! path, and returns the first file that exists.
 
-use crate::lang::modules::Files;
+use crate::lang::modules::{Files, Layout, ManifestContent};
 use crate::text::paths::{folder_of, folders_above, join};
 
 /// A computed folder with one of these words in it is taken to be the script's own, or one above.
@@ -12,6 +12,7 @@ const SCRIPT_FOLDER_WORDS: [&str; 4] = ["dir", "root", "source", "here"];
 pub struct ModuleSearch<'s> {
     /// The path of the file that has the import.
     pub(super) importer: &'s str,
+    pub(super) layout: &'s Layout,
     pub(super) files: &'s mut dyn Files,
 }
 
@@ -46,6 +47,17 @@ impl ModuleSearch<'_> {
             return None;
         }
         self.upwards(&path[separator + 1..], templates)
+    }
+
+    /// Looks in the folder of the nearest package called `package`, whose manifest is a `T`.
+    pub fn in_package<T: ManifestContent>(
+        &mut self,
+        package: &str,
+        path: &str,
+        templates: &[&str],
+    ) -> Option<String> {
+        let (folder, _) = self.layout.named::<T>(package, self.importer).next()?;
+        self.in_folder(folder, path, templates)
     }
 
     fn in_folder(&mut self, folder: &str, path: &str, templates: &[&str]) -> Option<String> {

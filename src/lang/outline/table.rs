@@ -11,7 +11,7 @@ use super::rule::Rule;
 use super::rule_set::RuleSet;
 use super::selector::grammar_names;
 use crate::lang::lowered::LoweredFile;
-use crate::lang::modules::{Files, ModuleLocation};
+use crate::lang::modules::{Files, Layout, ModuleLocation};
 use crate::lang::syntax::Grammar;
 
 /// Returns the path of the file that an imported module is in.
@@ -76,9 +76,10 @@ impl Table {
         &self,
         module: &str,
         importer: &str,
+        layout: &Layout,
         files: &mut dyn Files,
     ) -> ModuleLocation {
-        let mut search = ModuleSearch { importer, files };
+        let mut search = ModuleSearch { importer, layout, files };
         (self.find_module)(module, &mut search)
             .map_or(ModuleLocation::External, ModuleLocation::File)
     }

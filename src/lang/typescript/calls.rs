@@ -24,6 +24,7 @@ impl TypeScript {
         if function.is("import") {
             return self.lower_dynamic_import(node);
         }
+        self.note_bundled_files(node, function);
         let Callee { expr, name } = self.lower_callee(without_operators(function));
         let callee = self.with_type_arguments(expr, node);
 

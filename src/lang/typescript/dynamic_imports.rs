@@ -2,7 +2,7 @@
 
 use super::member_names::DEFAULT_EXPORT;
 use super::nodes::{
-    first_argument, is_function_expression, is_plain_string, unquoted, without_parentheses,
+    first_argument, is_function_expression, is_plain_string, returned_expression, unquoted,
 };
 use super::state::TypeScript;
 use crate::facts::{Argument, Expr, ExprId, SiteKind, Spaces};
@@ -21,6 +21,7 @@ impl TypeScript {
             self.builder.add_dynamic_import(source.line(), unquoted(source), module);
             module
         } else {
+            self.note_computed_import(call);
             self.optional_expression(first_argument(call));
             ExprId::UNKNOWN
         };
@@ -76,18 +77,4 @@ fn dynamic_import_source(node: Node) -> Option<Node> {
         return None;
     }
     first_argument(node).filter(|&source| is_plain_string(source))
-}
-
-/// The expression that a function returns at its end, without any `await`.
-fn returned_expression(function: Node) -> Option<Node> {
-    let mut returned = function.field("body")?;
-    if returned.is("statement_block") {
-        let last_statement = returned.children().last()?;
-        if !last_statement.is("return_statement") {
-            return None;
-        }
-        returned = last_statement.first_child()?;
-    }
-    let returned = without_parentheses(returned);
-    if returned.is("await_expression") { returned.first_child() } else { Some(returned) }
 }

@@ -2,7 +2,7 @@
 
 use super::import_uses::ImportedName;
 use super::member_names::DEFAULT_EXPORT;
-use super::modules::{REQUIRE_SUFFIX, is_relative};
+use super::modules::{REQUIRE_SUFFIX, is_relative, is_wrapped_by_bundler};
 use super::nodes::unquoted;
 use super::state::TypeScript;
 use crate::facts::{Expr, ExprId, ScopeId, ScopeKind, SiteKind, Spaces};
@@ -34,6 +34,10 @@ impl TypeScript {
 
     fn record_import(&mut self, source: Node, specifier: &str, purpose: ImportPurpose) -> ExprId {
         let module = self.module_expr(specifier);
+        if is_wrapped_by_bundler(specifier) {
+            self.builder.add_dynamic_import(source.line(), unquoted(source), module);
+            return module;
+        }
         let is_outside_functions =
             self.builder.enclosing_scope(|kind| kind == ScopeKind::Function) == ScopeId::ROOT;
         let is_eager =

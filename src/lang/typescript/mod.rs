@@ -4,6 +4,7 @@
 //! syntax. `modules/` finds the file that an import leads to.
 
 mod assignments;
+mod bundler_imports;
 mod calls;
 mod classes;
 mod commonjs;
@@ -43,7 +44,7 @@ use super::syntax::Node;
 use crate::facts::{Builder, ScopeKind};
 use grammars::{JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR};
 use import_uses::ImportUses;
-pub use modules::{Package, TsConfig, Workspace, manifest_reader, named_configs};
+pub use modules::{BundlerConfig, Package, TsConfig, Workspace, manifest_reader, named_configs};
 use state::{TypeScript, TypeSource};
 
 pub static TYPESCRIPT: Language = Language {

@@ -85,3 +85,17 @@ pub fn callee_name<'t>(call: Node<'t>) -> &'t str {
 pub fn first_argument(call: Node) -> Option<Node> {
     call.field_children("arguments").next()
 }
+
+/// The expression that a function returns at its end, without any `await`.
+pub fn returned_expression(function: Node) -> Option<Node> {
+    let mut returned = function.field("body")?;
+    if returned.is("statement_block") {
+        let last_statement = returned.children().last()?;
+        if !last_statement.is("return_statement") {
+            return None;
+        }
+        returned = last_statement.first_child()?;
+    }
+    let returned = without_parentheses(returned);
+    if returned.is("await_expression") { returned.first_child() } else { Some(returned) }
+}

@@ -1,7 +1,9 @@
 //! Dart.
 
+use serde::{Deserialize, Serialize};
+
 use super::prelude::*;
-use crate::text::paths::folder_of;
+use crate::lang::modules::{Manifest, ManifestContent, ManifestReader};
 
 pub static DART: Language = outline_language! {
     name: "dart",
@@ -53,15 +55,35 @@ const RULES: &[Rule] = &[
     call("new_expression,const_object_expression", "type: 0:type_identifier"),
 ];
 
-/// `package:shop/cart.dart` is in the `lib` of a folder called `shop`, or else in the `lib` that
-/// has `shop.dart`.
+/// `package:shop/cart.dart` is in the `lib` of the package whose pubspec has the name `shop`.
 fn find_library(uri: &str, search: &mut ModuleSearch) -> Option<String> {
     let Some(package_path) = uri.strip_prefix("package:") else {
         return search.beside(uri, &["{}"]);
     };
     let (package, path) = package_path.split_once('/')?;
-    search.upwards(&format!("{package}/lib/{path}"), &["{}"]).or_else(|| {
-        let main_library = search.upwards(package, &["lib/{}.dart"])?;
-        Some(format!("{}/{path}", folder_of(&main_library)))
-    })
+    search.in_package::<Pubspec>(package, path, &["lib/{}"])
+}
+
+/// A `pubspec.yaml`.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pubspec {
+    name: Option<String>,
+}
+
+impl ManifestContent for Pubspec {
+    fn package_name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
+
+pub fn manifest_reader(name: &str) -> Option<ManifestReader> {
+    if name == "pubspec.yaml" { Some(read_pubspec) } else { None }
+}
+
+/// Only one line is read, so the name is found even where the rest is a template or has an error.
+fn read_pubspec(_folder: &str, text: &str) -> Result<Manifest, String> {
+    let value = text.lines().find_map(|line| line.strip_prefix("name:"));
+    let word = value.and_then(|value| value.split_whitespace().next());
+    let name = word.map(|word| word.trim_matches(['"', '\'']).to_owned());
+    Ok(Manifest::new(Pubspec { name }))
 }

@@ -9,7 +9,7 @@ mod clojure;
 mod cmake;
 mod common_lisp;
 mod css;
-mod dart;
+pub mod dart;
 mod dockerfile;
 mod elixir;
 mod elm;

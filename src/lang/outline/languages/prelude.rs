@@ -21,7 +21,9 @@ macro_rules! outline_language {
         table: $table:ident,
     ) => {{
         static DIALECT: Dialect = Dialect {
-            locate: |module, importer, _, files| $table.locate(module, importer, files),
+            locate: |module, importer, layout, files| {
+                $table.locate(module, importer, layout, files)
+            },
             ..Dialect::plain($name)
         };
         Language {

@@ -1,12 +1,17 @@
-//! Finds where an import leads: to a relative file, through a `tsconfig` alias, or into one of the
+//! Finds where an import leads: to a relative file, through an alias, or into one of the
 //! repository's packages.
 //!
-//! `package.rs`, `tsconfig.rs` and `workspace.rs` each read one manifest. `linking.rs` and
-//! `projects.rs` combine all the manifests, and `locate.rs` uses them to search for a module.
+//! `package.rs`, `tsconfig.rs`, `workspace.rs` and `bundler_config.rs` each read one manifest.
+//! `linking.rs`, `projects.rs` and `bundler_aliases.rs` combine all the manifests, and `locate.rs`
+//! uses them to search for a module.
 
+mod bundler_aliases;
+mod bundler_config;
+mod config_values;
 mod dependencies;
 mod export_targets;
 mod extends;
+mod file_patterns;
 mod globs;
 mod lenient_json;
 mod linking;
@@ -22,10 +27,12 @@ mod tsconfig;
 mod workspace;
 
 use crate::lang::modules::ManifestReader;
+pub use bundler_config::BundlerConfig;
 pub use extends::named_configs;
+pub use file_patterns::FilePattern;
 pub use locate::{erasure, locate};
 pub use package::Package;
-pub use specifiers::{REQUIRE_SUFFIX, is_relative};
+pub use specifiers::{REQUIRE_SUFFIX, is_relative, is_wrapped_by_bundler};
 pub use tsconfig::TsConfig;
 pub use workspace::Workspace;
 
@@ -37,7 +44,7 @@ pub fn manifest_reader(name: &str) -> Option<ManifestReader> {
         "lerna.json" => Some(Workspace::read_lerna),
         "rush.json" => Some(Workspace::read_rush),
         _ if is_config_name(name) => Some(TsConfig::read),
-        _ => None,
+        _ => BundlerConfig::reader(name),
     }
 }
 

@@ -111,6 +111,11 @@ impl Package {
         }))
     }
 
+    pub(super) fn uses_react_native(&self) -> bool {
+        let frameworks = ["react-native", "react-native-web", "expo"];
+        frameworks.iter().any(|&name| self.dependencies.contains_key(name))
+    }
+
     pub(super) fn has_exports(&self) -> bool {
         !self.exports.is_empty()
     }

@@ -11,6 +11,12 @@ pub fn is_relative(specifier: &str) -> bool {
     matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../")
 }
 
+/// Whether a query, as in `./resize.js?worker`, asks for something other than the file's exports.
+pub fn is_wrapped_by_bundler(specifier: &str) -> bool {
+    let mut flags = specifier.split(['?', '&']).skip(1);
+    flags.any(|flag| matches!(flag, "raw" | "url" | "inline" | "worker" | "sharedworker"))
+}
+
 /// `@scope/name/sub` names the package `@scope/name` and the subpath `./sub`.
 pub struct PackageSpecifier<'s> {
     pub name: &'s str,
