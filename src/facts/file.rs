@@ -7,7 +7,7 @@ use super::expr::Expr;
 use super::ids::{DeclId, ExprId, ScopeId};
 use super::key::Key;
 use super::names::{Name, Names};
-use super::scope::{Scope, ScopeKind};
+use super::scope::{Scope, ScopeKind, WHOLE_NAMESPACE};
 use super::sites::{Import, Site};
 use super::slots::{self, Slot};
 
@@ -74,6 +74,11 @@ impl Facts {
 
     pub fn scope_ids(&self) -> impl Iterator<Item = ScopeId> {
         (0..self.scopes.len()).map(ScopeId::at)
+    }
+
+    /// Whether other files can add to the namespace or the module that `scope` is a part of.
+    pub fn is_shared_namespace(&self, scope: ScopeId) -> bool {
+        self.members_named(scope, Name::of(WHOLE_NAMESPACE)).next().is_some()
     }
 
     pub fn scopes_with_globs(&self) -> impl Iterator<Item = ScopeId> {

@@ -27,7 +27,10 @@ enum Question {
     Includers = 9,
     PackageClause = 10,
     MemberNames = 11,
-    FilesUnder = 15,
+    FilesUnder = 12,
+    DeclaredModule = 13,
+    Additions = 14,
+    SourcesOfGlobals = 15,
 }
 
 impl Key {
@@ -85,6 +88,21 @@ impl Key {
     /// The declarations of this name that need no import.
     pub fn global(name: Name) -> Self {
         Self::about(name, Question::Global)
+    }
+
+    /// The blocks that declare the module which is imported by this text.
+    pub fn declared_module(text: Name) -> Self {
+        Self::about(text, Question::DeclaredModule)
+    }
+
+    /// The declarations of this name in namespaces and modules that several files add to.
+    pub fn additions(name: Name) -> Self {
+        Self::about(name, Question::Additions)
+    }
+
+    /// The imports of packages that are loaded only for what they add to every file.
+    pub fn sources_of_globals() -> Self {
+        Self::about(Name::of(""), Question::SourcesOfGlobals)
     }
 
     /// The declarations that make the file at a path a child module.

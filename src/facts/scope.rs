@@ -7,6 +7,8 @@ use super::ids::{DeclId, ExprId, NameId, ScopeId, SymbolId};
 
 /// The name of a `DeclKind::Link` that acts as a glob import for every file of its package.
 pub const SHARED_GLOB: &str = "*";
+/// The name of a `DeclKind::Link` to the namespace or module that its scope is a part of.
+pub const WHOLE_NAMESPACE: &str = "namespace=";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scope {

@@ -22,6 +22,8 @@ pub struct Dialect {
     pub(super) stub: Option<(FileReader, &'static str)>,
     /// The other names that need no import, separated by white space.
     pub globals: &'static str,
+    /// Those of the `globals` that are a library's, such as a test runner's, if one is installed.
+    pub library_globals: &'static [&'static str],
     /// Whether a name that nothing in sight declares is assumed to be external.
     /// The second argument says whether the name must be a type.
     pub is_predeclared: fn(&str, bool) -> bool,
@@ -120,6 +122,9 @@ pub struct Dialect {
     pub copying_functions: &'static [&'static str],
     /// The generated method that copies its receiver, with new values for named fields.
     pub copying_method: Option<&'static str>,
+    /// The libraries' functions, each after its package, whose result does just what their first
+    /// argument does. Their declarations give it another type, which would hide that.
+    pub(super) transparent_wrappers: &'static [(&'static str, &'static str)],
     /// The class that a call of an external function makes, given the function's owner and name.
     pub constructed_by: for<'n> fn(&'n str, &'n str) -> Option<&'n str>,
 
@@ -133,6 +138,8 @@ pub struct Dialect {
     pub packages_name_themselves: bool,
     /// Whether a name that needs no import is visible only within its own tree of modules.
     pub globals_stay_in_package: bool,
+    /// Whether interfaces, namespaces and modules of one name merge, whichever files declare them.
+    pub merges_declarations: bool,
     /// Whether a later definition of a function or class replaces an earlier one.
     pub last_definition_wins: bool,
     /// Whether a file can use only the standard names and what it declares or imports.
@@ -217,6 +224,7 @@ impl Dialect {
 
             stub: None,
             globals: "",
+            library_globals: &[],
             is_predeclared: |_, _| false,
             externals: ExternalNaming::PLAIN,
             root_class: None,
@@ -264,12 +272,14 @@ impl Dialect {
             has_jsx: false,
             copying_functions: &[],
             copying_method: None,
+            transparent_wrappers: &[],
             constructed_by: |_, _| None,
 
             has_packages: false,
             packages_need_no_import: false,
             packages_name_themselves: false,
             globals_stay_in_package: false,
+            merges_declarations: false,
             last_definition_wins: false,
             has_closed_scopes: false,
 
@@ -293,6 +303,10 @@ impl Dialect {
         let Ok(stub) = read("", source) else { return Facts::empty() };
         let (facts, _) = stub.builder.finish();
         facts
+    }
+
+    pub fn is_transparent_wrapper(&self, package: &str, function: &str) -> bool {
+        self.transparent_wrappers.iter().any(|&wrapper| wrapper == (package, function))
     }
 
     /// Whether both are the same dialect.

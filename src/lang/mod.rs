@@ -81,3 +81,4 @@ pub use python::{
 };
 pub use regions::Region;
 pub use test_files::is_test;
+pub use typescript::modules as npm;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cache::{Cache, Declarations};
 use super::disk::Disk;
 use super::ecosystem::{Ecosystem, InstalledPackage, LibraryFile, Search};
+use super::npm::Npm;
 use super::observations::{Observations, digest};
 use super::paths::{ecosystem_of, to_system};
 use super::python::Python;
@@ -21,7 +22,7 @@ use crate::resolve::{FileId, Library, Unit};
 use crate::text::paths::file_name;
 
 /// Each dialect has at most one ecosystem.
-static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Python];
+static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Npm, &Python];
 
 /// A group with more files than this provides nothing.
 const MAX_FILES_OF_GROUP: usize = 2000;

@@ -12,6 +12,7 @@ mod paths;
 
 // Where each package manager puts things.
 mod ecosystem;
+mod npm;
 mod python;
 
 // From a library's file to a unit.

@@ -378,11 +378,11 @@ impl<'a> Resolver<'a> {
 }
 
 /// Whether a variable is only another name for a function, as after `short = module.long`.
-/// After `wrapped = wrap(f)`, it is a function of its own.
+/// After `wrapped = wrap(f)` or a cast, it is a function of its own.
 fn is_alias(variable: Def) -> bool {
     match variable.decl().kind {
         DeclKind::Variable { declared: None, value } => {
-            !matches!(variable.unit.facts.expr(value), Expr::Call { .. })
+            !matches!(variable.unit.facts.expr(value), Expr::Call { .. } | Expr::Instance(_))
         }
         _ => false,
     }

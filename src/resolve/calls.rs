@@ -150,6 +150,12 @@ impl<'a> Resolver<'a> {
         let Some(member) = chosen.or(overloads.first().copied()) else {
             return new_instance.unwrap_or(Ty::Unknown);
         };
+        if let Some(library) = &member.def.unit.library
+            && let Some(wrapped) = arguments.list.first()
+            && self.dialect.is_transparent_wrapper(&library.package.name, member.def.name_text())
+        {
+            return self.type_of(arguments.unit, wrapped.value);
+        }
         let signature = Signature { member, new_instance };
         match new_instance {
             // The constructor's arguments decide the type arguments of a generic class.

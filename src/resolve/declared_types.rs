@@ -8,6 +8,10 @@ use crate::facts::{DeclKind, ExprId, Flags, Spaces};
 impl<'a> Resolver<'a> {
     /// The union of the types of all that a name can mean.
     pub(super) fn type_of_meanings(&mut self, meanings: &[Meaning<'a>]) -> Ty<'a> {
+        if let [only] = meanings {
+            return self.type_of_meaning(*only);
+        }
+        let meanings = self.without_merged_parts(meanings);
         let types: Types = meanings.iter().map(|&meaning| self.type_of_meaning(meaning)).collect();
         self.union(&types)
     }

@@ -120,8 +120,8 @@ impl<'a> Resolver<'a> {
                 self.alloc(ImportPath::Module(package))
             }
             // The import keeps its own spelling, wherever the module is declared.
-            Ty::Module(found, _)
-                if found.is_external()
+            Ty::Module(found, scope)
+                if (found.is_external() || found.facts.is_shared_namespace(scope))
                     && let Expr::Module(text) = *unit.facts.expr(module) =>
             {
                 self.alloc(ImportPath::Module(unit.facts.names.text(text)))

@@ -104,6 +104,10 @@ impl<'a> Resolver<'a> {
     /// The files that an import of `meaning` leads to. `None` if it does not decide that.
     fn files_of(&mut self, meaning: Meaning<'a>) -> Option<ImportedFiles> {
         let unit = match meaning {
+            // A block such as `declare module "shop"` only describes a package that is elsewhere.
+            Meaning::Value(Ty::Module(unit, scope)) if unit.facts.is_shared_namespace(scope) => {
+                return Some(ImportedFiles::new());
+            }
             Meaning::Value(Ty::Module(unit, _)) => unit,
             Meaning::Value(Ty::Package(_, package)) => return self.used_files_of_package(package),
             _ if self.dialect.has_packages => meaning.members().first()?.def.unit,

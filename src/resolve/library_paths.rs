@@ -4,7 +4,7 @@ use super::import_path::ImportPath;
 use super::resolver::Resolver;
 use super::types::Def;
 use super::unit::Unit;
-use crate::facts::{DeclId, DeclKind, Expr, Facts, ScopeId};
+use crate::facts::{DeclId, DeclKind, Expr, Facts, Key, Name, ScopeId, WHOLE_NAMESPACE};
 
 /// A declaration that is nested more deeply is named by its innermost owners.
 const MAX_OWNERS: usize = 16;
@@ -30,7 +30,13 @@ impl<'a> Resolver<'a> {
             && let Some(id) = owners[scope.index()]
         {
             let owner = Def { unit, id };
-            names.push(owner.name_text());
+            if let Some(module) = self.path_of_declared_module(unit, scope) {
+                path = module;
+                break;
+            }
+            if !self.stands_for_module(owner) {
+                names.push(owner.name_text());
+            }
             scope = owner.decl().scope;
         }
         for name in names.into_iter().rev().filter(|name| is_spelled(name)) {
@@ -43,7 +49,50 @@ impl<'a> Resolver<'a> {
     pub(super) fn path_of_library_def(&self, def: Def<'a>) -> Option<&'a ImportPath<'a>> {
         let owner = self.path_of_library_scope(def.unit, def.decl().scope)?;
         let name = def.name_text();
-        Some(if is_spelled(name) { self.path_inside(owner, name) } else { owner })
+        let has_own_name = is_spelled(name) && !self.stands_for_module(def);
+        Some(if has_own_name { self.path_inside(owner, name) } else { owner })
+    }
+
+    /// The path of the module that `scope` declares or adds to, as `declare module "fs"` does.
+    fn path_of_declared_module(
+        &self,
+        unit: &'a Unit,
+        scope: ScopeId,
+    ) -> Option<&'a ImportPath<'a>> {
+        let facts = &unit.facts;
+        let whole = facts.members_named(scope, Name::of(WHOLE_NAMESPACE)).next()?;
+        let DeclKind::Link(target) = facts.decl(whole).kind else { return None };
+        let Expr::Module(text) = *facts.expr(target) else { return None };
+        let package = unit.library.as_ref()?.package.name.as_str();
+        let name_module = self.dialect.externals.name_module;
+        let module = match name_module(facts.names.text(text), &unit.path, self.world.layout()) {
+            Some(named) => self.arena.alloc_str(&named.path),
+            // A relative path leads to another file of the same package.
+            None => package,
+        };
+        Some(self.alloc(ImportPath::Installed { package, module }))
+    }
+
+    /// Whether importers know `def` as the module itself. That is so after `export = React`, and
+    /// for a global such as `jest` that has the name of its package.
+    fn stands_for_module(&self, def: Def<'a>) -> bool {
+        let Some(module_value) = self.dialect.module_value else { return false };
+        let facts = &def.unit.facts;
+        let scope = def.decl().scope;
+        let is_named_as_package =
+            def.unit.library.as_ref().is_some_and(|library| library.import_path == def.name_text());
+        if is_named_as_package && facts.provided_under(Key::global(def.name())).next().is_some() {
+            return scope == ScopeId::ROOT;
+        }
+        let exports = if scope == ScopeId::ROOT { facts.exports } else { scope };
+        facts.members_named(exports, Name::of(module_value)).any(|export| {
+            let DeclKind::Link(target) = facts.decl(export).kind else { return false };
+            match facts.expr(target) {
+                Expr::Local { decl, .. } => *decl == def.id,
+                Expr::Locals { decls, .. } => decls.contains(&def.id),
+                _ => false,
+            }
+        })
     }
 }
 

@@ -159,7 +159,7 @@ impl<'a> Resolver<'a> {
         lookup: MemberLookup<'a>,
     ) -> SearchResult<'a> {
         self.step(Err(Miss::Unsure), |this| match ty {
-            Ty::Instance(class, bindings) => this.search_hierarchy(class, bindings, lookup, None),
+            Ty::Instance(class, bindings) => this.search_with_merged_parts(class, bindings, lookup),
             Ty::Super(class, after) => this.search_hierarchy(class, &[], lookup, Some(after)),
             Ty::Computed(&Computed::Mapped(mapped)) => this.search_mapped(mapped, lookup),
             Ty::Parameter(_) | Ty::Projection(..) | Ty::Computed(_) => {

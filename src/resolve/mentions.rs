@@ -317,8 +317,10 @@ impl<'a> Resolver<'a> {
                     place: LookupScope::Closed,
                 })
             }
-            Ty::Module(module, _) if !module.is_external() => {
-                ControlFlow::Continue(LookupScope::closed_if(self.is_closed_module(module)))
+            Ty::Module(module, scope) if !module.is_external() => {
+                let is_shared = module.facts.is_shared_namespace(scope);
+                let is_closed = !is_shared && self.is_closed_module(module);
+                ControlFlow::Continue(LookupScope::closed_if(is_closed))
             }
             Ty::Folder(_) | Ty::Package(..) => ControlFlow::Continue(LookupScope::Open),
             ty if ty.options().iter().any(|&option| self.has_repository_members(option)) => {

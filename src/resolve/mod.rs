@@ -11,6 +11,7 @@
 //! it, and updating an index gives exactly what rebuilding it would.
 
 // The data that the resolver works on.
+mod ambient;
 mod arguments;
 mod edge;
 mod import_path;
@@ -25,6 +26,7 @@ mod world;
 // What a name means.
 mod build_conditions;
 mod includes;
+mod merging;
 mod module_tree;
 mod modules;
 mod names;
@@ -89,6 +91,7 @@ mod memory_world;
 #[cfg(test)]
 mod specification;
 
+pub use ambient::{AmbientPlace, AmbientQuery};
 pub use edge::{CallForm, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
 pub use edges::{Resolved, resolve};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};

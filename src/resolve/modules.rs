@@ -122,6 +122,10 @@ impl<'a> Resolver<'a> {
                 let installed = world.locate_library(dialect, text, &unit.path, files);
                 installed.unwrap_or(ModuleLocation::External)
             }
+            // The stub stands in for a package only as long as that is not installed.
+            stub @ ModuleLocation::Stub(Some(_)) if dialect.merges_declarations => {
+                world.locate_library(dialect, text, &unit.path, files).unwrap_or(stub)
+            }
             // An installed module wins over a plain folder that merely has its name.
             folder @ ModuleLocation::Folder(_) if !text.starts_with('.') => {
                 match world.locate_library(dialect, text, &unit.path, files) {
@@ -154,7 +158,10 @@ impl<'a> Resolver<'a> {
                 let meanings = self.module_member(self.stub, ScopeId::ROOT, query);
                 self.type_of_meanings(&meanings)
             }
-            ModuleLocation::External => Ty::ExternalName(self.external_module(text)),
+            ModuleLocation::External => match self.declared_module(from, text) {
+                Some(module) => module,
+                None => Ty::ExternalName(self.external_module(text)),
+            },
             ModuleLocation::Missing => Ty::Unknown,
         }
     }
@@ -220,14 +227,18 @@ impl<'a> Resolver<'a> {
         }
         // `module.exports = value` makes the value the default export, and its members exports.
         let module_value = self.module_value(unit, scope);
-        let value_type = self.type_of_meanings(&module_value);
         if self.is_default_export(query) {
-            if module_value.is_empty() { whole_module.alone() } else { module_value }
-        } else if module_value.is_empty() {
-            Meanings::new()
-        } else {
-            self.member(value_type, query)
+            return if module_value.is_empty() { whole_module.alone() } else { module_value };
         }
+        if let Some(members) = self.member_of_namespace_among(&module_value, query) {
+            return members;
+        }
+        let added = self.added_members(unit, scope, query);
+        if module_value.is_empty() || !added.is_empty() {
+            return added;
+        }
+        let value_type = self.type_of_meanings(&module_value);
+        self.member(value_type, query)
     }
 
     fn is_default_export(&self, query: NameQuery) -> bool {

@@ -27,8 +27,11 @@ impl<'a> Resolver<'a> {
                 this.local_name(unit, decls, spaces & wanted, local_access(flowing))
             }
             Expr::Member { base, name, spaces } => {
-                let base = this.type_of(unit, base);
                 let query = NameQuery::written_in(unit, name, spaces & wanted);
+                if let Some(meanings) = this.member_of_merged_namespace(unit, base, query) {
+                    return meanings;
+                }
+                let base = this.type_of(unit, base);
                 let mut meanings = this.member(base, query);
                 if matches!(base, Ty::Module(..) | Ty::Folder(_)) {
                     for meaning in &mut meanings {
@@ -114,6 +117,10 @@ impl<'a> Resolver<'a> {
             if !imported.is_empty() {
                 return imported;
             }
+            let merged = self.name_in_whole_namespace(unit, scope, query);
+            if !merged.is_empty() {
+                return merged;
+            }
         }
         let standard = self.declared_in_stub(query);
         if !standard.is_empty() {
@@ -140,6 +147,10 @@ impl<'a> Resolver<'a> {
             .filter(|def| def.name() == query.name && def.decl().spaces.intersects(query.spaces))
             .map(|def| def.as_member())
             .collect();
+        if self.dialect.merges_declarations {
+            members
+                .extend(self.globals_of_libraries(from, query).iter().map(|def| def.as_member()));
+        }
         if self.dialect.globals_stay_in_package && !members.is_empty() {
             let root = self.root_module(from);
             members.retain(|member| self.root_module(member.def.unit) == root);

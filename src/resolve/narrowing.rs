@@ -105,6 +105,7 @@ impl<'a> Resolver<'a> {
     /// The type of a name that several branches lead to. What a test showed in one of them is
     /// forgotten if another still has the wider type.
     pub(super) fn join_branches(&mut self, meanings: &[Meaning<'a>]) -> Ty<'a> {
+        let meanings = self.without_merged_parts(meanings);
         let branch_types: Types =
             meanings.iter().map(|&meaning| self.type_of_meaning(meaning)).collect();
         let all_options: Types = branch_types.iter().flat_map(Ty::options).copied().collect();

@@ -91,6 +91,10 @@ pub(super) struct Memo<'a> {
     /// The extensions of the types with each name.
     pub extensions: FxHashMap<Name, &'a [ExtensionCandidate<'a>]>,
     pub provided: FxHashMap<Key, &'a [Def<'a>]>,
+    /// The interfaces in other files and namespaces that merge with each class.
+    pub merged_parts: FxHashMap<Def<'a>, &'a [Def<'a>]>,
+    /// The paths of the libraries' files that are loaded only for what they add.
+    pub sources_of_globals: Option<&'a [&'a str]>,
     /// Whether each macro configures out the items that it wraps.
     pub disabling_macros: FxHashMap<(FileId, ExprId), bool>,
     /// The `mod` item that declares each file.

@@ -23,8 +23,29 @@ impl TypeScript {
         {
             // `export = value`
             self.export_value(node, MODULE_VALUE, value, doc);
+        } else if node.has_token("namespace")
+            && let Some(name) = node.first_child()
+        {
+            self.lower_global_module_name(name);
         } else {
             self.lower_export_list(node);
+        }
+    }
+
+    /// A declaration file exports all that it declares, unless it has `export { … }`, `export *`,
+    /// `export =` or `export default` with an expression.
+    pub(super) fn export_unmarked_declarations(&mut self, root: Node) {
+        let is_export_list = |statement: Node| {
+            statement.field("declaration").is_none() && !statement.has_token("namespace")
+        };
+        if root.children_of_kind("export_statement").any(is_export_list) {
+            return;
+        }
+        for statement in root.children() {
+            let declares_module = statement.first_child().is_some_and(|inner| inner.is("module"));
+            if !declares_module {
+                self.export_declared_names(statement, statement);
+            }
         }
     }
 

@@ -1,13 +1,8 @@
 //! How JavaScript names what lies outside the repository.
 
-use crate::lang::external_naming::{ExternalModule, ExternalNaming, is_listed};
+use super::modules::{PackageSpecifier, is_node_module, without_query};
+use crate::lang::external_naming::{ExternalModule, ExternalNaming};
 use crate::lang::modules::Layout;
-
-/// The modules of Node.js that can be imported without the prefix `node:`.
-const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants \
-    crypto dgram diagnostics_channel dns domain events fs http http2 https inspector module net os \
-    path perf_hooks process punycode querystring readline repl stream string_decoder sys timers \
-    tls trace_events tty url util v8 vm wasi worker_threads zlib";
 
 pub(super) const NAMING: ExternalNaming = ExternalNaming {
     name_module,
@@ -16,19 +11,16 @@ pub(super) const NAMING: ExternalNaming = ExternalNaming {
 };
 
 fn name_module(specifier: &str, _importer: &str, _layout: &Layout) -> Option<ExternalModule> {
-    let module = specifier.split_once('?').map_or(specifier, |(module, _)| module);
+    let module = without_query(specifier);
     if module.is_empty() || module.starts_with(['.', '/', '#']) || module.contains("://") {
         return None;
     }
-    let package_parts = if module.starts_with('@') { 2 } else { 1 };
-    let package_end = module.match_indices('/').nth(package_parts - 1);
-    let package = package_end.map_or(module, |(end, _)| &module[..end]);
+    let package = PackageSpecifier::parse(module).name;
     // A runtime or a bundler provides a module with a scheme, such as `bun:test`.
     if package.contains(':') {
         return Some(ExternalModule::standard(module));
     }
-    // A closing slash, as in `buffer/`, asks for the package that has a standard module's name.
-    if is_listed(NODE_MODULES, package) && !module.ends_with('/') {
+    if is_node_module(module) {
         return Some(ExternalModule::standard(&format!("node:{module}")));
     }
     Some(ExternalModule::in_package(package, module.trim_end_matches('/')))

@@ -64,7 +64,9 @@ impl TypeScript {
         let names = if let Some(source) = node.field("source") {
             let module = self.import_module(source, purpose);
             // `import "./setup"` is there for its side effects, so the compiler always keeps it.
-            let Some(clause) = node.child_of_kind("import_clause") else { return };
+            let Some(clause) = node.child_of_kind("import_clause") else {
+                return self.note_source_of_globals(unquoted(source));
+            };
             self.lower_import_clause(clause, module)
         } else if let Some(clause) = node.child_of_kind("import_require_clause")
             && let Some(source) = clause.field("source")

@@ -27,7 +27,8 @@ mod jsx;
 mod kept_objects;
 mod member_names;
 mod members;
-mod modules;
+pub mod modules;
+mod namespaces;
 mod nodes;
 mod object_literals;
 mod parameters;
@@ -41,7 +42,7 @@ mod variables;
 use super::dialect::{Dialect, ImportCycles};
 use super::language::Language;
 use super::syntax::Node;
-use crate::facts::{Builder, ScopeKind};
+use crate::facts::{Builder, ScopeId, ScopeKind};
 use grammars::{JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR};
 use import_uses::ImportUses;
 pub use modules::{BundlerConfig, Package, TsConfig, Workspace, manifest_reader, named_configs};
@@ -78,6 +79,23 @@ static DIALECT: Dialect = Dialect {
     stub: Some((TYPESCRIPT.read, include_str!("standard.stub"))),
     externals: externals::NAMING,
     globals: include_str!("globals.txt"),
+    library_globals: &[
+        "after",
+        "afterAll",
+        "afterEach",
+        "before",
+        "beforeAll",
+        "beforeEach",
+        "describe",
+        "expect",
+        "it",
+        "jest",
+        "test",
+        "vi",
+        "Buffer",
+        "process",
+    ],
+    merges_declarations: true,
     root_class: Some("__Object"),
     tuple_class: "Array",
     string_class: "String",
@@ -100,6 +118,7 @@ static DIALECT: Dialect = Dialect {
     values_can_be_classes: true,
     has_class_property: true,
     has_jsx: true,
+    transparent_wrappers: &[("react", "memo"), ("preact", "memo")],
     locate: modules::locate,
     has_default_exports: true,
     has_closed_modules: true,
@@ -117,7 +136,7 @@ fn lower(root: Node, path: &str, type_source: TypeSource) -> Builder {
     let mut lowering = TypeScript {
         type_source,
         is_declaration_file,
-        declares_globals: is_declaration_file && !is_es_module,
+        global_scope: if is_declaration_file && !is_es_module { Some(ScopeId::ROOT) } else { None },
         ..TypeScript::default()
     };
     if lowering.has_type_syntax() {
@@ -129,6 +148,9 @@ fn lower(root: Node, path: &str, type_source: TypeSource) -> Builder {
         lowering.builder.set_exports(exports);
     }
     lowering.lower_statements(root);
+    if is_declaration_file && is_es_module {
+        lowering.export_unmarked_declarations(root);
+    }
     lowering.import_uses.record_needed_names(&mut lowering.builder);
     lowering.builder
 }

@@ -19,8 +19,10 @@ pub struct TypeScript {
     pub builder: Builder,
     pub body: FunctionBody,
     pub type_source: TypeSource,
-    /// Whether new top-level declarations are visible in every file.
-    pub declares_globals: bool,
+    /// The scope whose new declarations are visible in every file.
+    pub global_scope: Option<ScopeId>,
+    /// For each namespace that other files can add to, the expression that names it.
+    pub shared_namespaces: FxHashMap<ScopeId, ExprId>,
     /// Whether this is a `.d.ts` file, in which nothing runs.
     pub is_declaration_file: bool,
     pub import_uses: ImportUses,
@@ -136,15 +138,17 @@ impl TypeScript {
     /// Binds a function, class or type throughout the current scope.
     pub fn bind_hoisted(&mut self, decl: DeclId) {
         self.builder.bind(self.builder.scope, decl, Binding::Hoisted);
-        self.provide_if_global(decl);
+        self.provide_if_shared(decl);
     }
 
-    /// Lets every file find a declaration, if it is a global one.
-    pub fn provide_if_global(&mut self, decl: DeclId) {
-        if self.declares_globals && self.builder.scope == ScopeId::ROOT {
-            let facts = self.builder.facts();
-            let name = facts.names.name(facts.decl(decl).name);
+    /// Lets every file find a declaration, if it is global or in a namespace that files share.
+    pub fn provide_if_shared(&mut self, decl: DeclId) {
+        let facts = self.builder.facts();
+        let name = facts.names.name(facts.decl(decl).name);
+        if self.global_scope == Some(self.builder.scope) {
             self.builder.provide(Key::global(name), decl);
+        } else if self.shared_namespaces.contains_key(&self.builder.scope) {
+            self.builder.provide(Key::additions(name), decl);
         }
     }
 

@@ -1,11 +1,10 @@
 //! Statements: the choice of how to lower each one, and the blocks that hold them.
 
 use super::doc_comments::DocComment;
-use super::nodes::{property_name, unquoted};
-use super::state::{Definition, TypeScript};
-use crate::facts::{Expr, Name, ScopeKind, SymbolKind};
+use super::state::TypeScript;
+use crate::facts::{Name, ScopeKind};
 use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
-use crate::lang::symbols::{DefinedName, Lowering};
+use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
 
 impl TypeScript {
@@ -13,6 +12,7 @@ impl TypeScript {
     pub(super) fn lower_statements(&mut self, parent: Node) {
         for node in parent.all_children() {
             if node.is_comment() {
+                self.lower_reference_directive(node);
                 self.lower_comment(node);
             } else if node.is_named() {
                 self.lower_statement(node, DocComment::before(node));
@@ -48,7 +48,7 @@ impl TypeScript {
             "enum_declaration" => self.lower_enum(node, doc),
             "type_alias_declaration" => self.lower_type_alias(node, doc),
             "internal_module" | "module" => self.lower_namespace(node, doc),
-            "ambient_declaration" if node.has_token("global") => self.lower_global_block(node),
+            "ambient_declaration" if node.has_token("global") => self.lower_wrapped(node, doc),
             // `declare const version: string`
             "ambient_declaration" => self.in_erased_code(|this| this.lower_wrapped(node, doc)),
 
@@ -56,6 +56,8 @@ impl TypeScript {
             "assignment_expression" => {
                 self.lower_assignment(node, doc);
             }
+            // Inside `declare module`, the grammar does not know that the word starts a block.
+            "statement_block" if follows_word_global(node) => self.lower_global_block(node),
             "statement_block" => {
                 self.builder.open_scope(ScopeKind::Block);
                 self.lower_statements(node);
@@ -89,40 +91,10 @@ impl TypeScript {
             self.lower_statement(inner, doc);
         }
     }
+}
 
-    /// `declare global { … }`
-    fn lower_global_block(&mut self, node: Node) {
-        let declared_globals = std::mem::replace(&mut self.declares_globals, true);
-        for block in node.children() {
-            self.lower_statements(block);
-        }
-        self.declares_globals = declared_globals;
-    }
-
-    /// `namespace Shop.Orders { … }` or `declare module "shop" { … }`
-    fn lower_namespace(&mut self, node: Node, doc: DocComment) {
-        let Some(name) = node.field("name") else { return };
-        let definition = Definition { name: property_name(name), node, doc };
-        let symbol = self.add_symbol(definition, SymbolKind::Module, node.field("body"));
-
-        let outer_scope = self.builder.scope;
-        // A dot in a quoted name, as in `"chart.js"`, does not nest one namespace in another.
-        let is_nested = name.is("nested_identifier");
-        for part in unquoted(name).split(|c| is_nested && c == '.') {
-            let members = self.builder.new_scope(ScopeKind::Namespace);
-            let namespace = self.builder.add_expr(Expr::Namespace(members));
-            let decl = self.add_link_decl(part, namespace);
-            self.bind_hoisted(decl);
-            self.builder.scope = members;
-        }
-        self.with_owner(Some(symbol), |this| {
-            for body in node.fields("body") {
-                this.lower_statements(body);
-            }
-        });
-        self.builder.close_scope();
-        self.builder.scope = outer_scope;
-    }
+fn follows_word_global(block: Node) -> bool {
+    block.preceding_siblings().next().is_some_and(|previous| previous.text() == "global")
 }
 
 /// The label after `break` or `continue`.

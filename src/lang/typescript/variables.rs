@@ -78,7 +78,7 @@ impl TypeScript {
             }
         };
         self.builder.bind(scope, decl, Binding::Flowing);
-        self.provide_if_global(decl);
+        self.provide_if_shared(decl);
     }
 
     /// The kind of a variable's symbol. A local variable has none, unless it holds a function.

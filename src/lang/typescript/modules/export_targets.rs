@@ -18,16 +18,18 @@ pub enum ExportTarget {
 }
 
 /// What decides between the targets of a conditional export.
-pub struct ExportConditions<'c> {
+#[derive(Clone, Default)]
+pub struct ExportConditions {
     pub loader: Loader,
     pub resolution: Option<ModuleResolution>,
     /// The config's `customConditions`.
-    pub custom: &'c [String],
+    pub custom: Vec<String>,
 }
 
 /// How a module is loaded at run time.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Loader {
+    #[default]
     Import,
     Require,
 }
@@ -42,14 +44,25 @@ pub enum ModuleResolution {
     Legacy,
 }
 
-impl ExportConditions<'_> {
+impl ExportConditions {
+    /// One set of conditions for each way in which projects commonly load a package.
+    pub fn usual() -> [Self; 4] {
+        let resolved_by = |resolution| Self { resolution: Some(resolution), ..Self::default() };
+        [
+            Self::default(),
+            Self { loader: Loader::Require, ..Self::default() },
+            resolved_by(ModuleResolution::Bundler),
+            resolved_by(ModuleResolution::Legacy),
+        ]
+    }
+
     fn holds(&self, condition: &str) -> bool {
         let holds_by_default = match condition {
             "default" | "types" => true,
             "import" => self.loader == Loader::Import,
             "require" => self.loader == Loader::Require,
             "node" => self.resolution != Some(ModuleResolution::Bundler),
-            _ => false,
+            _ => condition.strip_prefix("types@").is_some_and(fits_newest_compiler),
         };
         holds_by_default || self.custom.iter().any(|custom| custom == condition)
     }
@@ -126,6 +139,11 @@ pub fn mapped_paths(
         let _ = matched.target.collect_paths(&is_accepted, &mut paths);
     }
     Some(paths.into_iter().map(|path| matched.substitute(path)).collect())
+}
+
+/// Whether a range of TypeScript's versions, such as `>=5.2`, has no upper end.
+pub fn fits_newest_compiler(range: &str) -> bool {
+    range == "*" || (range.starts_with('>') && !range.contains('<'))
 }
 
 /// Whether a condition names the same code in another form, and not code for another platform.

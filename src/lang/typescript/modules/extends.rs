@@ -106,7 +106,7 @@ fn paths_in_package(
     let mut paths = Vec::new();
     if let Some(package) = package_in(manifests, &folder) {
         let conditions =
-            ExportConditions { loader: Loader::Require, resolution: None, custom: &[] };
+            ExportConditions { loader: Loader::Require, ..ExportConditions::default() };
         for target in package.entry_points(&subpath, &conditions) {
             // The package's other entry points are code, and must not be read as configs.
             if target.ends_with(".json")

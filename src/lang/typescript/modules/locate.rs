@@ -1,18 +1,16 @@
 //! The search for the module that one import names.
 
-use super::bundler_aliases::{BundlerAliases, Replacement, is_alias};
-use super::export_targets::{ExportConditions, Loader, ModuleResolution};
+use super::bundler_aliases::{Replacement, is_alias};
+use super::combined::{CombinedManifests, conditions_of_import};
+use super::export_targets::ExportConditions;
 use super::file_patterns::FilePattern;
-use super::linking::PackageLinks;
 use super::mappings::best_match;
-use super::package::{Package, package_in, packages_above};
+use super::package::{package_in, packages_above};
 use super::project::Project;
-use super::projects::Projects;
 use super::sources::{EntryPoint, file_at, file_or_index_at};
 use super::specifiers::{
-    MAIN_SUBPATH, PackageSpecifier, REQUIRE_SUFFIX, is_relative, is_wrapped_by_bundler,
+    MAIN_SUBPATH, PackageSpecifier, is_relative, is_wrapped_by_bundler, without_query,
 };
-use crate::facts::Erasure;
 use crate::lang::modules::{Files, Layout, Manifests, ModuleLocation};
 use crate::text::paths::{child, folder_of, folders_above, join};
 
@@ -20,39 +18,6 @@ use crate::text::paths::{child, folder_of, folders_above, join};
 const REACT_PACKAGES: [&str; 3] = ["react", "preact/hooks", "preact/compat"];
 /// What React Native's bundler allows before a file's extension, as in `haptics.ios.ts`.
 const PLATFORMS: [&str; 6] = ["native", "ios", "android", "web", "macos", "windows"];
-
-/// What all the manifests say when they are taken together. It is computed once for a `Layout`.
-struct CombinedManifests {
-    links: PackageLinks,
-    projects: Projects,
-    bundler_aliases: BundlerAliases,
-    /// Whether a module may have one file for each platform.
-    has_platform_files: bool,
-}
-
-impl CombinedManifests {
-    fn new(manifests: &Manifests) -> Self {
-        let links = PackageLinks::new(manifests);
-        let projects = Projects::new(manifests, &links);
-        let mut packages = manifests.values().filter_map(|manifest| manifest.content());
-        let has_platform_files = packages.any(Package::uses_react_native);
-        Self {
-            links,
-            projects,
-            bundler_aliases: BundlerAliases::new(manifests),
-            has_platform_files,
-        }
-    }
-}
-
-/// Which imports the compiler leaves out of the file at `path`.
-pub fn erasure(path: &str, layout: &Layout) -> Erasure {
-    let combined = layout.derived(CombinedManifests::new);
-    match combined.projects.of_file(path).first() {
-        Some(project) => project.erasure,
-        None => Erasure::UnusedAsValue,
-    }
-}
 
 /// Finds the module that the file `from` imports as `specifier`.
 pub fn locate(
@@ -64,15 +29,13 @@ pub fn locate(
     let combined = layout.derived(CombinedManifests::new);
     let manifests = layout.manifests();
     let projects = combined.projects.of_file(from);
-    let conditions = export_conditions(specifier, from, projects.first().copied(), manifests);
+    let conditions = conditions_of_import(specifier, from, layout);
     let scope = ImportScope { from, manifests, combined: &combined, projects: &projects };
     if let Some(pattern) = FilePattern::from_specifier(specifier) {
         return ModuleLocation::Assets(pattern.matches(from, files, |folder| scope.folder(folder)));
     }
 
-    // Bundlers allow a query, as in `./logo.svg?url`. This takes off `REQUIRE_SUFFIX` too.
-    let module = specifier.split_once('?').map_or(specifier, |(module, _)| module);
-    match (ModuleSearch { scope, conditions, files }).module(module) {
+    match (ModuleSearch { scope, conditions, files }).module(without_query(specifier)) {
         ModuleLocation::File(path) if is_wrapped_by_bundler(specifier) => {
             ModuleLocation::Assets(vec![path])
         }
@@ -80,38 +43,19 @@ pub fn locate(
     }
 }
 
-/// The conditions that hold for the import of `specifier` in the file `from`.
-fn export_conditions<'p>(
-    specifier: &str,
+/// Finds `subpath` in the repository's `folder`, to which a package manager has made a link.
+pub fn locate_in_linked_package(
+    folder: &str,
+    subpath: &str,
     from: &str,
-    project: Option<&'p Project>,
-    manifests: &Manifests,
-) -> ExportConditions<'p> {
-    let resolution = project.and_then(|project| project.resolution);
-    let uses_require =
-        specifier.ends_with(REQUIRE_SUFFIX) || compiles_to_commonjs(from, resolution, manifests);
-    ExportConditions {
-        loader: if uses_require { Loader::Require } else { Loader::Import },
-        resolution,
-        custom: project.map_or(&[], |project| &project.custom_conditions),
-    }
-}
-
-/// Whether TypeScript turns the imports of the file at `path` into calls of `require`.
-fn compiles_to_commonjs(
-    path: &str,
-    resolution: Option<ModuleResolution>,
-    manifests: &Manifests,
-) -> bool {
-    match path.rsplit('.').next() {
-        Some("cts") => true,
-        // Under Node's rules, a file is CommonJS unless its package says otherwise.
-        Some("ts" | "tsx") if resolution == Some(ModuleResolution::Node) => {
-            let nearest = packages_above(manifests, path).next();
-            !nearest.is_some_and(|(_, package)| package.is_es_module)
-        }
-        _ => false,
-    }
+    layout: &Layout,
+    files: &mut dyn Files,
+) -> Option<ModuleLocation> {
+    let combined = layout.derived(CombinedManifests::new);
+    let scope =
+        ImportScope { from, manifests: layout.manifests(), combined: &combined, projects: &[] };
+    let conditions = conditions_of_import(subpath, from, layout);
+    ModuleSearch { scope, conditions, files }.in_package_at(folder, subpath)
 }
 
 /// The importing file, and the manifests that apply to it.
@@ -153,7 +97,7 @@ impl ImportScope<'_> {
 
 struct ModuleSearch<'s> {
     scope: ImportScope<'s>,
-    conditions: ExportConditions<'s>,
+    conditions: ExportConditions,
     files: &'s mut dyn Files,
 }
 

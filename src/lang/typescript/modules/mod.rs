@@ -3,16 +3,18 @@
 //!
 //! `package.rs`, `tsconfig.rs`, `workspace.rs` and `bundler_config.rs` each read one manifest.
 //! `linking.rs`, `projects.rs` and `bundler_aliases.rs` combine all the manifests, and `locate.rs`
-//! uses them to search for a module.
+//! uses them to search for a module. `installed.rs` does the same inside `node_modules`.
 
 mod bundler_aliases;
 mod bundler_config;
+mod combined;
 mod config_values;
 mod dependencies;
 mod export_targets;
 mod extends;
 mod file_patterns;
 mod globs;
+mod installed;
 mod lenient_json;
 mod linking;
 mod locate;
@@ -20,6 +22,7 @@ mod mappings;
 mod package;
 mod project;
 mod projects;
+mod references;
 mod settings;
 mod sources;
 mod specifiers;
@@ -28,11 +31,18 @@ mod workspace;
 
 use crate::lang::modules::ManifestReader;
 pub use bundler_config::BundlerConfig;
+pub use combined::{TypedProject, conditions_of_import, erasure};
+pub use export_targets::ExportConditions;
 pub use extends::named_configs;
 pub use file_patterns::FilePattern;
-pub use locate::{erasure, locate};
+pub use installed::{InstalledManifest, declarations_at, split_typed_ending};
+pub use locate::{locate, locate_in_linked_package};
 pub use package::Package;
-pub use specifiers::{REQUIRE_SUFFIX, is_relative, is_wrapped_by_bundler};
+pub use references::Reference;
+pub use specifiers::{
+    MAIN_SUBPATH, PackageSpecifier, REQUIRE_SUFFIX, is_node_module, is_relative,
+    is_wrapped_by_bundler, without_query,
+};
 pub use tsconfig::TsConfig;
 pub use workspace::Workspace;
 

@@ -149,7 +149,7 @@ impl Package {
 }
 
 /// Reads `exports`, which is either an object of subpaths or just the main entry point's target.
-fn read_exports(exports: Value) -> Vec<Mapping<ExportTarget>> {
+pub(super) fn read_exports(exports: Value) -> Vec<Mapping<ExportTarget>> {
     match exports {
         Value::Null => Vec::new(),
         Value::Object(entries) if entries.keys().any(|key| key.starts_with('.')) => {

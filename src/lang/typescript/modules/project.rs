@@ -18,6 +18,7 @@ pub struct Project {
     pub aliases: Vec<PathAlias>,
     pub resolution: Option<ModuleResolution>,
     pub custom_conditions: Vec<String>,
+    pub types: Option<Vec<String>>,
     pub erasure: Erasure,
     /// The paths of the configs that it references.
     pub references: Vec<String>,
@@ -56,7 +57,8 @@ impl Project {
             aliases: settings.aliases(base_url.as_deref()),
             base_url,
             resolution: module_resolution(settings),
-            custom_conditions: settings.list(SettingKey::CustomConditions).to_vec(),
+            custom_conditions: settings.list(SettingKey::CustomConditions).unwrap_or_default(),
+            types: settings.list(SettingKey::Types),
             erasure: import_erasure(settings),
             references,
             outputs: build_outputs(settings, &include),

@@ -52,11 +52,9 @@ impl<'m> Settings<'m> {
         Some(text.to_lowercase())
     }
 
-    pub fn list(&self, key: SettingKey) -> &'m [String] {
-        match self.get(key) {
-            Some(SettingWithOrigin { value: Setting::List(items), .. }) => items,
-            _ => &[],
-        }
+    pub fn list(&self, key: SettingKey) -> Option<Vec<String>> {
+        let Setting::List(items) = self.get(key)?.value else { return None };
+        Some(items.clone())
     }
 
     pub fn path(&self, key: SettingKey) -> Option<String> {

@@ -23,8 +23,8 @@ pub struct TsConfig {
 
 impl ManifestContent for TsConfig {}
 
-/// The settings that decide which files a config compiles, where an import leads, and whether an
-/// import is kept. All others are ignored.
+/// The settings that decide which files a config compiles, where an import leads, which globals
+/// there are, and whether an import is kept. All others are ignored.
 #[derive(Clone, Copy, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum SettingKey {
@@ -41,6 +41,7 @@ pub enum SettingKey {
     Module,
     ModuleResolution,
     CustomConditions,
+    Types,
     VerbatimModuleSyntax,
     PreserveValueImports,
     ImportsNotUsedAsValues,
