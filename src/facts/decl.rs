@@ -67,6 +67,8 @@ pub struct Function {
     pub guard: Option<(u16, ExprId)>,
     /// The class that holds a JavaScript function's properties and prototype, or a variant's fields.
     pub shape: Option<DeclId>,
+    /// What its decorators make of it, if it has any whose effect is not known.
+    pub decorated: Option<ExprId>,
     /// The hash of how its parameters are spelled. A prototype and its definition share it.
     pub spelling: u32,
 }

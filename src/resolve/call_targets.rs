@@ -231,7 +231,9 @@ impl<'a> Resolver<'a> {
         self.add_targets_of_value(ty, arguments, &mut held);
         let has_symbol = def.decl().symbol.is_some();
         let is_callable_object = matches!(ty, Ty::Instance(..)) && !held.rows.is_empty();
-        let is_known_alias = is_alias(def) && held.outcome() != Outcome::Unknown;
+        let is_library_object = ty.instance_class().is_some_and(Def::is_in_library);
+        let is_known_alias =
+            is_alias(def) && !is_library_object && held.outcome() != Outcome::Unknown;
         if has_symbol && !is_field && !is_callable_object && !is_known_alias {
             self.add_target(def, targets);
         }

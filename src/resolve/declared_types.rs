@@ -1,9 +1,8 @@
 //! What type a declaration has where it is used: a variable, a getter, a function or a class.
 
-use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{Access, Meaning, Member, Members, Ty, Types, binding_of};
-use crate::facts::{DeclKind, ExprId, Flags, Spaces};
+use super::types::{Access, Meaning, Member, Ty, Types, binding_of};
+use crate::facts::{DeclKind, ExprId, Flags};
 
 impl<'a> Resolver<'a> {
     /// The union of the types of all that a name can mean.
@@ -31,12 +30,11 @@ impl<'a> Resolver<'a> {
         match def.decl().kind {
             DeclKind::Variable { declared, value } => {
                 let ty = self.type_of_variable(member, declared, value);
-                let ty = self.substitute(ty, member.bindings);
-                if member.is_reached_through_type() {
-                    self.read_through_descriptor(ty, member.access)
-                } else {
-                    ty
+                if ty == Ty::Unknown && declared.is_none() && def.is_in_library() {
+                    return self.untyped_library_variable(member);
                 }
+                let ty = self.substitute(ty, member.bindings);
+                self.read_through_descriptor(ty, member)
             }
             DeclKind::Function(ref getter)
                 if def.has_flag(Flags::GETTER) && member.access != Access::Plain =>
@@ -98,24 +96,5 @@ impl<'a> Resolver<'a> {
             _ => false,
         };
         if self.dialect.assignment_narrows && is_more_specific { assigned } else { fitting }
-    }
-
-    /// What reading an attribute of type `ty` gives. That is `ty`, unless it is a descriptor.
-    fn read_through_descriptor(&mut self, ty: Ty<'a>, access: Access) -> Ty<'a> {
-        let Some(getter_name) = self.dialect.descriptor_member else { return ty };
-        if ty.instance_class().is_none_or(|class| self.is_in_stub(class)) {
-            return ty;
-        }
-        let getters = self.member(ty, NameQuery::new(getter_name, Spaces::VALUE));
-        let Ty::Function(overloads) = self.type_of_meanings(&getters) else { return ty };
-        // The getter's first argument is the instance, or null when it is read on the class.
-        let mut overloads = Members::from_slice(overloads);
-        self.prefer(&mut overloads, |_, overload| {
-            let first = overload.def.function().and_then(|function| function.parameters.first());
-            let is_for_class = first.is_some_and(|first| first.declared == ExprId::NULL);
-            is_for_class == (access == Access::OnClass)
-        });
-        overloads.truncate(1);
-        self.result_of(Ty::Function(self.alloc_slice(&overloads)))
     }
 }

@@ -7,7 +7,7 @@ use super::arguments::Arguments;
 use super::import_path::ImportPath;
 use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
-use super::types::{Access, Def, ExternalName, Meaning, Meanings, Ty, Types};
+use super::types::{Access, Def, ExternalName, Meaning, Meanings, Member, Ty, Types};
 use crate::facts::Spaces;
 
 /// Types share their parts, so a small one may have very many. A larger one counts as not external.
@@ -50,6 +50,18 @@ impl<'a> Resolver<'a> {
             return Ty::ANY_EXTERNAL;
         }
         self.opaque_external_name(lookup.query.text)
+    }
+
+    /// A name that a library offers, and whose type could not be worked out, is as external as it
+    /// would be if the library were not installed. Its locals and its objects' fields are unknown.
+    pub(super) fn untyped_library_variable(&mut self, variable: Member<'a>) -> Ty<'a> {
+        let def = variable.def;
+        if variable.access == Access::OnInstance || def.decl().symbol.is_none() {
+            return Ty::Unknown;
+        }
+        let path = self.path_of_library_def(def);
+        let name = ExternalName { name: def.name_text(), path, ..ExternalName::ANONYMOUS };
+        Ty::ExternalName(self.alloc(name))
     }
 
     /// What a call of something external returns, where the dialect is not static.

@@ -45,8 +45,12 @@ impl<'a> Resolver<'a> {
             let inherited = self.members_in(base, base_bindings, lookup);
             let is_typed_field = inherited.iter().all(|member| member.def.is_variable())
                 && has_declared_type(&inherited);
-            if best.is_empty() || (is_typed_field && !self.dialect.is_static) {
+            let gives_type = is_typed_field && !self.dialect.is_static;
+            if best.is_empty() || (gives_type && !base.is_in_library()) {
                 best = inherited;
+            } else if gives_type {
+                // A library's field adds its type, but the name stays the repository's.
+                best.extend(inherited);
             } else if self.overload_with_bases(&inherited, lookup) {
                 best.extend(inherited);
             }

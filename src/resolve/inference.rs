@@ -1,10 +1,11 @@
 //! Working out type parameters, by matching a declared type (the pattern) with a value's type.
 
 use super::generics::{may_mention_type_parameters, type_parameters_in};
+use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::subtyping::Fit;
 use super::types::{Bindings, Computed, Def, Solution, Ty, Types, binding_of, is_unsolved};
-use crate::facts::{DeclKind, Flags, ScopeKind};
+use crate::facts::{DeclKind, Flags, ScopeKind, Spaces};
 
 /// How much a match may look at.
 #[derive(Clone, Copy, PartialEq)]
@@ -220,7 +221,33 @@ impl<'a> Resolver<'a> {
             self.unify_results(pattern, actual, solution);
         } else if let Some(pointee) = self.pointee_of(actual) {
             self.infer(pattern, pointee, solution);
+        } else if is_structural && !self.dialect.is_static {
+            self.step((), |this| this.unify_protocol(pattern, class, actual, solution));
         }
+    }
+
+    /// Matches what each member of a protocol gives with what the value's member of that name does.
+    fn unify_protocol(
+        &mut self,
+        pattern: Ty<'a>,
+        protocol: Def<'a>,
+        actual: Ty<'a>,
+        solution: &mut Solution<'a>,
+    ) {
+        // A member may give the protocol again, as an iterator's `__iter__` does.
+        if self.attempts_in_progress.iter().any(|&(attempted, _)| attempted == protocol) {
+            return;
+        }
+        self.attempts_in_progress.push((protocol, actual));
+        for member in protocol.own_members() {
+            let query = NameQuery::name_of(member, Spaces::VALUE);
+            if let Some(offered) = self.yielded_by_member(actual, query)
+                && let Some(wanted) = self.yielded_by_member(pattern, query)
+            {
+                self.infer(wanted, offered, solution);
+            }
+        }
+        self.attempts_in_progress.pop();
     }
 
     /// Matches the results of two functions, if that can decide a parameter that is still open.

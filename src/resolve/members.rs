@@ -176,6 +176,9 @@ impl<'a> Resolver<'a> {
                 let results = options.iter().map(|&option| this.search_component(option, lookup));
                 found_or(results.filter_map(Result::ok).flatten().collect(), Miss::Unsure)
             }
+            Ty::Function(&[.., last]) if let Some(object) = this.decorated_object(last) => {
+                this.search_declared(object, MemberLookup { receiver: object, ..lookup })
+            }
             Ty::Function(&[.., last]) => this.search_function_properties(last.def, lookup),
             Ty::Class(_) | Ty::Module(..) => found_or(this.member(ty, lookup.query), Miss::Absent),
             // An external wrapper may pass its calls on to what it holds.

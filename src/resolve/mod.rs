@@ -38,6 +38,7 @@ mod same_name;
 
 // What type an expression has.
 mod declared_types;
+mod descriptors;
 mod expected_types;
 mod generics;
 mod inference;

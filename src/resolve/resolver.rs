@@ -46,7 +46,7 @@ pub(super) struct Resolver<'a> {
     pub memo: Memo<'a>,
     /// The imports that are being followed, to stop at one that leads back to itself.
     pub links_in_progress: Vec<(Def<'a>, Spaces)>,
-    /// The blanket extensions and conversions that are being tried, each with its type.
+    /// The blanket extensions, conversions and protocols that are being tried, each with its type.
     pub attempts_in_progress: Vec<(Def<'a>, Ty<'a>)>,
     pub package_uses: BTreeSet<PackageUse<'a>>,
     /// The external names that the current file uses. A `LibrarySymbolId` is a position here.

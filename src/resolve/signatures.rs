@@ -3,7 +3,7 @@
 use super::arguments::{Arguments, CallExpr, bind_arguments};
 use super::generics::may_mention_type_parameters;
 use super::resolver::Resolver;
-use super::types::{Access, Bindings, Member, Solution, Ty, Types, is_unsolved};
+use super::types::{Access, Bindings, Def, Member, Solution, Ty, Types, is_unsolved};
 use super::unit::Unit;
 use crate::facts::{DeclKind, Expr, ExprId, Flags, Function};
 
@@ -114,14 +114,50 @@ impl<'a> Resolver<'a> {
                 !(def.has_flag(Flags::INTERFACE) && ty.is_instance_of(def))
             });
         }
-        if member.access == Access::OnInstance
-            && let Some(declared) = function.receiver
-            && let Some(receiver) = member.receiver()
-        {
-            let pattern = self.type_of(member.def.unit, declared);
-            self.infer_from_shapes(pattern, receiver, &mut solution);
+        match signature.new_instance {
+            Some(Ty::Instance(class, _)) => {
+                self.take_constructed_arguments(class, member, function, &mut solution);
+            }
+            _ => self.infer_from_declared_receiver(member, function, &mut solution),
         }
         solution
+    }
+
+    /// Matches a method's receiver with the type that the method declares for it.
+    pub(super) fn infer_from_declared_receiver(
+        &mut self,
+        method: Member<'a>,
+        function: &Function,
+        solution: &mut Solution<'a>,
+    ) {
+        let (Some(declared), Some(receiver)) = (function.receiver, method.receiver()) else {
+            return;
+        };
+        match self.type_of(method.def.unit, declared) {
+            // A class method receives the class, however it was reached.
+            Ty::Class(&pattern) => self.infer_from_shapes(pattern, receiver, solution),
+            pattern if method.access == Access::OnInstance => {
+                self.infer_from_shapes(pattern, receiver, solution);
+            }
+            _ => {}
+        }
+    }
+
+    /// A constructor that declares its receiver, as in `self: Pool[Session]`, says what it makes.
+    fn take_constructed_arguments(
+        &mut self,
+        class: Def<'a>,
+        constructor: Member<'a>,
+        function: &Function,
+        solution: &mut Solution<'a>,
+    ) {
+        let Some(declared) = function.receiver else { return };
+        let made = self.type_of(constructor.def.unit, declared);
+        for &(parameter, argument) in self.upcast(made, class).unwrap_or_default() {
+            if !may_mention_type_parameters(argument) {
+                self.infer_from_shapes(Ty::Parameter(parameter), argument, solution);
+            }
+        }
     }
 
     fn parameter_type(&mut self, signature: Signature<'a>, declared: ExprId) -> Ty<'a> {

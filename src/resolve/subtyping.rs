@@ -120,6 +120,7 @@ impl<'a> Resolver<'a> {
                 parts.iter().map(|&part| this.fit(part, value)).min().flatten()
             }
             (Ty::Class(&wanted), Ty::Class(&given)) => this.fit(wanted, given),
+            (Ty::Class(_), Ty::Literal(..)) => None,
             (Ty::Function(_), Ty::ExternalValue(..)) => Some(Fit::Possible),
             (Ty::Function(&[wanted]), Ty::Function(&[.., given]))
                 if is_type_guard(wanted.def) && !is_type_guard(given.def) =>
@@ -186,6 +187,9 @@ impl<'a> Resolver<'a> {
         }
         let mut with_repeats = Vec::new();
         for base in bases {
+            // Whatever a library's class inherits from is not the repository's.
+            let is_unseen = base == Ty::Unknown && class.is_in_library();
+            let base = if is_unseen { Ty::ANY_EXTERNAL } else { base };
             self.push_base_and_its_ancestors(base, &mut with_repeats);
         }
         let ancestors = self.alloc_slice(&last_occurrences(&with_repeats, class));

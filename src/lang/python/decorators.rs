@@ -4,7 +4,8 @@ use super::nodes::last_name;
 use crate::facts::Flags;
 use crate::lang::syntax::Node;
 
-/// The effects of the well-known decorators. Any other is taken to leave the function as it is.
+/// The effects of the well-known decorators. Any other leaves a call of the name a call of the
+/// function.
 #[derive(Default)]
 pub struct DecoratorEffects {
     pub flags: Flags,
@@ -13,12 +14,14 @@ pub struct DecoratorEffects {
     /// Whether it is a property's setter or deleter, whose name stays bound to the getter.
     pub is_accessor: bool,
     pub is_context_manager: bool,
+    /// Whether the outermost decorator is one of the well-known ones.
+    pub is_well_known: bool,
 }
 
 impl DecoratorEffects {
     pub fn of(decorated: Option<Node>) -> Self {
         let mut effects = Self::default();
-        for decorator in decorator_expressions(decorated) {
+        for (index, decorator) in decorator_expressions(decorated).enumerate() {
             match last_name(decorator) {
                 "staticmethod" => effects.flags |= Flags::STATIC,
                 "classmethod" => effects.is_class_method = true,
@@ -31,8 +34,9 @@ impl DecoratorEffects {
                     effects.flags |= Flags::GETTER;
                     effects.is_class_method |= name.contains("class");
                 }
-                _ => {}
+                _ => continue,
             }
+            effects.is_well_known |= index == 0;
         }
         effects
     }

@@ -306,8 +306,9 @@ impl Python {
         self.builder.via_member(iterator, "__next__")
     }
 
-    /// What `await` gives. The member `__awaited__` exists only in `standard.stub`.
+    /// What `await` gives. The member `__returned__` exists only in `standard.stub`.
     pub(super) fn awaited_value(&mut self, awaitable: ExprId) -> ExprId {
-        self.builder.via_member(awaitable, "__awaited__")
+        let generator = self.builder.via_member(awaitable, "__await__");
+        self.builder.via_member(generator, "__returned__")
     }
 }

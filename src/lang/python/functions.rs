@@ -4,8 +4,8 @@ use super::decorators::{DecoratorEffects, decorator_expressions};
 use super::lowering::{ANY_SPACE, EnclosingClass, Python};
 use super::nodes::docstring;
 use crate::facts::{
-    Binding, DeclKind, Expr, ExprId, Flags, Function, Parameter, ParameterKind, ScopeKind,
-    SymbolKind,
+    Argument, Binding, DeclId, DeclKind, Expr, ExprId, Flags, Function, Parameter, ParameterKind,
+    ScopeKind, SymbolKind,
 };
 use crate::lang::control::{ControlFlowLowering, FunctionBody};
 use crate::lang::symbols::Lowering;
@@ -50,8 +50,8 @@ impl Python {
             node.all_children().find(|part| part.is_comment() && part.line() >= name.line());
         let symbol = self.define(name.into(), kind, node, comment.or(body), docstring(body));
         let receiver_class = if effects.flags.contains(Flags::STATIC) { None } else { class };
+        let decorators = self.with_owner(Some(symbol), |this| this.decorators(decorated));
         let function = self.with_owner(Some(symbol), |this| {
-            this.decorators(decorated);
             this.builder.open_scope(ScopeKind::Block);
             let function = this.signature_and_body(node, receiver_class, &effects);
             this.builder.close_scope();
@@ -60,6 +60,9 @@ impl Python {
 
         let function = DeclKind::Function(Box::new(function));
         let decl = self.builder.add_decl(name.text(), ANY_SPACE, function);
+        if !effects.is_well_known {
+            self.apply_decorators(&decorators, decl);
+        }
         let takes_instance = receiver_class.is_some() && !effects.is_class_method;
         let declaration = self.builder.decl_mut(decl);
         declaration.symbol = Some(symbol);
@@ -72,9 +75,22 @@ impl Python {
         }
     }
 
-    pub(super) fn decorators(&mut self, decorated: Option<Node>) {
-        for decorator in decorator_expressions(decorated) {
-            self.expression(decorator);
+    /// The value of each decorator, outermost first.
+    pub(super) fn decorators(&mut self, decorated: Option<Node>) -> Vec<ExprId> {
+        decorator_expressions(decorated).map(|decorator| self.expression(decorator)).collect()
+    }
+
+    fn apply_decorators(&mut self, decorators: &[ExprId], decl: DeclId) {
+        if decorators.is_empty() {
+            return;
+        }
+        let mut value = self.builder.add_expr(Expr::Declared(decl));
+        for &callee in decorators.iter().rev() {
+            let arguments = Box::from([Argument::positional(value)]);
+            value = self.builder.add_expr(Expr::Call { callee, arguments, constructs: false });
+        }
+        if let DeclKind::Function(function) = &mut self.builder.decl_mut(decl).kind {
+            function.decorated = Some(value);
         }
     }
 

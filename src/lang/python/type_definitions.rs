@@ -75,7 +75,7 @@ impl Python {
                 let underlying_type = value.field_children("arguments").nth(1)?;
                 Some(self.alias_of(underlying_type))
             }
-            "TypeVar" => Some(self.type_variable(value)),
+            "TypeVar" | "ParamSpec" | "TypeVarTuple" => Some(self.type_variable(value)),
             _ => None,
         }
     }

@@ -23,7 +23,7 @@ pub(super) enum ImplicitSyntax {
 pub(super) fn implicit_syntax(member: &str) -> ImplicitSyntax {
     use ImplicitSyntax::{Await, Hidden, Member, Operator, Suffix, Words};
     match member {
-        "__awaited" | "__awaited__" => Await,
+        "__awaited" | "__returned__" => Await,
         "Output" => Suffix(".await"),
         "Unwrapped" => Suffix("?"),
         "[]" | "__index" | SUBSCRIPT_METHOD | "operator[]" | "index" | "get" => Suffix("[…]"),
@@ -32,7 +32,7 @@ pub(super) fn implicit_syntax(member: &str) -> ImplicitSyntax {
         "__enter__" | "__aenter__" => Words("the context entered with"),
         "__delegated" => Words("the value delegated to"),
         "operator*" | "Target" => Words("the target of"),
-        "__iter__" | "__aiter__" | "operator->" | "__pointee" => Hidden,
+        "__iter__" | "__aiter__" | "__await__" | "operator->" | "__pointee" => Hidden,
         "__add__" | "add" => Operator("+"),
         "__sub__" | "sub" => Operator("-"),
         "__mul__" | "mul" => Operator("*"),
