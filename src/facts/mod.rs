@@ -39,4 +39,4 @@ pub use key::Key;
 pub use names::Name;
 pub use outline::{MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind};
 pub use scope::{SHARED_GLOB, ScopeKind, WHOLE_NAMESPACE};
-pub use sites::{Erasure, Import, NeededAs, Site, SiteKind, Spelling};
+pub use sites::{Erasure, Import, NeededAs, Site, SiteKind};

@@ -15,17 +15,6 @@ pub struct Site {
     pub column: Option<u32>,
     /// The symbol that holds the site. It is `None` at the top level of the file.
     pub owner: Option<SymbolId>,
-    pub spelling: Spelling,
-}
-
-/// How a site's name is written, which says how another name can take its place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Spelling {
-    Plain,
-    /// The member's side of `{ total }`, which is short for `{ total: total }`.
-    ShorthandKey,
-    /// The variable's side of such a shorthand.
-    ShorthandValue,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +24,9 @@ pub enum SiteKind {
     Reference,
     /// The site's expression is the declaration of a class or an extension that may inherit.
     Inheritance,
+    /// An element that passes props to the component that it names. The site's expression is an
+    /// `Expr::ExpectedObject`. It gives no edge, and serves to find the props that it lacks.
+    Element,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

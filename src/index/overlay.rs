@@ -14,7 +14,8 @@ use crate::facts::{Facts, Name};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
 use crate::resolve::{
-    FileId, Mention, Shortfall, Unit, World, has_requirements, mentions, shortfalls,
+    FileId, Mention, Omission, Shortfall, Unit, World, has_requirements, mentions, omissions,
+    shortfalls,
 };
 use crate::store::{FactsReader, Store};
 use crate::text::paths::folder_of;
@@ -23,7 +24,7 @@ use crate::text::paths::folder_of;
 type ReplacedSymbols<'v> = FxHashMap<i64, (&'v FileVersion, usize)>;
 
 /// The methods that resolve must be called inside `with_deep_stack`. They are `mentions`,
-/// `mentions_of`, `shortfalls` and `has_requirements`.
+/// `mentions_of`, `shortfalls`, `omissions` and `has_requirements`.
 pub struct Overlay<'v> {
     world: IndexWorld,
     /// The paths of the files that may resolve differently than in the index.
@@ -73,6 +74,11 @@ impl<'v> Overlay<'v> {
     /// The members that a file's types must implement, and do not.
     pub fn shortfalls(&self, path: &str) -> Vec<Shortfall<'_>> {
         self.unit(path).map_or_else(Vec::new, |unit| shortfalls(&self.world, unit))
+    }
+
+    /// The required props that a file's elements do not pass.
+    pub fn omissions(&self, path: &str) -> Vec<Omission<'_>> {
+        self.unit(path).map_or_else(Vec::new, |unit| omissions(&self.world, unit))
     }
 
     /// Whether any type of a file requires a member of its subtypes, or must implement one.

@@ -119,6 +119,7 @@ impl<'a> Resolver<'a> {
                     }
                 }
                 SiteKind::Inheritance => self.add_inheritance_edges(unit, site, &mut edges),
+                SiteKind::Element => {}
             }
             edges_by_expr[site.expr.index()] = Some(start..edges.len() as u32);
         }

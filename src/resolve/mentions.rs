@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
                     argument_match: None,
                 })
             }
-            SiteKind::Inheritance => None,
+            SiteKind::Inheritance | SiteKind::Element => None,
         }
     }
 

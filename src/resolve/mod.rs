@@ -84,6 +84,7 @@ mod imports;
 mod inheritance;
 pub mod inspect;
 mod mentions;
+mod omissions;
 mod requirements;
 mod shortfalls;
 
@@ -98,6 +99,7 @@ pub use edges::{Resolved, resolve};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use mentions::{ArgumentMatch, LookupScope, Mention, MentionKind, Target, mentions};
 pub use modules::DEFAULT_EXPORT;
+pub use omissions::{Omission, omissions};
 pub use requirements::Occasion;
 pub use resolver::STACK_BYTES;
 pub use shortfalls::{Shortfall, has_requirements, shortfalls};

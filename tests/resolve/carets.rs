@@ -208,7 +208,9 @@ fn claims_in(path: &str, text: &str) -> Vec<Claim> {
 
 /// The name around `column`, which counts characters from 0.
 fn word_at(line: &str, column: usize) -> String {
-    let is_in_name = |character: &&char| character.is_alphanumeric() || "_$#".contains(**character);
+    // The names in markup may have hyphens.
+    let signs = if line.trim_start().starts_with('<') { "_$#-" } else { "_$#" };
+    let is_in_name = |character: &&char| character.is_alphanumeric() || signs.contains(**character);
     let characters: Vec<char> = line.chars().collect();
     let before = &characters[..column.min(characters.len())];
     let start = before.len() - before.iter().rev().take_while(is_in_name).count();

@@ -30,6 +30,9 @@ pub fn compare(files: &[FileChange]) -> Vec<SymbolChange> {
         }
     }
 
+    added.retain(|located| located.symbol.is_listed());
+    removed.retain(|located| located.symbol.is_listed());
+
     // An added symbol with the body of a removed one is that symbol, renamed or moved.
     let mut removed = RemovedSymbols::new(removed);
     for new in added {
@@ -41,6 +44,34 @@ pub fn compare(files: &[FileChange]) -> Vec<SymbolChange> {
     changes.extend(removed.into_remaining().map(removal));
     changes.sort_by(|a, b| (&a.path, a.line, &a.name).cmp(&(&b.path, b.line, &b.name)));
     changes
+}
+
+/// The renames among the symbols that [`compare`] leaves out, such as the props of an inline type.
+pub fn renames_of_unlisted(files: &[FileChange]) -> Vec<SymbolChange> {
+    let mut renames = Vec::new();
+    for file in files.iter().filter(|file| !file.is_of_unknown_size()) {
+        let (Some(old), Some(new)) = (&file.old, &file.new) else { continue };
+        let old_outline = outline_of(Some(old));
+        let new_outline = outline_of(Some(new));
+        if old_outline.iter().all(Symbol::is_listed) {
+            continue;
+        }
+        let pairing = Pairing::of(old_outline, new_outline);
+        let mut removed = RemovedSymbols::new(unpaired(old, |position| {
+            pairing.is_removed(position) && !old_outline[position].is_listed()
+        }));
+        let added = unpaired(new, |position| {
+            pairing.old_position(position).is_none() && !new_outline[position].is_listed()
+        });
+        for new in added {
+            if let Some(old) = removed.take_predecessor(files, new)
+                && old.symbol.name != new.symbol.name
+            {
+                renames.push(rename_or_move(old, new));
+            }
+        }
+    }
+    renames
 }
 
 /// The changes to the symbols that both versions of a file have.
@@ -97,7 +128,7 @@ fn unpaired(version: &FileVersion, is_unpaired: impl Fn(usize) -> bool) -> Vec<L
     let outline = outline_of(Some(version));
     let mut symbols = Vec::new();
     for (position, symbol) in outline.iter().enumerate() {
-        if !is_unpaired(position) || !symbol.is_listed() {
+        if !is_unpaired(position) {
             continue;
         }
         let is_implied = symbol.parent.is_some_and(|parent| {

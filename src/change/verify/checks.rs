@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 use super::comparison::{Comparison, UnparsedFiles, with_comparison};
 use super::problem::{Level, Problem, ProblemKind};
 use super::unseen::{self, UnindexedFiles};
-use super::{cycles, leftovers, names, possible_calls, reminders, syntax, unimplemented};
+use super::{
+    cycles, leftovers, missing_props, names, possible_calls, reminders, syntax, unimplemented,
+};
 use crate::change::compare::Change;
 use crate::change::dismissals::Dismissals;
 use crate::error::Result;
@@ -71,6 +73,7 @@ fn run_checks(comparison: &Comparison, checks: Checks) -> Result<Verification> {
     // The members that a syntax error hides would seem to be missing.
     if unparsed.is_empty() {
         problems.extend(unimplemented::find(comparison)?);
+        problems.extend(missing_props::find(comparison)?);
     }
     problems.extend(cycles::find(comparison)?);
     if let Checks::All { session } = checks {

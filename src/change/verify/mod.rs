@@ -9,6 +9,7 @@ mod cycles;
 mod gone;
 mod hidden;
 mod leftovers;
+mod missing_props;
 mod names;
 mod possible_calls;
 mod problem;

@@ -6,7 +6,7 @@ use crate::facts::expr::Expr;
 use crate::facts::flags::Spaces;
 use crate::facts::ids::{DeclId, ExprId, SymbolId};
 use crate::facts::outline::Symbol;
-use crate::facts::sites::{Import, Site, SiteKind, Spelling};
+use crate::facts::sites::{Import, Site, SiteKind};
 use crate::facts::slots::Slot;
 
 impl Builder {
@@ -33,15 +33,7 @@ impl Builder {
     pub fn add_site(&mut self, kind: SiteKind, expr: ExprId, name: &str, line: u32) {
         self.locate_later(NameAddress::of(name), Row::Site(self.facts.sites.len()));
         let name = self.intern(name);
-        let spelling = Spelling::Plain;
-        let site = Site { kind, expr, name, line, column: None, owner: self.owner, spelling };
-        self.facts.sites.push(site);
-    }
-
-    pub fn set_spelling_of_last_site(&mut self, spelling: Spelling) {
-        if let Some(site) = self.facts.sites.last_mut() {
-            site.spelling = spelling;
-        }
+        self.facts.sites.push(Site { kind, expr, name, line, column: None, owner: self.owner });
     }
 
     /// Adds a reference to the member `name` of `base`, and returns that member.

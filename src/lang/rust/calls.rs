@@ -3,7 +3,7 @@
 use super::lowering::Rust;
 use super::nodes::identifier;
 use super::paths::UnrecordedPath;
-use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces, Spelling};
+use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::syntax::Node;
 
@@ -74,13 +74,7 @@ impl Rust {
             if let Some(name) = initialized_field(initializer) {
                 self.builder.add_member_site(callee, identifier(name), Spaces::FIELD, name.line());
                 let value_node = initializer.field("value").unwrap_or(name);
-                if value_node == name {
-                    self.builder.set_spelling_of_last_site(Spelling::ShorthandKey);
-                }
                 let value = self.argument(value_node, call, arguments.len());
-                if value_node == name {
-                    self.builder.set_spelling_of_last_site(Spelling::ShorthandValue);
-                }
                 let label = Label::Named(self.builder.intern(identifier(name)));
                 arguments.push(Argument { label, value });
             } else {

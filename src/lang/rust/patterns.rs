@@ -2,7 +2,7 @@
 
 use super::lowering::Rust;
 use super::nodes::identifier;
-use crate::facts::{Expr, ExprId, Spaces, Spelling};
+use crate::facts::{Expr, ExprId, Spaces};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::naming::is_capitalised;
 use crate::lang::syntax::Node;
@@ -87,9 +87,6 @@ impl Rust {
         for part in node.children().filter(|part| part.is("field_pattern")) {
             let Some(name) = part.field("name") else { continue };
             self.builder.add_member_site(constructor, identifier(name), Spaces::FIELD, name.line());
-            if part.field("pattern").is_none() {
-                self.builder.set_spelling_of_last_site(Spelling::ShorthandKey);
-            }
             let field = self.matched_field(constructor, value, identifier(name));
             self.pattern(part.field("pattern").unwrap_or(name), field);
         }

@@ -47,6 +47,16 @@ impl<'s> Tree<'s> {
         Some(tree)
     }
 
+    /// Parses `text` as if its first and last bytes were parentheses. They must be ASCII.
+    pub fn parse_in_parentheses(
+        grammar: &'static Grammar,
+        text: &'s str,
+        first_line: u32,
+    ) -> Option<Self> {
+        let inside = text.get(1..text.len().checked_sub(1)?)?;
+        Self::parse_rewritten(grammar, text, format!("({inside})").as_bytes(), first_line)
+    }
+
     /// Parses what `repair` makes of `text`. Returns `None` also if it changes nothing.
     fn parse_repaired(
         grammar: &'static Grammar,

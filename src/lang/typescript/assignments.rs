@@ -74,6 +74,9 @@ impl TypeScript {
 
     /// `this.name = value`
     fn declare_field_of_receiver(&mut self, definition: Definition, value: Node) -> Option<DeclId> {
+        if self.receiver.is_component {
+            return None;
+        }
         let owner = match self.receiver.owner {
             Some(owner) => owner,
             None => self.shape_of(self.receiver.function?)?,

@@ -18,6 +18,10 @@ impl TypeScript {
         if let Some(module) = self.lower_require_call(node) {
             return module;
         }
+        if let Some(result) = self.lower_component_macro(node) {
+            return result;
+        }
+        self.note_emitted_event(node);
         let Some(function) = node.field("function").or(node.field("constructor")) else {
             return ExprId::UNKNOWN;
         };

@@ -183,6 +183,7 @@ impl TypeScript {
         } else {
             instance
         };
-        Receiver { value, owner: Some(owner), function: None, base_class: self.receiver.base_class }
+        let base_class = self.receiver.base_class;
+        Receiver { value, owner: Some(owner), base_class, ..Receiver::default() }
     }
 }

@@ -4,7 +4,7 @@ use super::doc_comments::DocComment;
 use super::member_names::INDEX_SIGNATURE;
 use super::nodes::{is_logical, is_plain_string, property_name, unquoted, uses_expected_type};
 use super::state::TypeScript;
-use crate::facts::{Expr, ExprId, SiteKind, Spaces, Spelling};
+use crate::facts::{Expr, ExprId, SiteKind, Spaces};
 use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
@@ -227,7 +227,8 @@ impl TypeScript {
                 None => ExprId::UNKNOWN,
             };
         };
-        let target_type = self.lower_type(annotation);
+        let target_type =
+            self.lower_prop_type(annotation).unwrap_or_else(|| self.lower_type(annotation));
         let value = self.optional_expression_expecting(operand, target_type);
         if node.is("satisfies_expression") { value } else { target_type }
     }
@@ -314,7 +315,7 @@ impl TypeScript {
         let Some(key) = key else { return any_item };
         if is_plain_string(key) {
             let member = self.builder.member(base, unquoted(key), Spaces::VALUE);
-            self.add_member_use(member, property_name(key), Spelling::Plain);
+            self.add_reference(member, property_name(key));
             self.builder.first_known(member, any_item)
         } else if let Ok(index) = key.text().parse::<u8>() {
             self.builder.tuple_element(base, index.into(), any_item)

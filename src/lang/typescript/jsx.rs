@@ -2,7 +2,7 @@
 
 use super::nodes::uses_expected_type;
 use super::state::TypeScript;
-use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces, Spelling};
+use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::syntax::Node;
 
@@ -52,7 +52,7 @@ impl TypeScript {
         }
         if props != ExprId::UNKNOWN && name.text() != KEY_ATTRIBUTE {
             let prop = self.builder.member(props, name.text(), Spaces::VALUE);
-            self.add_member_use(prop, name.into(), Spelling::Plain);
+            self.add_reference(prop, name.into());
         }
     }
 
@@ -78,8 +78,14 @@ impl TypeScript {
         let of_class = self.builder.via_member(call, PROPS_FIELD);
         let expected = self.builder.first_known(of_function, of_class);
         let keys = tag.fields("attribute").map(|attribute| self.key_of_attribute(attribute));
-        let keys = keys.collect();
-        self.builder.add_expr(Expr::ExpectedObject { expected, keys })
+        let mut keys: Vec<Argument> = keys.collect();
+        if tag.is("jsx_opening_element") {
+            let label = Label::Named(self.builder.intern(CHILDREN_PROP));
+            keys.push(Argument { label, value: ExprId::UNKNOWN });
+        }
+        let props = self.builder.add_expr(Expr::ExpectedObject { expected, keys: keys.into() });
+        self.builder.add_site(SiteKind::Element, props, last_name.text(), last_name.line());
+        props
     }
 
     fn key_of_attribute(&mut self, attribute: Node) -> Argument {

@@ -80,6 +80,11 @@ impl KeptObjects {
         }
     }
 
+    /// Takes back that `object` is kept, since its keys declare something else.
+    pub fn forget(&mut self, object: Node) {
+        self.holders.remove(&object.byte_range().start);
+    }
+
     pub fn holder_of(&self, object: Node) -> Option<Holder> {
         self.holders.get(&object.byte_range().start).copied()
     }

@@ -10,6 +10,10 @@ pub const INDEX_SIGNATURE: &str = "[]";
 pub const MODULE_VALUE: &str = "export=";
 /// `export default …`
 pub const DEFAULT_EXPORT: &str = "default";
+/// The props of a Vue or Svelte component, among the exports of its file.
+pub const COMPONENT_PROPS: &str = "<props>";
+/// Its events.
+pub const COMPONENT_EVENTS: &str = "<events>";
 /// The member in `standard.stub` whose type `for … of` gives.
 pub const ELEMENT: &str = "__element";
 /// The member in `standard.stub` whose type `await` gives.

@@ -4,7 +4,7 @@ use super::doc_comments::DocComment;
 use super::kept_objects::Holder;
 use super::member_names::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE};
 use super::nodes::{is_function_expression, property_name, without_parentheses};
-use super::state::{Definition, MemberOwner, TypeScript};
+use super::state::{Definition, MemberOwner, Receiver, TypeScript};
 use crate::facts::{ExprId, Flags, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::DefinedName;
@@ -33,6 +33,8 @@ impl TypeScript {
             let flags = member_flags(node, body);
             self.receiver = if sees_outer_receiver(node, body) {
                 outer_receiver
+            } else if let Some(value) = self.vue_instance_in(body) {
+                Receiver { value, is_component: true, ..self.receiver_in(owner, flags) }
             } else {
                 self.receiver_in(owner, flags)
             };

@@ -8,6 +8,7 @@ mod bundler_imports;
 mod calls;
 mod classes;
 mod commonjs;
+mod components;
 mod computed_types;
 mod conditions;
 mod control_flow;
@@ -41,11 +42,13 @@ mod variables;
 
 use super::dialect::{Dialect, ImportCycles};
 use super::language::Language;
+use super::lowered::LoweredFile;
 use super::syntax::Node;
 use crate::facts::{Builder, ScopeId, ScopeKind};
 use grammars::{JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR};
 use import_uses::ImportUses;
 pub use modules::{BundlerConfig, Package, TsConfig, Workspace, manifest_reader, named_configs};
+pub use state::Framework;
 use state::{TypeScript, TypeSource};
 
 pub static TYPESCRIPT: Language = Language {
@@ -129,9 +132,39 @@ static DIALECT: Dialect = Dialect {
 
 const DECLARATION_FILE_ENDINGS: [&str; 3] = [".d.ts", ".d.mts", ".d.cts"];
 
+/// The parts of a Vue or Svelte file. Each keeps its lines and columns.
+pub struct ComponentSource<'s> {
+    pub framework: Framework,
+    pub script_language: &'static Language,
+    pub script: &'s str,
+    pub markup: &'s str,
+}
+
+pub fn read_component(path: &str, source: &ComponentSource) -> Result<LoweredFile, String> {
+    let grammar = source.script_language.grammar.unwrap_or(&JAVASCRIPT_GRAMMAR);
+    let is_javascript = source.script_language.name == JAVASCRIPT.name;
+    let type_source = if is_javascript { TypeSource::JsDoc } else { TypeSource::Syntax };
+    grammar.read(source.script, |root| {
+        let mut lowering = start_lowering(root, path, type_source);
+        lowering.start_component(root, source.framework);
+        lowering.lower_statements(root);
+        lowering.export_component(root);
+        lowering.lower_markup(source.markup, source.framework);
+        finish_lowering(lowering)
+    })
+}
+
 fn lower(root: Node, path: &str, type_source: TypeSource) -> Builder {
-    let is_es_module =
-        root.children().any(|node| matches!(node.kind(), "import_statement" | "export_statement"));
+    let mut lowering = start_lowering(root, path, type_source);
+    lowering.lower_statements(root);
+    if lowering.is_declaration_file && is_es_module(root) {
+        lowering.export_unmarked_declarations(root);
+    }
+    finish_lowering(lowering)
+}
+
+fn start_lowering(root: Node, path: &str, type_source: TypeSource) -> TypeScript {
+    let is_es_module = is_es_module(root);
     let is_declaration_file = DECLARATION_FILE_ENDINGS.iter().any(|ending| path.ends_with(ending));
     let mut lowering = TypeScript {
         type_source,
@@ -147,10 +180,14 @@ fn lower(root: Node, path: &str, type_source: TypeSource) -> Builder {
         let exports = lowering.builder.new_scope(ScopeKind::Module);
         lowering.builder.set_exports(exports);
     }
-    lowering.lower_statements(root);
-    if is_declaration_file && is_es_module {
-        lowering.export_unmarked_declarations(root);
-    }
+    lowering
+}
+
+fn is_es_module(root: Node) -> bool {
+    root.children().any(|node| matches!(node.kind(), "import_statement" | "export_statement"))
+}
+
+fn finish_lowering(mut lowering: TypeScript) -> Builder {
     lowering.import_uses.record_needed_names(&mut lowering.builder);
     lowering.builder
 }

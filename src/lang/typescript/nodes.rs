@@ -76,6 +76,11 @@ pub fn property_name(node: Node) -> DefinedName {
     DefinedName { text: unquoted(node), line: node.line() }
 }
 
+/// The node that names an object's entry. For a shorthand or a spread, that is the entry itself.
+pub fn key_of_entry(entry: Node) -> Node {
+    entry.field("key").or(entry.field("name")).unwrap_or(entry)
+}
+
 /// The last name of what a call calls, as `memo` is of `React.memo(…)`.
 pub fn callee_name<'t>(call: Node<'t>) -> &'t str {
     let callee = call.field_text("function");

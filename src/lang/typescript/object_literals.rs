@@ -5,12 +5,12 @@ use super::doc_comments::DocComment;
 use super::kept_objects::Holder;
 use super::members::Member;
 use super::nodes::{
-    is_function_expression, is_path, property_name, uses_expected_type, without_parentheses,
+    is_function_expression, is_path, key_of_entry, property_name, uses_expected_type,
+    without_parentheses,
 };
 use super::state::{Definition, MemberOwner, TypeScript};
 use crate::facts::{
-    Argument, DeclId, Expr, ExprId, Flags, Label, NameAddress, SiteKind, Spaces, Spelling,
-    SymbolId, SymbolKind,
+    Argument, DeclId, Expr, ExprId, Flags, Label, NameAddress, Spaces, SymbolId, SymbolKind,
 };
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::{DefinedName, Lowering};
@@ -26,7 +26,15 @@ impl TypeScript {
     ) -> MemberOwner {
         let owner = MemberOwner { symbol, ..self.add_anonymous_class() };
         let expected = self.expected_of_object(node, expected);
+        let is_vue_options =
+            self.vue_options().is_some_and(|options| options.start == node.byte_range().start);
+        if is_vue_options {
+            self.kept_objects.forget(node);
+        }
         self.lower_members(node, owner, expected);
+        if is_vue_options {
+            self.apply_vue_options(node, owner);
+        }
         owner
     }
 
@@ -35,12 +43,12 @@ impl TypeScript {
         if expected == ExprId::UNKNOWN {
             return ExprId::UNKNOWN;
         }
-        let keys = object.children().map(|entry| self.key_of_entry(entry)).collect();
+        let keys = object.children().map(|entry| self.describe_key(entry)).collect();
         self.builder.add_expr(Expr::ExpectedObject { expected, keys })
     }
 
-    fn key_of_entry(&mut self, entry: Node) -> Argument {
-        let key = key_of(entry);
+    fn describe_key(&mut self, entry: Node) -> Argument {
+        let key = key_of_entry(entry);
         if matches!(key.kind(), "spread_element" | "computed_property_name") {
             return Argument::ANY;
         }
@@ -62,7 +70,7 @@ impl TypeScript {
     /// `key: value`, or just `key`.
     pub(super) fn lower_object_property(&mut self, member: Member) {
         let Member { node, doc, owner, expected_object, .. } = member;
-        let name = self.lower_member_name(key_of(node));
+        let name = self.lower_member_name(key_of_entry(node));
         let value = node.field("value").unwrap_or(node);
         let inner = without_parentheses(value);
         let decl = if is_function_expression(inner) {
@@ -92,14 +100,14 @@ impl TypeScript {
         };
         self.builder.decl_mut(decl).symbol = symbol;
 
-        // A key that shares an earlier one's symbol is a use of it. A shorthand is one too, since
-        // only a site can say how the name is spelled.
-        let spelling = spelling_of_key(member.node);
+        // A key that shares an earlier one's symbol is a use of it. A shorthand is one too, so that
+        // both of its meanings have a site.
+        let is_shorthand = member.node.is("shorthand_property_identifier");
         if let Some(symbol) = symbol
-            && (spelling != Spelling::Plain || !self.is_defined_at(symbol, name))
+            && (is_shorthand || !self.is_defined_at(symbol, name))
         {
             let property = self.builder.add_expr(Expr::Declared(decl));
-            self.add_member_use(property, name, spelling);
+            self.add_reference(property, name);
         }
         decl
     }
@@ -129,14 +137,11 @@ impl TypeScript {
         path: Node,
         symbol: Option<SymbolId>,
     ) -> DeclId {
-        let target = self.lower_path(path, Spaces::VALUE_OR_TYPE);
-        let is_shorthand = path.is("shorthand_property_identifier");
-        let spelling = if is_shorthand { Spelling::ShorthandValue } else { Spelling::Plain };
-        self.add_member_use(target.expr, target.last_name.into(), spelling);
+        let target = self.lower_reference(path, Spaces::VALUE_OR_TYPE);
         if symbol.is_none() {
-            return self.add_link_decl(name, target.expr);
+            return self.add_link_decl(name, target);
         }
-        let decl = self.add_variable_decl(name, None, target.expr);
+        let decl = self.add_variable_decl(name, None, target);
         let variable = self.builder.decl_mut(decl);
         variable.spaces = Spaces::VALUE_OR_TYPE;
         variable.flags |= Flags::FORWARDS;
@@ -170,14 +175,9 @@ impl TypeScript {
         if member.expected_object == ExprId::UNKNOWN || has_computed_key(member.node) {
             return;
         }
-        let name = property_name(key_of(member.node));
+        let name = property_name(key_of_entry(member.node));
         let expected = self.builder.member(member.expected_object, name.text, Spaces::VALUE);
-        self.add_member_use(expected, name, spelling_of_key(member.node));
-    }
-
-    pub(super) fn add_member_use(&mut self, member: ExprId, name: DefinedName, spelling: Spelling) {
-        self.builder.add_site(SiteKind::Reference, member, name.text, name.line);
-        self.builder.set_spelling_of_last_site(spelling);
+        self.add_reference(expected, name);
     }
 
     fn is_defined_at(&mut self, symbol: SymbolId, name: DefinedName) -> bool {
@@ -185,15 +185,6 @@ impl TypeScript {
     }
 }
 
-/// The node that names an entry. For a shorthand or a spread, that is the entry itself.
-fn key_of(entry: Node) -> Node {
-    entry.field("key").or(entry.field("name")).unwrap_or(entry)
-}
-
 fn has_computed_key(entry: Node) -> bool {
-    key_of(entry).is("computed_property_name")
-}
-
-fn spelling_of_key(entry: Node) -> Spelling {
-    if entry.is("shorthand_property_identifier") { Spelling::ShorthandKey } else { Spelling::Plain }
+    key_of_entry(entry).is("computed_property_name")
 }

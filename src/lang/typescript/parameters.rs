@@ -64,6 +64,9 @@ impl TypeScript {
                 Some(annotation) => Some(self.lower_type(annotation)),
                 None => self.documented_parameter(doc, parameter, syntax.pattern, index),
             };
+            if declared.is_none() && index == 0 {
+                declared = self.props_taken_by(node);
+            }
             if declared.is_none()
                 && syntax.is_bare_object_pattern()
                 && (expected == ExprId::UNKNOWN || (is_wrapped && !self.has_type_syntax()))

@@ -4,7 +4,7 @@ use super::doc_comments::DocComment;
 use super::member_names::INDEX_SIGNATURE;
 use super::nodes::property_name;
 use super::state::{Definition, TypeScript};
-use crate::facts::{Binding, ExprId, Flags, ScopeId, Spaces, Spelling, SymbolKind};
+use crate::facts::{Binding, ExprId, Flags, ScopeId, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -70,8 +70,7 @@ impl TypeScript {
         }
         let name = property_name(key);
         let member = self.builder.member(object, name.text, Spaces::VALUE);
-        let spelling = if is_shorthand(key) { Spelling::ShorthandKey } else { Spelling::Plain };
-        self.add_member_use(member, name, spelling);
+        self.add_reference(member, name);
         member
     }
 
@@ -134,9 +133,6 @@ impl TypeScript {
             PatternBinding::Parameter => self.builder.scope,
             PatternBinding::Assign => {
                 self.lower_reference(name, Spaces::VALUE);
-                if is_shorthand(name) {
-                    self.builder.set_spelling_of_last_site(Spelling::ShorthandValue);
-                }
                 self.builder.assign(name.text(), value);
                 return;
             }
@@ -155,8 +151,4 @@ impl TypeScript {
 /// The key of an entry such as `key: other`, `key = 1` or just `key`.
 fn key_of(entry: Node) -> Node {
     entry.field("key").or(entry.field("left")).unwrap_or(entry)
-}
-
-fn is_shorthand(name: Node) -> bool {
-    name.is("shorthand_property_identifier_pattern")
 }

@@ -7,7 +7,8 @@ use super::import_uses::ImportUses;
 use super::kept_objects::KeptObjects;
 use super::member_names::{AWAITED, ELEMENT};
 use crate::facts::{
-    Binding, Builder, DeclId, DeclKind, ExprId, Key, Marks, ScopeId, Spaces, SymbolId, SymbolKind,
+    Binding, Builder, DeclId, DeclKind, ExprId, Key, Marks, ScopeId, SiteKind, Spaces, SymbolId,
+    SymbolKind,
 };
 use crate::lang::control::FunctionBody;
 use crate::lang::symbols::{DefinedName, Lowering};
@@ -31,10 +32,43 @@ pub struct TypeScript {
     /// The byte offset of the function in the latest call such as `memo(function)`.
     pub wrapped_function_start: Option<usize>,
     pub kept_objects: KeptObjects,
+    /// It is set if the file is a Vue or Svelte component.
+    pub component: Option<Component>,
     pub receiver: Receiver,
     /// The shape of each variable or function that has one. A shape is an anonymous class that
     /// collects the properties that are assigned to its holder.
     pub shapes: FxHashMap<DeclId, MemberOwner>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Framework {
+    Vue,
+    Svelte,
+}
+
+/// What is known of the component whose script is being lowered.
+pub struct Component {
+    pub framework: Framework,
+    pub props: MemberOwner,
+    pub events: MemberOwner,
+    /// What Vue's markup and `this` in its options have as members.
+    pub instance: MemberOwner,
+    /// The functions that send an event, as their callers write them.
+    pub emitters: Vec<String>,
+    /// Whether the script lists the events, so that sending one does not define it.
+    pub declares_events: bool,
+    /// Whether the script has options, as Vue's options API does.
+    pub has_options: bool,
+    /// Where those are. It is set only while the script itself is lowered.
+    pub options: Option<VueOptions>,
+}
+
+/// The byte offsets of a Vue component's options, and of some of their parts.
+pub struct VueOptions {
+    pub start: usize,
+    /// The objects in the options whose methods also have the instance as `this`.
+    pub nested_starts: Vec<usize>,
+    pub setup_start: Option<usize>,
 }
 
 /// Where types are written.
@@ -56,6 +90,8 @@ pub struct Receiver {
     pub owner: Option<MemberOwner>,
     /// The enclosing plain function, which turns out to be a constructor if it assigns to `this`.
     pub function: Option<DeclId>,
+    /// Whether `this` is a component's instance, whose fields are all declared elsewhere.
+    pub is_component: bool,
     /// The class that `super(…)` constructs.
     pub base_class: ExprId,
 }
@@ -88,6 +124,10 @@ impl TypeScript {
         self.type_source == TypeSource::Syntax
     }
 
+    pub fn vue_options(&self) -> Option<&VueOptions> {
+        self.component.as_ref()?.options.as_ref()
+    }
+
     /// The spaces of a function or a variable. In JavaScript, either can be used as a type too.
     pub fn spaces_of_value(&self) -> Spaces {
         if self.has_type_syntax() { Spaces::VALUE } else { Spaces::VALUE_OR_TYPE }
@@ -108,6 +148,11 @@ impl TypeScript {
         let symbol = self.add_symbol(definition, SymbolKind::Field, None);
         self.builder.symbol_mut(symbol).marks |= Marks::UNLISTED;
         symbol
+    }
+
+    /// Records `name` as a reference to what `expr` means.
+    pub fn add_reference(&mut self, expr: ExprId, name: DefinedName) {
+        self.builder.add_site(SiteKind::Reference, expr, name.text, name.line);
     }
 
     /// Adds the declaration of a function, which `lower_function` then fills in.

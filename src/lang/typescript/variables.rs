@@ -47,6 +47,7 @@ impl TypeScript {
         }
         if !pattern.is("identifier") {
             let declared = self.declared_type(declarator, doc);
+            let declared = self.lower_props_rune(declarator, declared).or(declared);
             if let (None, Some(value)) = (declared, value) {
                 self.kept_objects.keep(value, Holder::declared_by(declarator));
             }
@@ -114,6 +115,7 @@ impl TypeScript {
         let decl = self.add_link_decl(name, ExprId::UNKNOWN);
         self.with_owner(symbol, |this| {
             let declared = this.declared_type(declaration, doc);
+            this.lower_props_rune(declaration, declared);
             let expected = declared.unwrap_or(ExprId::UNKNOWN);
             // The members of `module.exports = { … }` are exports, which name other symbols.
             if let (None, Some(value)) = (declared, value)

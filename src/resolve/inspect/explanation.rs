@@ -92,8 +92,8 @@ pub fn explain_line(
         // lines are resolved too, in the order in which the index resolves them.
         let answer = inspector.resolve_site(site);
         if site.line == line
-            && site.kind != SiteKind::Inheritance
             && !inspector.resolver.is_plain_label(unit, site.expr)
+            && matches!(site.kind, SiteKind::Call | SiteKind::Reference)
             && explained.insert(site.expr)
         {
             explanations.push((site, answer));
@@ -131,6 +131,7 @@ impl<'a> Inspector<'a> {
                 }
             }
             SiteKind::Inheritance => resolver.add_inheritance_edges(unit, site, &mut Vec::new()),
+            SiteKind::Element => {}
         }
         SiteAnswer { outcome, rows, was_cut_short: resolver.cutoffs != cutoffs_before }
     }

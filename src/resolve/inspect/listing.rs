@@ -67,6 +67,7 @@ pub enum SiteLabel {
     Call,
     Reference,
     Inheritance,
+    Element,
 }
 
 impl SiteLabel {
@@ -75,6 +76,7 @@ impl SiteLabel {
             SiteKind::Call => Self::Call,
             SiteKind::Reference => Self::Reference,
             SiteKind::Inheritance => Self::Inheritance,
+            SiteKind::Element => Self::Element,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::change::symbols::{SymbolChange, SymbolChangeKind, is_function};
 use crate::change::text_refs::{Definition, Subject};
 use crate::facts::{Symbol, SymbolKind};
 use crate::index::FileVersion;
-use crate::lang::Spans;
+use crate::lang::{Spans, is_test};
 
 /// In Ruby, `super` alone or with arguments calls the base's method of the same name.
 static BARE_SUPER: LazyLock<Regex> = LazyLock::new(|| {
@@ -68,7 +68,10 @@ impl<'c> GoneDefinitions<'c> {
             let is_owner_gone = qualified_name
                 .rsplit_once('.')
                 .is_some_and(|(owner, _)| gone_owners.contains(owner));
-            if is_local || is_owner_gone {
+            // A test's stand-in for some other object has that object's names.
+            let is_stub_method =
+                symbol.kind == SymbolKind::Method && symbol.parent.is_none() && is_test(&old.path);
+            if is_local || is_owner_gone || is_stub_method {
                 continue;
             }
             // This is `None` for a member, and in a file that does not list its exports.

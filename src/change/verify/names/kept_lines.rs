@@ -6,7 +6,7 @@ use crate::change::symbols::{SymbolChange, SymbolChangeKind, bare_name};
 use crate::change::verify::comparison::{AffectedFile, Callee, Comparison};
 use crate::change::verify::problem::{Fault, Level};
 use crate::error::Result;
-use crate::facts::Marks;
+use crate::facts::{Marks, SymbolKind};
 use crate::resolve::{DEFAULT_EXPORT, LookupScope, Mention, MentionKind, Target};
 use crate::store::{Json, named_params, query};
 
@@ -55,7 +55,7 @@ fn check_lost_file(removals: &Removals, old_path: &str, import: &Mention) -> Opt
 }
 
 /// Checks a mention that led to a symbol which is gone, by where the mention leads now.
-fn check_removed_symbol(
+pub fn check_removed_symbol(
     comparison: &Comparison,
     file: &AffectedFile,
     removal: &Removal,
@@ -65,6 +65,11 @@ fn check_removed_symbol(
     let name = mention.name;
     let is_renamed = removal.rename().is_some();
     let is_certain = match mention.target {
+        Target::Missing { .. } | Target::MaybeExternal
+            if !is_renamed && may_outlive_its_field(comparison, file, removal, mention) =>
+        {
+            false
+        }
         Target::Missing { .. } => !may_be_generated(change, removal, name),
         Target::MaybeExternal if is_renamed => true,
         Target::MaybeExternal if !adds_word(change, file.path, name) => {
@@ -80,6 +85,23 @@ fn check_removed_symbol(
         _ => return Ok(None),
     };
     Ok(Some(removal.fault(Level::stop_if(is_certain))))
+}
+
+/// Whether code may still work although the field that it names is gone. Where no types are
+/// checked, an unknown prop or key is ignored. A library's part of a type may have the field too.
+fn may_outlive_its_field(
+    comparison: &Comparison,
+    file: &AffectedFile,
+    removal: &Removal,
+    mention: &Mention,
+) -> bool {
+    let Some(language) = comparison.after.language(file.path) else { return false };
+    let is_field = removal.old_symbol.kind == SymbolKind::Field;
+    if !language.dialect.has_jsx || !is_field || mention.kind != MentionKind::Reference {
+        return false;
+    }
+    mention.target == Target::MaybeExternal
+        || (!removal.old_symbol.is_listed() && !language.counts_arguments())
 }
 
 /// Checks a name that can no longer be found, although what it led to was not removed.

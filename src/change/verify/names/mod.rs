@@ -9,12 +9,14 @@ use rustc_hash::FxHashMap;
 use super::comparison::{AffectedFile, Comparison, UnparsedFiles};
 use super::problem::{Problem, ProblemKind};
 use super::signatures;
+use crate::change::symbols::renames_of_unlisted;
 use crate::error::Result;
 use crate::resolve::Mention;
 use removals::Removals;
 
 pub fn find(comparison: &Comparison, unparsed: &UnparsedFiles) -> Result<Vec<Problem>> {
-    let removals = Removals::new(comparison, unparsed);
+    let unlisted_renames = renames_of_unlisted(&comparison.change.files);
+    let removals = Removals::new(comparison, unparsed, &unlisted_renames);
     let mut problems = Vec::new();
     for file in comparison.files.iter().filter(|file| !unparsed.contains(file.path)) {
         problems.extend(check_file(&removals, file)?);

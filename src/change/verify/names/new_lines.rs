@@ -2,11 +2,13 @@
 
 use serde::Deserialize;
 
-use super::removals::{Removals, departure_fault, is_rename};
+use super::kept_lines::check_removed_symbol;
+use super::removals::{Removal, Removals, departure_fault, is_rename};
 use crate::change::files::FileChange;
 use crate::change::verify::comparison::{AffectedFile, Comparison};
 use crate::change::verify::problem::{Fault, Level};
 use crate::error::Result;
+use crate::facts::SymbolKind;
 use crate::resolve::{DEFAULT_EXPORT, LookupScope, Mention, MentionKind, Target, is_standard_name};
 use crate::store::{Json, named_params, query};
 
@@ -19,6 +21,9 @@ struct NameElsewhere {
 }
 
 pub fn check(removals: &Removals, file: &AffectedFile, mention: &Mention) -> Result<Option<Fault>> {
+    if let Some(removal) = removed_field_on_edited_line(removals, file, mention) {
+        return check_removed_symbol(removals.comparison, file, &removal, mention);
+    }
     let is_former_name = |name| removals.departures_named(name).iter().copied().any(is_rename);
     let (name, place) = match mention.target {
         Target::Missing { name, place } => (name, place),
@@ -65,6 +70,24 @@ pub fn check(removals: &Removals, file: &AffectedFile, mention: &Mention) -> Res
         _ => return Ok(None),
     };
     Ok(Some(Fault::new(level, name, message)))
+}
+
+/// The removed field that a mention led to before its line was edited, if it leads nowhere now.
+/// Many fields share a name, so the name alone would not tell.
+fn removed_field_on_edited_line<'r>(
+    removals: &Removals<'r>,
+    file: &AffectedFile,
+    mention: &Mention,
+) -> Option<Removal<'r>> {
+    let is_missing = matches!(mention.target, Target::Missing { name, .. } if name == mention.name);
+    if !is_missing || !removals.unparsed.is_empty() {
+        return None;
+    }
+    let hunk = removals.comparison.change.file(file.path)?.hunks.hunk_at(mention.line)?;
+    let is_same_mention = |old: &&Mention| old.name == mention.name && hunk.old.contains(&old.line);
+    let old_mentions = file.before.iter().filter(is_same_mention);
+    let mut removed = old_mentions.filter_map(|old| removals.removal_of(old.target));
+    removed.find(|removal| removal.old_symbol.kind == SymbolKind::Field)
 }
 
 fn was_missing_before(file: &AffectedFile, name: &str) -> bool {

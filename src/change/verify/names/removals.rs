@@ -15,6 +15,8 @@ pub struct Removals<'r> {
     files_by_old_path: FxHashMap<&'r str, &'r FileChange>,
     /// The removed, renamed and moved symbols, by the bare name that they had.
     departures_by_name: FxHashMap<&'r str, Vec<&'r SymbolChange>>,
+    /// The renamed members of anonymous types and literals, by their old path and qualified name.
+    unlisted_renames: FxHashMap<(&'r str, &'r str), &'r SymbolChange>,
 }
 
 /// A symbol that is no longer where it was.
@@ -31,7 +33,11 @@ pub struct Removal<'r> {
 }
 
 impl<'r> Removals<'r> {
-    pub fn new(comparison: &'r Comparison<'r>, unparsed: &'r UnparsedFiles<'r>) -> Self {
+    pub fn new(
+        comparison: &'r Comparison<'r>,
+        unparsed: &'r UnparsedFiles<'r>,
+        unlisted_renames: &'r [SymbolChange],
+    ) -> Self {
         let change = comparison.change;
         let files_by_old_path =
             change.files.iter().filter_map(|file| Some((file.old_path()?, file))).collect();
@@ -40,7 +46,9 @@ impl<'r> Removals<'r> {
             let (_, old_name) = symbol.former();
             departures_by_name.entry(bare_name(old_name)).or_default().push(symbol);
         }
-        Self { comparison, unparsed, files_by_old_path, departures_by_name }
+        let unlisted_renames =
+            unlisted_renames.iter().map(|rename| (rename.former(), rename)).collect();
+        Self { comparison, unparsed, files_by_old_path, departures_by_name, unlisted_renames }
     }
 
     /// The path that a changed file has now, unless it was removed.
@@ -65,6 +73,7 @@ impl<'r> Removals<'r> {
         let former = (version.path.as_str(), symbol.qualified_name.as_str());
         let mut same_name = self.departures_named(&symbol.name).iter().copied();
         let departure = same_name.find(|departure| departure.former() == former);
+        let departure = departure.or_else(|| self.unlisted_renames.get(&former).copied());
 
         let is_name_kept = outline_of(file.new.as_ref()).iter().any(|other| {
             other.qualified_name == symbol.qualified_name && other.kind == symbol.kind
