@@ -14,7 +14,7 @@ WITH RECURSIVE nested (id) AS (
     UNION ALL
     SELECT child.id FROM nested JOIN symbol AS child ON child.parent_id = nested.id
 )
-SELECT path, line, name, caller, callee, callee_path, callee_line, resolution
+SELECT path, line, name, caller, callee, callee_path, callee_line, resolution, column, end_column
 FROM calls
 WHERE caller_id IN nested AND (:external OR resolution != 'external')
-ORDER BY line, name, callee_path, callee_line;
+ORDER BY line, name, callee_path, callee_line, column;

@@ -13,7 +13,7 @@
 -- cautions: caller
 -- also: text
 -- example: loom query callers Cart.total
-SELECT path, line, caller, certainty, via
+SELECT path, line, caller, certainty, via, column, end_column
 FROM callers
 WHERE symbol_id = :symbol
   -- A possible call that a trace has confirmed is listed once, as observed.
@@ -24,4 +24,4 @@ WHERE symbol_id = :symbol
         AND observed.line = callers.line
   ))
 -- The order uses no ids, so that it is the same after a rebuild.
-ORDER BY certainty, via IS NULL, path, line, caller, via;
+ORDER BY certainty, via IS NULL, path, line, caller, via, column;

@@ -92,7 +92,8 @@ changed_name AS MATERIALIZED (
 
 -- Each use of a reached symbol, with the distance and the doubt of that symbol.
 reached_use AS (
-    SELECT use.*, reached.distance, reached.doubt
+    SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           use.via_id, reached.distance, reached.doubt
     FROM reached
     CROSS JOIN direct_use AS use ON use.symbol_id = reached.id
     UNION ALL
@@ -104,7 +105,8 @@ reached_use AS (
         SELECT 1 FROM unlinked_file WHERE project = override.module AND file_id = call.file_id
     )
     UNION ALL
-    SELECT use.*, 0, 0
+    SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           use.via_id, 0, 0
     FROM changed_name
     CROSS JOIN same_name_use AS use ON use.symbol_id = changed_name.id
 ),

@@ -19,7 +19,7 @@ WITH RECURSIVE tree (id, depth) AS (
     FROM tree
     JOIN symbol AS child ON child.parent_id = tree.id AND NOT child.is_unlisted
 )
-SELECT path, line, end_line, depth, kind, name, qualified_name, signature, doc
+SELECT path, line, end_line, depth, kind, name, qualified_name, signature, doc, column, end_column
 FROM tree
 CROSS JOIN symbols ON symbols.id = tree.id
 ORDER BY path, line, depth, qualified_name;

@@ -57,7 +57,8 @@ reached_override AS MATERIALIZED (
 ),
 -- Each call of a reached symbol, with that symbol's distance from the end.
 step AS (
-    SELECT use.*, reached.distance
+    SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           use.via_id, reached.distance
     FROM reached
     CROSS JOIN resolved_use AS use ON use.symbol_id = reached.id
     WHERE use.kind = 'call'

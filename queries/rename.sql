@@ -1,8 +1,8 @@
 -- List every line that renaming or deleting a symbol would touch.
 --
 -- For a method, this includes the methods that it overrides and those that override it, since they
--- must keep the same name. Calls that could not be resolved are listed as possible, and so is the
--- name in strings, comments and other files. Nothing is changed.
+-- must keep the same name. Uses that could not be resolved are listed as possible, and so is the
+-- name in strings, comments and other files. To make the change, run `loom rename`.
 --
 -- Unlike `usages`, it also lists the definitions, and it lists each line only once.
 --
@@ -40,34 +40,43 @@ understood_line AS (
     CROSS JOIN edge ON edge.name = renamed.name AND NOT edge.unknown
 ),
 -- A line that is found in several ways is shown by the way with the lowest `rank`.
-place (file_id, line, kind, certainty, rank) AS (
-    SELECT file_id, line,
+place (file_id, line, column, end_column, kind, certainty, rank) AS (
+    SELECT file_id, line, column, column + length(name),
            iif(qualified_name = (SELECT qualified_name FROM renamed), 'definition', 'override'),
            'certain', 0
     FROM symbol
     WHERE id IN family
 
     UNION ALL
-    SELECT use.file_id, use.line, use.kind, 'certain', iif(use.kind = 'call', 1, 2)
+    SELECT use.file_id, use.line, use.column, use.end_column, use.kind, 'certain',
+           iif(use.kind = 'call', 1, 2)
     FROM family
     CROSS JOIN resolved_use AS use ON use.symbol_id = family.id
     WHERE use.kind IN ('call', 'reference')
 
     UNION ALL
-    SELECT file_id, line, 'call', 'possible', 3 FROM same_name_use WHERE symbol_id = :symbol
+    SELECT file_id, line, column, end_column, 'call', 'possible', 3
+    FROM same_name_use
+    WHERE symbol_id = :symbol
+
+    UNION ALL
+    SELECT file_id, line, column, end_column, 'reference', 'possible', 4
+    FROM same_name_reference_use
+    WHERE symbol_id = :symbol
 
     -- Each mention is a path and a line.
     UNION ALL
-    SELECT file.id, mention.value ->> 1, 'text', 'possible', 4
+    SELECT file.id, mention.value ->> 1, NULL, NULL, 'text', 'possible', 5
     FROM json_each(:mentions) AS mention
     CROSS JOIN file ON file.path = mention.value ->> 0
     WHERE (file.id, mention.value ->> 1) NOT IN understood_line
 ),
--- SQLite takes `kind` and `certainty` from the row that has the minimum.
-best_place AS (
-    SELECT file_id, line, kind, certainty, min(rank) FROM place GROUP BY file_id, line
+ranked_place AS (
+    SELECT *, row_number() OVER (PARTITION BY file_id, line ORDER BY rank, column) AS number
+    FROM place
 )
-SELECT file.path, line, kind, certainty
-FROM best_place
-CROSS JOIN file ON file.id = best_place.file_id
+SELECT file.path, line, kind, certainty, column, end_column
+FROM ranked_place
+CROSS JOIN file ON file.id = ranked_place.file_id
+WHERE number = 1
 ORDER BY certainty, kind = 'text', file.path, line;

@@ -10,7 +10,7 @@
 -- row: {path}:{line} {kind} {qualified_name}
 -- empty: no definition matches
 -- example: loom query symbols cart --kind class
-SELECT name, qualified_name, kind, path, line, end_line, signature
+SELECT name, qualified_name, kind, path, line, end_line, signature, column, end_column
 FROM symbols
 -- A text with a dot is looked for in qualified names, such as `Cart.total`.
 WHERE (:text IS NULL OR instr(lower(iif(instr(:text, '.'), qualified_name, name)), lower(:text)))

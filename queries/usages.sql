@@ -9,13 +9,17 @@
 -- row: {line} {kind}[ in {user}][ (via {via})]: {source}
 -- also: text
 -- example: loom query usages Cart
-SELECT use.path, use.line, use.kind, user.qualified_name AS user, use.certainty,
-       via.qualified_name AS via
-FROM impact_edges AS use
+WITH use AS (
+    -- The name of a base is already listed as a reference.
+    SELECT * FROM any_use WHERE symbol_id = :symbol AND kind != 'inherits'
+    UNION ALL
+    SELECT * FROM same_name_reference_use WHERE symbol_id = :symbol
+)
+SELECT file.path, use.line, use.kind, user.qualified_name AS user, use.certainty,
+       via.qualified_name AS via, use.column, use.end_column
+FROM use
+CROSS JOIN file ON file.id = use.file_id
 LEFT JOIN symbol AS user ON user.id = use.dependent_id
 LEFT JOIN symbol AS via ON via.id = use.via_id
-WHERE use.symbol_id = :symbol
-  -- The name of a base is already listed as a reference.
-  AND use.kind != 'inherits'
-ORDER BY use.certainty, use.via_id IS NULL, use.path, use.line, use.kind,
-         user.qualified_name, via.qualified_name;
+ORDER BY use.certainty, use.via_id IS NULL, file.path, use.line, use.kind,
+         user.qualified_name, via.qualified_name, use.column;

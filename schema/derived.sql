@@ -129,6 +129,18 @@ CREATE TABLE edge (
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 
+-- One row per read or write of a member on a value whose type is unknown. These are kept apart from
+-- `edge`, and without an index, since they are many and only questions about one name read them.
+CREATE TABLE unknown_reference (
+    file_id   INTEGER NOT NULL,
+    seq       INTEGER NOT NULL,
+    line      INTEGER NOT NULL,
+    column    INTEGER,
+    name      TEXT NOT NULL,
+    source_id INTEGER,           -- as for an edge
+    PRIMARY KEY (file_id, seq)
+) WITHOUT ROWID;
+
 -- One row per imported module.
 CREATE TABLE import (
     file_id   INTEGER NOT NULL,

@@ -1,12 +1,13 @@
 -- Private views of the ways in which a place can depend on a symbol. The rules of views.sql hold.
 --
 -- Every view named `*_use` has these columns:
---   symbol_id      the symbol that is used
---   dependent_id   the symbol that uses it; null at the top level of a file
---   file_id, line  the place of the use
---   kind           call, reference, inherits or overrides
---   certainty      certain, observed or possible
---   via_id         the symbol that a possible call was resolved to, if any
+--   symbol_id           the symbol that is used
+--   dependent_id        the symbol that uses it; null at the top level of a file
+--   file_id, line       the place of the use
+--   kind                call, reference, inherits or overrides
+--   certainty           certain, observed or possible
+--   via_id              the symbol that a possible call was resolved to, if any
+--   column, end_column  where the name is on its line; null for a traced call
 
 -- One row per project and a file of another project that is never built together with it.
 CREATE VIEW unlinked_file AS
@@ -41,7 +42,8 @@ FROM override_edge;
 -- One row per call of a method on a value, which may run any override of that method. A walk from
 -- many overrides should come here once for each method, rather than through `dispatched_use`.
 CREATE VIEW virtual_call AS
-SELECT target_id AS method_id, source_id AS dependent_id, file_id, line
+SELECT target_id AS method_id, source_id AS dependent_id, file_id, line,
+       column, column + length(name) AS end_column
 FROM any_call_edge
 WHERE target_id IS NOT NULL AND form = (SELECT id FROM call_form WHERE name = 'on_value');
 
@@ -55,14 +57,25 @@ SELECT target_id AS symbol_id, source_id AS dependent_id, file_id,
            ELSE edge.line
        END AS line,
        (SELECT use_kind FROM edge_kind WHERE id = edge.kind) AS kind,
-       'certain' AS certainty, NULL AS via_id
+       'certain' AS certainty, NULL AS via_id,
+       CASE
+           WHEN edge.kind IN (SELECT id FROM edge_kind WHERE use_kind = 'overrides')
+           THEN (SELECT column FROM symbol WHERE id = edge.source_id)
+           ELSE edge.column
+       END AS column,
+       CASE
+           WHEN edge.kind IN (SELECT id FROM edge_kind WHERE use_kind = 'overrides')
+           THEN (SELECT column + length(name) FROM symbol WHERE id = edge.source_id)
+           ELSE edge.column + length(edge.name)
+       END AS end_column
 FROM edge
 WHERE target_id IS NOT NULL;
 
 -- The place calls, on a value, a method that the symbol overrides.
 CREATE VIEW dispatched_use AS
 SELECT override.method_id AS symbol_id, call.dependent_id, call.file_id, call.line,
-       'call' AS kind, 'possible' AS certainty, override.overridden_id AS via_id
+       'call' AS kind, 'possible' AS certainty, override.overridden_id AS via_id,
+       call.column, call.end_column
 FROM module_override AS override
 JOIN virtual_call AS call ON call.method_id = override.overridden_id
 WHERE NOT EXISTS (
@@ -72,7 +85,8 @@ WHERE NOT EXISTS (
 -- The place calls something of the symbol's name, and loom cannot tell what.
 CREATE VIEW same_name_use AS
 SELECT symbol.id AS symbol_id, call.source_id AS dependent_id, call.file_id, call.line,
-       'call' AS kind, 'possible' AS certainty, NULL AS via_id
+       'call' AS kind, 'possible' AS certainty, NULL AS via_id,
+       call.column, call.column + length(call.name) AS end_column
 FROM symbol
 JOIN unknown_edge AS call ON call.name = symbol.name
 JOIN file AS defining_file ON defining_file.id = symbol.file_id
@@ -84,11 +98,28 @@ WHERE defining_file.dialect = calling_file.dialect
       SELECT 1 FROM separate_files WHERE file_id = symbol.file_id AND other_id = call.file_id
   );
 
+-- The symbol is a member, and the place reads or writes one of its name on a value whose type loom
+-- cannot tell. It is no part of `any_use`, since such names are too common to follow a change by.
+CREATE VIEW same_name_reference_use AS
+SELECT symbol.id AS symbol_id, reference.source_id AS dependent_id, reference.file_id,
+       reference.line, 'reference' AS kind, 'possible' AS certainty, NULL AS via_id,
+       reference.column, reference.column + length(reference.name) AS end_column
+FROM symbol
+JOIN unknown_reference AS reference ON reference.name = symbol.name
+JOIN file AS defining_file ON defining_file.id = symbol.file_id
+JOIN file AS using_file ON using_file.id = reference.file_id
+WHERE defining_file.dialect = using_file.dialect
+  AND symbol.kind IN ('field', 'property', 'method', 'variant')
+  AND NOT EXISTS (
+      SELECT 1 FROM separate_files WHERE file_id = symbol.file_id AND other_id = reference.file_id
+  );
+
 -- The symbol is for another platform or configuration, and the place calls the variant that the
 -- default build has.
 CREATE VIEW platform_variant_use AS
 SELECT symbol.id AS symbol_id, call.source_id AS dependent_id, call.file_id, call.line,
-       'call' AS kind, 'possible' AS certainty, variant.id AS via_id
+       'call' AS kind, 'possible' AS certainty, variant.id AS via_id,
+       call.column, call.column + length(call.name) AS end_column
 FROM symbol
 -- This comes before the variants, since few symbols are configured out and many share a name.
 CROSS JOIN configured_out_edge ON configured_out_edge.source_id = symbol.id
@@ -111,7 +142,8 @@ SELECT symbol.id AS symbol_id, caller.id AS dependent_id, calling_file.id AS fil
            coalesce(caller.line, 0) + observed.below,
            coalesce(caller.end_line, calling_file.lines)
        ) AS line,
-       'call' AS kind, 'observed' AS certainty, NULL AS via_id
+       'call' AS kind, 'observed' AS certainty, NULL AS via_id,
+       NULL AS column, NULL AS end_column
 FROM symbol
 JOIN file AS defining_file ON defining_file.id = symbol.file_id
 JOIN observed_call AS observed
@@ -136,14 +168,16 @@ WHERE (caller.id IS NOT NULL OR observed.caller = '')
 -- branch. That is what the casts are for, and tests/commands/queries.rs checks it.
 CREATE VIEW direct_use AS
 SELECT symbol_id, dependent_id, file_id, CAST(line AS INTEGER) AS line,
-       CAST(kind AS TEXT) AS kind, certainty, CAST(via_id AS INTEGER) AS via_id
+       CAST(kind AS TEXT) AS kind, certainty, CAST(via_id AS INTEGER) AS via_id,
+       CAST(column AS INTEGER) AS column, CAST(end_column AS INTEGER) AS end_column
 FROM resolved_use
 UNION ALL
-SELECT symbol_id, dependent_id, file_id, line, CAST(kind AS TEXT), certainty, via_id
+SELECT symbol_id, dependent_id, file_id, line, CAST(kind AS TEXT), certainty, via_id,
+       column, CAST(end_column AS INTEGER)
 FROM platform_variant_use
 UNION ALL
 SELECT symbol_id, dependent_id, file_id, CAST(line AS INTEGER), CAST(kind AS TEXT), certainty,
-       CAST(via_id AS INTEGER)
+       CAST(via_id AS INTEGER), CAST(column AS INTEGER), CAST(end_column AS INTEGER)
 FROM observed_use;
 
 -- Every use. Ask it about one symbol at a time, since a join may read all of it.

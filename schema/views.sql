@@ -99,7 +99,8 @@ FROM override_edge;
 CREATE VIEW callers AS
 SELECT use.symbol_id, symbol.qualified_name AS symbol,
        use.dependent_id AS caller_id, caller.qualified_name AS caller,
-       file.path, use.line, use.certainty, via.qualified_name AS via
+       file.path, use.line, use.certainty, via.qualified_name AS via,
+       use.column, use.end_column
 FROM any_use AS use
 JOIN symbol ON symbol.id = use.symbol_id
 JOIN file ON file.id = use.file_id
@@ -110,7 +111,8 @@ WHERE use.kind = 'call';
 -- One row per symbol and a place that a change to it may affect. `kind` is call, reference,
 -- inherits or overrides. `dependent_id` is null at the top level of a file.
 CREATE VIEW impact_edges AS
-SELECT use.symbol_id, use.dependent_id, use.kind, use.certainty, file.path, use.line, use.via_id
+SELECT use.symbol_id, use.dependent_id, use.kind, use.certainty, file.path, use.line, use.via_id,
+       use.column, use.end_column
 FROM any_use AS use
 JOIN file ON file.id = use.file_id;
 

@@ -12,6 +12,7 @@ pub mod lines;
 pub mod mentions;
 pub mod packet;
 mod pieces;
+pub mod rename;
 pub mod review;
 pub mod risk;
 mod runners;

@@ -52,8 +52,8 @@ impl Output for Compression {
         TextKind::Document
     }
 
-    fn remark(&self) -> Option<String> {
+    fn remarks(&self) -> Vec<String> {
         let Self { text_type, tokens_before, tokens, dropped, .. } = self;
-        Some(format!("{text_type}: about {tokens_before} tokens to {tokens}; dropped {dropped}"))
+        vec![format!("{text_type}: about {tokens_before} tokens to {tokens}; dropped {dropped}")]
     }
 }

@@ -38,6 +38,7 @@ mod parsers;
 mod query_file;
 mod query_list;
 mod query_tests;
+mod rename;
 mod review;
 mod risk;
 mod search;
@@ -64,6 +65,7 @@ pub fn all() -> Result<Vec<Command>> {
     commands.extend([verify::command(), risk::command()]);
     commands.push(review::command());
     commands.push(check::command());
+    commands.push(rename::command());
     commands.extend(findings::commands());
     commands.push(trace::command());
     commands.extend(memory::commands());

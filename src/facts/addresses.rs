@@ -1,19 +1,31 @@
-//! Where a name lies in memory while its file is lowered. `builder/columns.rs` makes a column of it.
+//! Where a name lies in memory while its file is lowered. The builder makes a column of that.
 
-/// The address of a name's first byte. It is only ever compared, and is never stored.
+use std::ops::Range;
+
+/// The bytes that a name occupies. They are never read through this, and it is never stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NameAddress(usize);
+pub struct NameAddress {
+    start: usize,
+    length: usize,
+}
 
 impl NameAddress {
+    /// The address of a name that is in no text.
+    pub(super) const NOWHERE: Self = Self { start: 0, length: 0 };
+
     pub fn of(name: &str) -> Self {
         // An empty name is not written anywhere, even if it was cut out of the text.
-        Self(if name.is_empty() { 0 } else { name.as_ptr().addr() })
+        if name.is_empty() {
+            return Self::NOWHERE;
+        }
+        Self { start: name.as_ptr().addr(), length: name.len() }
     }
 
-    /// The name's offset in `text`, if it is a slice of that.
-    pub(super) fn offset_in(self, text: &str) -> Option<usize> {
-        let offset = self.0.checked_sub(text.as_ptr().addr())?;
-        if offset < text.len() && text.is_char_boundary(offset) { Some(offset) } else { None }
+    /// The name's range in `text`, if it is a slice of that.
+    pub(super) fn range_in(self, text: &str) -> Option<Range<usize>> {
+        let start = self.start.checked_sub(text.as_ptr().addr())?;
+        let range = start..start + self.length;
+        text.get(range.clone()).and(Some(range))
     }
 }
 
@@ -29,4 +41,5 @@ pub(super) enum Row {
     Symbol(usize),
     Site(usize),
     Import(usize),
+    Declaration(usize),
 }

@@ -12,7 +12,7 @@ use super::flags::{Flags, Spaces};
 use super::flow::{AtFunctionEntry, FlowGraph, FlowId};
 use super::ids::{DeclId, ExprId, NameId, ScopeId};
 use super::scope::ScopeKind;
-use super::sites::SiteKind;
+use super::sites::{Site, SiteKind};
 
 /// More alternatives than this say nothing useful about a name, and are costly to evaluate.
 const MAX_ALTERNATIVES: usize = 64;
@@ -113,7 +113,6 @@ impl Binder {
         for path_use in std::mem::take(&mut self.path_uses) {
             self.bind_path(facts, &path_use);
         }
-        drop_references_to_locals(facts);
     }
 
     /// Moves each assignment to the scope that declares its name.
@@ -346,22 +345,17 @@ fn enclosing_function(facts: &Facts, start: ScopeId) -> Option<ScopeId> {
     facts.scopes_around(start).find(|&scope| facts.scope(scope).kind == ScopeKind::Function)
 }
 
-/// Removes the references that cannot lead to a symbol. Most are to parameters and locals.
-fn drop_references_to_locals(facts: &mut Facts) {
-    let Facts { sites, exprs, decls, .. } = facts;
-    let may_lead_to_symbol = |id: &DeclId| {
-        let decl = &decls[id.index()];
+/// Whether a site can make an edge. Most references are to parameters and locals, and cannot.
+pub fn may_lead_to_symbol(facts: &Facts, site: &Site) -> bool {
+    let is_symbol_or_link = |&id: &DeclId| {
+        let decl = facts.decl(id);
         decl.symbol.is_some() || matches!(decl.kind, DeclKind::Link(_))
     };
-    sites.retain(|site| {
-        if site.kind != SiteKind::Reference {
-            return true;
-        }
-        match &exprs[site.expr.index()] {
-            Expr::Local { decl, .. } => may_lead_to_symbol(decl),
-            Expr::Locals { decls, .. } => decls.iter().any(may_lead_to_symbol),
-            Expr::Member { base, .. } => *base != ExprId::UNKNOWN,
-            _ => true,
-        }
-    });
+    match facts.expr(site.expr) {
+        _ if site.kind != SiteKind::Reference => true,
+        Expr::Local { decl, .. } => is_symbol_or_link(decl),
+        Expr::Locals { decls, .. } => decls.iter().any(is_symbol_or_link),
+        Expr::Member { base, .. } => *base != ExprId::UNKNOWN,
+        _ => true,
+    }
 }

@@ -14,8 +14,8 @@ use crate::facts::{Facts, Name};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
 use crate::resolve::{
-    FileId, Mention, Omission, Shortfall, Unit, World, has_requirements, mentions, omissions,
-    shortfalls,
+    FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, has_requirements,
+    inherited_occurrences, mentions, occurrences, omissions, shortfalls, structural_partners,
 };
 use crate::store::{FactsReader, Store};
 use crate::text::paths::folder_of;
@@ -23,8 +23,8 @@ use crate::text::paths::folder_of;
 /// For the id of each symbol of a replaced file, its version and its position in the outline.
 type ReplacedSymbols<'v> = FxHashMap<i64, (&'v FileVersion, usize)>;
 
-/// The methods that resolve must be called inside `with_deep_stack`. They are `mentions`,
-/// `mentions_of`, `shortfalls`, `omissions` and `has_requirements`.
+/// The methods that resolve, such as `mentions`, `occurrences` and `shortfalls`, must be called
+/// inside `with_deep_stack`.
 pub struct Overlay<'v> {
     world: IndexWorld,
     /// The paths of the files that may resolve differently than in the index.
@@ -69,6 +69,28 @@ impl<'v> Overlay<'v> {
     /// A file's imports, and its mentions of the names that `is_wanted` accepts.
     pub fn mentions_of(&self, path: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Mention<'_>> {
         self.unit(path).map_or_else(Vec::new, |unit| mentions(&self.world, unit, is_wanted))
+    }
+
+    /// The declarations and uses of the names that `is_wanted` accepts, in a replaced file.
+    pub fn occurrences(
+        &self,
+        version: &FileVersion,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<Occurrence> {
+        match (self.unit(&version.path), &version.parsed) {
+            (Some(unit), Some((_, file))) => occurrences(&self.world, unit, file, is_wanted),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The members called `name` that each class of a file inherits from several bases.
+    pub fn inherited_occurrences(&self, path: &str, name: &str) -> Vec<Occurrence> {
+        self.unit(path).map_or_else(Vec::new, |unit| inherited_occurrences(&self.world, unit, name))
+    }
+
+    /// The members called `name` that belong together by how a file passes values on.
+    pub fn structural_partners(&self, path: &str, name: &str) -> Vec<Occurrence> {
+        self.unit(path).map_or_else(Vec::new, |unit| structural_partners(&self.world, unit, name))
     }
 
     /// The members that a file's types must implement, and do not.

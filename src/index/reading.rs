@@ -209,7 +209,8 @@ impl FileReader<'_> {
         let Ok(extracted) = catch_unwind(AssertUnwindSafe(extract)) else {
             return Err("loom failed on this file; please report that as a bug".into());
         };
-        let extracted = extracted?;
+        let mut extracted = extracted?;
+        content.restore_columns(path, &text, &mut extracted);
         row.parsed_as = Some(language);
         row.partial = extracted.partial;
         row.endpoints = extracted.endpoints.into();

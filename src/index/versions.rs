@@ -74,6 +74,21 @@ impl VersionReader {
     /// Decodes and parses `content`, which is `None` if it is missing. Call this only inside
     /// `with_deep_stack`.
     pub fn version(&self, path: &str, content: Option<&FileContent>) -> FileVersion {
+        let mut version = self.text_version(path, content);
+        if let Some(content) = content
+            && !version.is_excluded
+            && let Some(expected) = self.expected_language(&version)
+        {
+            match self.parse(expected, path, content) {
+                Ok(parsed) => version.parsed = Some(parsed),
+                Err(reason) => version.skipped = Some(reason),
+            }
+        }
+        version
+    }
+
+    /// The same as [`Self::version`], without parsing.
+    pub fn text_version(&self, path: &str, content: Option<&FileContent>) -> FileVersion {
         let mut version = FileVersion {
             path: path.into(),
             is_missing: content.is_none(),
@@ -92,15 +107,12 @@ impl VersionReader {
         {
             version.unredacted = Some(unredacted.into_owned());
         }
-        if !version.is_excluded
-            && let Some(expected) = self.expected_language(&version)
-        {
-            match self.parse(expected, path, content) {
-                Ok(parsed) => version.parsed = Some(parsed),
-                Err(reason) => version.skipped = Some(reason),
-            }
-        }
         version
+    }
+
+    /// The language that the index parsed a file as.
+    pub fn language_of(&self, path: &str) -> Option<&'static Language> {
+        self.indexed_file(path)?.language
     }
 
     /// The index's file at a path.
@@ -127,9 +139,10 @@ impl VersionReader {
         content: &FileContent,
     ) -> Result<(&'static Language, ExtractedFile), SkipReason> {
         let (language, text) = expected.decode(path, content)?;
-        let extracted = language
+        let mut extracted = language
             .extract_as_built(path, &text, &self.compile_commands)
             .map_err(|reason| format!("not parsed: {reason}"))?;
+        content.restore_columns(path, &text, &mut extracted);
         Ok((language, extracted))
     }
 }

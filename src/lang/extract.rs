@@ -5,18 +5,41 @@ use super::endpoints::Endpoint;
 use super::language::Language;
 use super::lowered::LoweredFile;
 use super::{c, pack, symbols};
-use crate::facts::{Facts, MAX_ROWS_PER_FILE, Outline};
+use crate::facts::{Facts, MAX_ROWS_PER_FILE, Outline, UnstoredNames};
+use crate::text::ColumnShifts;
 use crate::text::body::Lines;
 
 /// Everything that was read from one file.
 pub struct ExtractedFile {
     pub facts: Facts,
     pub outline: Outline,
+    pub unstored: UnstoredNames,
     /// Why some of the file may be missing from the facts.
     pub partial: Option<String>,
     /// The line of each syntax error.
     pub errors: Vec<u32>,
     pub endpoints: Vec<Endpoint>,
+}
+
+impl ExtractedFile {
+    /// Moves every column, for a file that was parsed with parts of its lines replaced.
+    pub fn shift_columns(&mut self, shifts: &ColumnShifts) {
+        let shift = |line: u32, column: &mut Option<u32>| {
+            *column = column.map(|column| shifts.shifted(line, column));
+        };
+        for symbol in &mut self.outline {
+            shift(symbol.line, &mut symbol.column);
+        }
+        for site in self.facts.sites.iter_mut().chain(&mut self.unstored.sites) {
+            shift(site.line, &mut site.column);
+        }
+        for import in &mut self.facts.imports {
+            shift(import.line, &mut import.column);
+        }
+        for position in self.unstored.declarations.iter_mut().flatten() {
+            position.column = shifts.shifted(position.line, position.column);
+        }
+    }
 }
 
 impl Language {
@@ -33,16 +56,18 @@ impl Language {
         commands: &CompileCommands,
     ) -> Result<ExtractedFile, String> {
         let LoweredFile { mut builder, partial, summary } = self.lower(path, text, commands)?;
+        let lines = Lines::new(text);
         builder.locate_names(text);
-        let (facts, mut outline) = builder.finish();
+        builder.search_for_remaining_names(&lines);
+        let (facts, mut outline, unstored) = builder.finish_with_unstored_names();
         if outline.len() >= MAX_ROWS_PER_FILE as usize {
             return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
         }
-        let lines = Lines::new(text);
         symbols::hash_bodies(&mut outline, &lines, text.len());
         summary.describe_symbols(&mut outline, &lines, self.name);
         let endpoints = summary.endpoints.finish(&outline);
-        Ok(ExtractedFile { facts, outline, partial, errors: summary.error_lines, endpoints })
+        let errors = summary.error_lines;
+        Ok(ExtractedFile { facts, outline, unstored, partial, errors, endpoints })
     }
 
     fn lower(

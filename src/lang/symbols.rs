@@ -39,6 +39,23 @@ pub trait Lowering: Sized {
         result
     }
 
+    /// Runs `lower` on the tree of `copy`, which was made from the slice `original` so that it
+    /// parses by itself. The names in it get the columns that they have in `original`.
+    fn in_copy<T>(&mut self, copy: &str, original: &str, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.builder().name_count();
+        let result = lower(self);
+        self.builder().trace_names_to_original(start, copy, original);
+        result
+    }
+
+    /// Runs `lower` for code that only repeats names, as a closing tag or a list of exports does.
+    /// Its sites make no edges, but a rename changes them.
+    fn as_repeat(&mut self, lower: impl FnOnce(&mut Self)) {
+        let first_index = self.builder().facts().sites.len();
+        lower(self);
+        self.builder().mark_sites_as_repeats(first_index);
+    }
+
     /// Runs `lower` so that the symbols that it adds are named `prefix.name`.
     fn with_name_prefix<T>(&mut self, prefix: String, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer_prefix = std::mem::replace(&mut self.builder().name_prefix, prefix);

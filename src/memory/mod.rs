@@ -45,6 +45,7 @@ mod tables;
 pub mod vocabulary;
 mod write;
 
+pub use anchors::RenamedSymbol;
 pub use ledger::{JournalScope, Ledger};
 pub use summary::MemorySummary;
 pub use write::WriteMode;

@@ -11,7 +11,7 @@ use std::io;
 
 use super::content::Content;
 use super::repository::Repo;
-use crate::lang::{FileClass, Spans, classify, language_of_script};
+use crate::lang::{ExtractedFile, FileClass, Spans, classify, language_of_script};
 use crate::text::paths::{file_name, folder_of, is_within, join};
 use crate::text::secrets::{self, Secret};
 
@@ -68,6 +68,15 @@ impl FileContent {
     pub fn source(&self, path: &str) -> Result<Cow<'_, str>, String> {
         let text = self.text(path)?;
         if is_minified(&text) { Err(MINIFIED.into()) } else { Ok(text) }
+    }
+
+    /// Makes the columns of what was read from `redacted_text` those of the file as it is written.
+    pub fn restore_columns(&self, path: &str, redacted_text: &str, extracted: &mut ExtractedFile) {
+        if redacted_text.contains(secrets::REDACTED)
+            && let Ok(text) = self.content.text()
+        {
+            extracted.shift_columns(&secrets::shifts_back(&text, &secrets_in(path, &text)));
+        }
     }
 
     /// The text for comparing and counting only. No part of it may be stored or shown.

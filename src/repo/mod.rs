@@ -1,7 +1,7 @@
 //! The working tree: its root, its settings, its listing and its text.
 //!
 //! The repository may be a stranger's. Nothing in it can make loom run a program, follow a
-//! link out of the root, or write outside `.loom/`.
+//! link out of the root, or write outside `.loom/`. Only `loom rename --write` changes its files.
 //!
 //! The modules are declared in layers, and each uses only its own layer and those before it. The
 //! later ones add methods to [`Repo`], which the earlier ones never call.
@@ -43,6 +43,7 @@ pub use ignores::Filter;
 pub use layout::SETTINGS_FILE;
 pub use listing::{Entry, FolderListing, IndexedTree, relist};
 pub use notices::UNATTENDED;
+pub use patch::{EditedFile, Replacement};
 pub use provenance::was_in_use_at;
 pub use repository::Repo;
 pub use settings::{SettingDescription, Settings};

@@ -4,6 +4,8 @@ use std::fs::DirBuilder;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use crate::error::{Error, Result};
 
 /// Creates or replaces a file in one step. A file that is replaced keeps its permissions.
@@ -15,6 +17,12 @@ pub fn replace_file(path: &Path, text: &str) -> Result<()> {
 }
 
 fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
+    stage_file(path, text.as_bytes())?.persist(path)?;
+    Ok(())
+}
+
+/// Writes a temporary file beside `path` that can take its place, with its permissions.
+pub(super) fn stage_file(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".loom-").suffix(".tmp");
     // A temporary file is private by default. A new file gets what the umask allows, as usual.
@@ -24,9 +32,8 @@ fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
     if let Ok(replaced) = path.metadata() {
         file.as_file().set_permissions(replaced.permissions())?;
     }
-    file.write_all(text.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
 /// Writes a file, and makes any missing folder above it so that only its owner can open it.

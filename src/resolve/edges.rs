@@ -8,14 +8,18 @@ use rustc_hash::FxHashMap;
 use super::call_targets::ResolvedCall;
 use super::edge::{CallForm, Edge, EdgeKind, ImportEdge, LibrarySymbol, Outcome};
 use super::resolver::Resolver;
+use super::types::Meaning;
 use super::unit::Unit;
 use super::world::World;
-use crate::facts::{DeclKind, Key, Site, SiteKind, Spaces};
+use crate::facts::{DeclKind, Expr, Key, Site, SiteKind, Spaces};
 
 /// What resolving one file gave.
 #[derive(Debug, Default)]
 pub struct Resolved<'u> {
     pub edges: Vec<Edge<'u>>,
+    /// The reads and writes of members whose owner is unknown. Each may be a use of any member
+    /// with its name.
+    pub unknown_references: Vec<Edge<'u>>,
     pub imports: Vec<ImportEdge<'u>>,
     /// The name of the file's dialect.
     pub dialect: &'static str,
@@ -32,6 +36,9 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
     let arena = Bump::new();
     let Some(mut resolver) = Resolver::new(world, unit, &arena) else { return Resolved::default() };
     let mut edges = resolver.edges_of_sites(unit);
+    let is_unknown_reference =
+        |edge: &mut Edge| edge.kind == EdgeKind::Reference && edge.outcome == Outcome::Unknown;
+    let unknown_references = edges.extract_if(.., is_unknown_reference).collect();
     remove_qualifiers(&mut edges, &resolver.library_symbols);
     resolver.add_configured_out_edges(unit, &mut edges);
     let imports = resolver.import_edges(unit);
@@ -42,7 +49,15 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
     let mut reads: Vec<Key> = resolver.reads.into_iter().collect();
     reads.sort_unstable();
     let Resolver { dialect, library_symbols, .. } = resolver;
-    Resolved { edges, imports, dialect: dialect.name, library_symbols, reads, project }
+    Resolved {
+        edges,
+        unknown_references,
+        imports,
+        dialect: dialect.name,
+        library_symbols,
+        reads,
+        project,
+    }
 }
 
 /// Removes each reference to a library symbol that only qualifies the next, as `os.path` does in
@@ -64,6 +79,12 @@ fn remove_qualifiers(edges: &mut Vec<Edge>, symbols: &[LibrarySymbol]) {
         followers.any(|member| symbols[owner.index()].is_owner_of(member))
     };
     edges.retain(|edge| edge.kind != EdgeKind::Reference || !is_qualifier(edge));
+}
+
+/// Whether a site is `value.name`, and not a name that is imported from a module.
+fn is_member_of_value(unit: &Unit, site: &Site) -> bool {
+    let Expr::Member { base, .. } = *unit.facts.expr(site.expr) else { return false };
+    !matches!(unit.facts.expr(base), Expr::Module(_))
 }
 
 // Each method takes the current file as `unit`, because its edges outlive the resolver.
@@ -116,6 +137,9 @@ impl<'a> Resolver<'a> {
                         edges.push(reference(Outcome::Resolved(row)));
                     } else if let Some(symbol) = self.identity_of_reference(site.expr, &meanings) {
                         edges.push(reference(Outcome::External(Some(symbol))));
+                    } else if meanings.contains(&Meaning::UNKNOWN) && is_member_of_value(unit, site)
+                    {
+                        edges.push(reference(Outcome::Unknown));
                     }
                 }
                 SiteKind::Inheritance => self.add_inheritance_edges(unit, site, &mut edges),

@@ -152,7 +152,7 @@ fn is_generated_or_external(function: Def) -> bool {
     function.has_flag(Flags::PROMOTED) || function.is_external()
 }
 
-fn has_parameter(function: Def, name: Name) -> bool {
+pub(super) fn has_parameter(function: Def, name: Name) -> bool {
     let parameters = function.function().map_or(&[][..], |function| &function.parameters);
     parameters.iter().any(|parameter| {
         matches!(parameter.kind, ParameterKind::Required | ParameterKind::Optional)

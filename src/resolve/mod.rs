@@ -84,9 +84,12 @@ mod imports;
 mod inheritance;
 pub mod inspect;
 mod mentions;
+mod occurrence;
+mod occurrences;
 mod omissions;
 mod requirements;
 mod shortfalls;
+mod structural_partners;
 
 #[cfg(test)]
 mod memory_world;
@@ -99,9 +102,12 @@ pub use edges::{Resolved, resolve};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use mentions::{ArgumentMatch, LookupScope, Mention, MentionKind, Target, mentions};
 pub use modules::DEFAULT_EXPORT;
+pub use occurrence::{Entity, Occurrence, Outside, Role, Shape, Side};
+pub use occurrences::{inherited_occurrences, occurrences};
 pub use omissions::{Omission, omissions};
 pub use requirements::Occasion;
 pub use resolver::STACK_BYTES;
 pub use shortfalls::{Shortfall, has_requirements, shortfalls};
+pub use structural_partners::structural_partners;
 pub use unit::{FileId, Include, Unit, is_standard_name};
 pub use world::World;

@@ -66,7 +66,7 @@ impl Writer<'_> {
     pub fn remove_edges(&self, id: FileId) -> Result<()> {
         self.pending_reads.borrow_mut().set(id, &[]);
         self.library_symbols.borrow_mut().release_uses_in(&self.transaction, id)?;
-        self.remove_rows(id, &["edge", "import", "file_project"])
+        self.remove_rows(id, &["edge", "unknown_reference", "import", "file_project"])
     }
 
     fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
@@ -199,6 +199,18 @@ impl Writer<'_> {
             ]
         });
         self.insert_rows("edge", ROWS_PER_INSERT, edges)?;
+
+        let references = resolved.unknown_references.iter().enumerate().map(|(seq, reference)| {
+            [
+                integer(id.0),
+                integer(seq as u32),
+                integer(reference.line),
+                integer_or_null(reference.column),
+                reference.name.into(),
+                integer_or_null(reference.source),
+            ]
+        });
+        self.insert_rows("unknown_reference", ROWS_PER_INSERT, references)?;
 
         let imports = resolved.imports.iter().enumerate().map(|(seq, import)| {
             [

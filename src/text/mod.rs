@@ -8,6 +8,7 @@ mod display;
 pub mod globs;
 pub mod paths;
 pub mod pattern;
+mod positions;
 pub mod secrets;
 pub mod terms;
 pub mod tokens;
@@ -19,3 +20,4 @@ pub use display::{
     MAX_QUOTED_BYTES, clip, collapse_whitespace, counted, hex, longest_backticks, markdown_code,
     markdown_text, printable, shell_word,
 };
+pub use positions::{ColumnShifts, whole_words};

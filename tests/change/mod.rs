@@ -3,6 +3,7 @@
 mod analyses;
 mod checkouts;
 mod findings;
+mod rename;
 mod reports;
 mod review;
 mod risk;

@@ -1,4 +1,5 @@
 //! The commands that are query files.
 
 mod check;
+mod possible_uses;
 mod queries;

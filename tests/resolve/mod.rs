@@ -2,6 +2,7 @@
 
 mod builds;
 mod carets;
+mod columns;
 mod debug;
 mod identities;
 mod modules;

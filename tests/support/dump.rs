@@ -49,6 +49,7 @@ fn display_of(table: &str, column: &str) -> Display {
     match (table, column) {
         (_, "file_id") | ("file", "id") | ("import", "target_id") => Display::File,
         ("symbol", "id" | "parent_id") | ("edge", "source_id" | "target_id") => Display::Symbol,
+        ("unknown_reference", "source_id") => Display::Symbol,
         (_, "library_symbol_id") | ("library_symbol", "id") => Display::LibrarySymbol,
         ("edge_kind" | "call_form", "id") => Display::AsStored,
         // A stamp holds times and an inode, and is 0 while the file is too recent to trust.

@@ -9,6 +9,10 @@ extends_library (id) AS (
     FROM extends_library
     CROSS JOIN inherits_edge AS e ON e.target_id = extends_library.id
 ),
+-- The members' names that are read or written on a value of an unknown type, in each dialect.
+unknown_name AS MATERIALIZED (
+    SELECT DISTINCT r.name, f.dialect FROM unknown_reference AS r JOIN file AS f ON f.id = r.file_id
+),
 -- A Python package exports whatever its `__init__.py` imports.
 package_export AS (
     SELECT e.target_id
@@ -62,6 +66,7 @@ WHERE within(f.path, :path) AND NOT f.is_test AND is_own(f.path)
   AND NOT EXISTS (SELECT 1 FROM observed_use WHERE symbol_id = s.id)
   AND s.name NOT IN (SELECT target FROM endpoint WHERE target IS NOT NULL)
   AND NOT EXISTS (SELECT 1 FROM same_name_use WHERE symbol_id = s.id)
+  AND NOT (s.kind IN ('method', 'property') AND (s.name, f.dialect) IN unknown_name)
 
   -- A class with a `main` method is an entry point.
   AND NOT EXISTS (

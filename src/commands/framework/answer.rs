@@ -20,9 +20,9 @@ pub trait Output: Serialize + Sized {
         TextKind::Report
     }
 
-    /// A line for standard error that only repeats some of the fields, so `--json` leaves it out.
-    fn remark(&self) -> Option<String> {
-        None
+    /// Lines for standard error that only repeat some of the fields, so `--json` leaves them out.
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The size of what an agent without loom would have read in its place, for `loom usage`. It is
@@ -71,7 +71,7 @@ pub struct Answer {
     text: String,
     text_kind: TextKind,
     notices: Vec<String>,
-    remark: Option<String>,
+    remarks: Vec<String>,
     pub alternative_bytes: Option<usize>,
     pub status: Status,
 }
@@ -94,7 +94,7 @@ impl<T: Output> IntoAnswer for T {
             text: text.into_string(),
             text_kind: self.text_kind(),
             notices: Vec::new(),
-            remark: self.remark(),
+            remarks: self.remarks(),
             alternative_bytes: self.alternative_bytes(),
             status: self.status(),
         })
@@ -132,10 +132,10 @@ impl Answer {
 
     /// What is printed on standard error without `--json`.
     pub fn side_text(&self) -> String {
-        let remark = notes(self.remark.as_slice());
+        let remarks = notes(&self.remarks);
         match self.text_kind {
-            TextKind::Data => remark + &notes(&self.notices),
-            TextKind::Report | TextKind::Document => remark,
+            TextKind::Data => remarks + &notes(&self.notices),
+            TextKind::Report | TextKind::Document => remarks,
         }
     }
 
@@ -158,7 +158,7 @@ impl Answer {
     pub(super) fn redact(&mut self) {
         self.json.values_mut().for_each(secrets::redact_outgoing_json);
         secrets::redact_outgoing(&mut self.text);
-        self.notices.iter_mut().chain(&mut self.remark).for_each(secrets::redact_outgoing);
+        self.notices.iter_mut().chain(&mut self.remarks).for_each(secrets::redact_outgoing);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Adding scopes, and the declarations in them.
 
 use super::state::Builder;
+use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::binding::Binding;
 use crate::facts::decl::{Decl, DeclKind};
 use crate::facts::flags::{Flags, Spaces};
@@ -74,6 +75,9 @@ impl Builder {
 
     /// Adds a declaration. No name leads to it until `bind` is called for it.
     pub fn add_decl(&mut self, name: &str, spaces: Spaces, kind: DeclKind) -> DeclId {
+        if !name.is_empty() {
+            self.locate_later(NameAddress::of(name), Row::Declaration(self.facts.decls.len()));
+        }
         let name = self.intern(name);
         self.facts.decls.push(Decl {
             name,

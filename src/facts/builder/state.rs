@@ -1,15 +1,16 @@
 //! What the builder holds, and how it starts and finishes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::addresses::UnlocatedName;
-use crate::facts::binding::Binder;
+use crate::facts::binding::{Binder, may_lead_to_symbol};
 use crate::facts::file::Facts;
 use crate::facts::flags::{Flags, Spaces};
 use crate::facts::flow::FlowId;
 use crate::facts::ids::{ExprId, NameId, ScopeId, SymbolId};
 use crate::facts::names::Name;
 use crate::facts::outline::Outline;
+use crate::facts::unstored::{Position, UnstoredNames};
 
 /// The public fields say where in the file the walk is. A lowering sets them as it goes.
 pub struct Builder {
@@ -19,6 +20,10 @@ pub struct Builder {
     name_ids: FxHashMap<Name, NameId>,
     pub(super) shared_exprs: FxHashMap<SharedExpr, ExprId>,
     pub(super) unlocated_names: Vec<UnlocatedName>,
+    /// See `UnstoredNames::declarations`.
+    pub(super) declaration_positions: Vec<Option<Position>>,
+    /// The indexes of the sites that only repeat a name, and so make no edge.
+    repeating_sites: FxHashSet<usize>,
     /// The scope that names are now used and declared in.
     pub scope: ScopeId,
     /// The point that control has reached.
@@ -58,6 +63,8 @@ impl Default for Builder {
             name_ids: FxHashMap::from_iter([(Name::of(""), NameId::EMPTY)]),
             shared_exprs: FxHashMap::default(),
             unlocated_names: Vec::new(),
+            declaration_positions: Vec::new(),
+            repeating_sites: FxHashSet::default(),
             scope: ScopeId::ROOT,
             flow: FlowId::START,
             owner: None,
@@ -68,11 +75,26 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// Binds the file's names, and returns all that was collected.
+    /// Binds the file's names, and returns what the index stores.
     pub fn finish(self) -> (Facts, Outline) {
+        let (facts, outline, _) = self.finish_with_unstored_names();
+        (facts, outline)
+    }
+
+    /// Binds the file's names, and returns all that was collected.
+    pub fn finish_with_unstored_names(self) -> (Facts, Outline, UnstoredNames) {
         let Self { mut facts, outline, mut binder, flow, .. } = self;
         binder.scope_ends.insert(ScopeId::ROOT, flow);
         binder.bind_all(&mut facts);
+        let mut unstored =
+            UnstoredNames { declarations: self.declaration_positions, sites: Vec::new() };
+        for (index, site) in std::mem::take(&mut facts.sites).into_iter().enumerate() {
+            if may_lead_to_symbol(&facts, &site) && !self.repeating_sites.contains(&index) {
+                facts.sites.push(site);
+            } else {
+                unstored.sites.push(site);
+            }
+        }
         facts.provided.sort_unstable();
         facts.provided.dedup();
         // The facts of many files are held in memory at once.
@@ -80,7 +102,12 @@ impl Builder {
         facts.decls.shrink_to_fit();
         facts.sites.shrink_to_fit();
         facts.scopes.shrink_to_fit();
-        (facts, outline)
+        (facts, outline, unstored)
+    }
+
+    /// Makes the sites from this index on count only for a rename.
+    pub fn mark_sites_as_repeats(&mut self, first_index: usize) {
+        self.repeating_sites.extend(first_index..self.facts.sites.len());
     }
 
     /// The facts so far. No name in them is bound yet.

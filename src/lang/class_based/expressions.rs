@@ -3,7 +3,8 @@
 use super::construct::{Construct, DefinedName, ELEMENT, Pattern};
 use super::variables::BindingOrigin;
 use super::walker::Walker;
-use crate::facts::{Expr, ExprId, Flags, ScopeKind, Spaces};
+use crate::facts::{Expr, ExprId, Flags, ScopeKind, SiteKind, Spaces};
+use crate::lang::symbols::Lowering;
 
 /// The value of a choice is taken from at most this many of its branches.
 const MAX_BRANCH_VALUES: usize = 6;
@@ -78,7 +79,11 @@ impl Walker {
             | Construct::Specialized(..) => self.lower_reference(construct, expected),
             Construct::Property(object, name) => self.lower_property(*object, name),
             Construct::LocalOr(name, _) if self.find_local(name.text).is_some() => {
-                self.builder.use_name(name.text, self.rules.variable_spaces)
+                let local = self.builder.use_name(name.text, self.rules.variable_spaces);
+                self.as_repeat(|this| {
+                    this.builder.add_site(SiteKind::Reference, local, name.text, name.line)
+                });
+                local
             }
             Construct::LocalOr(_, fallback) => self.lower(*fallback, expected),
             Construct::Call(call) => self.lower_call(*call, expected),

@@ -46,8 +46,9 @@ pub fn object_creation(node: Node) -> Construct {
 
 /// `new(…) { … }`, which makes the type that its place asks for.
 pub fn implicit_object_creation(node: Node) -> Construct {
-    let keyword = DefinedName { text: "new", line: node.line() };
-    construction(node, Construct::Expected.type_of(), Some(keyword))
+    let keyword =
+        node.text().get(.."new".len()).map(|text| DefinedName { text, line: node.line() });
+    construction(node, Construct::Expected.type_of(), keyword)
 }
 
 fn construction<'t>(

@@ -8,6 +8,7 @@ use super::nodes::{last_name, string_content, without_type_wrapper};
 use crate::facts::{
     Argument, Expr, ExprId, Function, NameId, Parameter, ParameterKind, SiteKind, Spaces,
 };
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::{Node, Tree};
 
 /// The special forms that mean their first argument.
@@ -81,7 +82,9 @@ impl Python {
         // The parentheses let the annotation span lines.
         let source = format!("({})", content.text());
         match Tree::parse(&GRAMMAR, &source, content.line()) {
-            Some(tree) if tree.is_clean() => self.annotation(tree.root()),
+            Some(tree) if tree.is_clean() => {
+                self.in_copy(&source, content.text(), |this| this.annotation(tree.root()))
+            }
             _ => ExprId::UNKNOWN,
         }
     }

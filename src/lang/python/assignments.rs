@@ -13,6 +13,9 @@ impl Python {
         if target.text() == "__all__" {
             self.record_exported_names(node);
         }
+        if let Some(value) = node.field("right") {
+            self.repeat_names_in_assignment(target, value);
+        }
         if node.is("augmented_assignment") {
             self.expression(target);
             return self.optional_expression(node.field("right"));

@@ -24,6 +24,7 @@ mod nodes;
 mod patterns;
 mod project;
 mod repair;
+mod repeats;
 mod statements;
 mod type_definitions;
 

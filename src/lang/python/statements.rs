@@ -76,6 +76,7 @@ impl Python {
             self.outer_names.push((name.text().to_owned(), scope));
             if scope == OuterScope::Global {
                 self.link_to_global(name.text());
+                self.repeat_global_name(name);
             }
         }
     }

@@ -6,6 +6,7 @@ use super::lowering::{Rust, parse_fragment};
 use super::nodes::inner_text;
 use crate::facts::ExprId;
 use crate::lang::control::ExpressionLowering;
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
 
 /// Neighbouring tokens with no separator between them.
@@ -35,10 +36,12 @@ impl Rust {
         };
         let array = tree.root().first_child().and_then(Node::first_child);
         let mut first_value = None;
-        for argument in array.into_iter().flat_map(Node::children) {
-            let value = self.expression(argument);
-            first_value.get_or_insert(value);
-        }
+        self.in_copy(&source, inner_text(tokens), |this| {
+            for argument in array.into_iter().flat_map(Node::children) {
+                let value = this.expression(argument);
+                first_value.get_or_insert(value);
+            }
+        });
         first_value.unwrap_or(ExprId::UNKNOWN)
     }
 
@@ -56,7 +59,7 @@ impl Rust {
         let value = without_trailing_comma(value);
         let pattern = without_trailing_comma(pattern);
         let source = format!("match ({value}) {{ {pattern} => () }}");
-        self.statements_in_text(&source, tokens.line())
+        self.in_copy(&source, arguments, |this| this.statements_in_text(&source, tokens.line()))
             .unwrap_or_else(|| self.expressions_in_custom_syntax(tokens))
     }
 
@@ -71,8 +74,9 @@ impl Rust {
             }
             let source = format!("{{{text}\n}}");
             if let Some(tree) = parse_fragment(&source, first.line()) {
-                let value =
-                    self.in_block_scope(|this| this.statements(tree.root(), ExprId::UNKNOWN));
+                let value = self.in_copy(&source, text, |this| {
+                    this.in_block_scope(|this| this.statements(tree.root(), ExprId::UNKNOWN))
+                });
                 first_value.get_or_insert(value);
             }
         }

@@ -8,6 +8,7 @@ use super::grammar::GRAMMAR;
 use super::lowering::{Rust, parse_fragment};
 use super::nodes::inner_text;
 use crate::facts::{Expr, ExprId, Flags};
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::{Node, Tree};
 
 /// The most text that the macros of one file may expand to.
@@ -87,9 +88,11 @@ impl Rust {
     pub(super) fn statics(&mut self, tokens: Node, wrapper: Option<&str>) {
         let source = format!("{};", inner_text(tokens).replace("static ref ", "static "));
         let Some(tree) = parse_fragment(&source, tokens.line()) else { return };
-        for item in tree.root().children().filter(|item| item.is("static_item")) {
-            self.constant_item(item, &Attributes::before(item), wrapper);
-        }
+        self.in_copy(&source, inner_text(tokens), |this| {
+            for item in tree.root().children().filter(|item| item.is("static_item")) {
+                this.constant_item(item, &Attributes::before(item), wrapper);
+            }
+        });
     }
 }
 

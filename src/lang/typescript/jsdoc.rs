@@ -10,6 +10,7 @@ use crate::facts::{
     Binding, DeclId, DeclKind, ExprId, Flags, Function, Parameter, ParameterKind, ScopeId,
     ScopeKind, Spaces,
 };
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::{Node, Tree};
 
 const PARAMETER_TAGS: [&str; 3] = ["param", "arg", "argument"];
@@ -135,7 +136,8 @@ impl TypeScript {
         if let Some(tree) = Tree::parse(&TYPESCRIPT_GRAMMAR, &source, tag.line)
             && let Some(statement) = tree.root().child_of_kind("import_statement")
         {
-            self.lower_import(statement);
+            let names = tag.type_text.unwrap_or(tag.rest);
+            self.in_copy(&source, names, |this| this.lower_import(statement));
         }
     }
 
@@ -201,13 +203,15 @@ impl TypeScript {
     /// Lowers a tag's type. A predicate such as `{value is Cart}` makes `function` a type guard.
     fn lower_result_tag(&mut self, tag: Tag, function: &mut Function) -> Option<ExprId> {
         // The type is parsed as a return type, since only that may be a predicate.
-        let source = format!("type T = () => {}", to_typescript(tag.type_text?));
+        let type_text = tag.type_text?;
+        let source = format!("type T = () => {}", to_typescript(type_text));
         let tree = Tree::parse(&TYPESCRIPT_GRAMMAR, &source, tag.line)?;
         let annotation = tree.root().first_child()?.field("value")?.field("return_type")?;
 
         // The text between the braces is TypeScript, and has no JSDoc of its own.
         let outer_source = std::mem::replace(&mut self.type_source, TypeSource::Syntax);
-        let value = self.lower_result_type(annotation, function);
+        let value =
+            self.in_copy(&source, type_text, |this| this.lower_result_type(annotation, function));
         self.type_source = outer_source;
         Some(value)
     }

@@ -4,6 +4,7 @@ use super::nodes::uses_expected_type;
 use super::state::TypeScript;
 use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
 use crate::lang::control::ExpressionLowering;
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
 
 /// The prop that gets what stands between an element's tags.
@@ -22,9 +23,19 @@ impl TypeScript {
                 props = self.lower_jsx_tag(child);
             } else if child.is("jsx_expression") {
                 self.lower_prop_value(child, props, CHILDREN_PROP);
+            } else if child.is("jsx_closing_element") {
+                self.lower_closing_tag(child);
             } else {
                 self.expression(child);
             }
+        }
+    }
+
+    fn lower_closing_tag(&mut self, tag: Node) {
+        if let Some(name) = tag.field("name").filter(|&name| is_component_name(name)) {
+            self.as_repeat(|this| {
+                this.lower_reference(name, Spaces::VALUE);
+            });
         }
     }
 

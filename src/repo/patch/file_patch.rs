@@ -208,7 +208,7 @@ fn redacted_delta<'o>(old: &RawLines<'o>, new: &RawLines) -> Delta<'o> {
 }
 
 /// A line that `git apply` skips.
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     format!("# {}\n", printable(text))
 }
 

@@ -106,7 +106,7 @@ fn split_lines(bytes: &[u8], encoding: &'static Encoding) -> Vec<RawLine> {
     lines
 }
 
-fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
     // `encoding_rs` reads UTF-16, but does not write it.
     if encoding == UTF_16LE {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()

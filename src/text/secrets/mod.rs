@@ -20,6 +20,8 @@ mod settings_tests;
 mod values;
 
 pub use files::is_secret_file;
-pub use redaction::{redact, redact_file, redact_outgoing, redact_outgoing_json, replace};
+pub use redaction::{
+    redact, redact_file, redact_outgoing, redact_outgoing_json, replace, shifts_back,
+};
 pub use search::{find, find_in_file, has_credential, named_credentials};
 pub use secret::{REDACTED, Secret};

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::search::{find, find_in_file};
 use super::secret::{REDACTED, Secret};
+use crate::text::positions::ColumnShifts;
 
 /// Replaces each credential in prose or in a tool's output. The text is borrowed if it has none.
 pub fn redact(text: &str) -> Cow<'_, str> {
@@ -54,6 +55,27 @@ pub fn replace<'t>(text: &'t str, secrets: &[Secret]) -> Cow<'t, str> {
     }
     redacted.push_str(&text[copied..]);
     Cow::Owned(redacted)
+}
+
+/// What leads from a column of the text that [`replace`] gives back to that of `text`.
+pub fn shifts_back(text: &str, secrets: &[Secret]) -> ColumnShifts {
+    let mut shifts = ColumnShifts::default();
+    let mut line = 1;
+    let mut column = 1;
+    let mut counted = 0;
+    for range in merged_ranges(secrets) {
+        for character in text[counted..range.start].chars() {
+            column += 1;
+            if character == '\n' {
+                line += 1;
+                column = 1;
+            }
+        }
+        counted = range.end;
+        shifts.replace(line, column, REDACTED, &text[range]);
+        column += REDACTED.len() as u32;
+    }
+    shifts
 }
 
 /// The ranges that some sorted secrets cover, without overlaps.

@@ -227,3 +227,19 @@ fn plain_words_reach_the_right_operation() {
         "ran: memory search",
     );
 }
+
+#[test]
+fn an_agent_gets_the_patch_of_a_rename_and_cannot_write_it() {
+    let source = "def pay(): ...\nprint('pay')\n";
+    let project = Project::with(&[("a.py", source)]);
+    let mut client = Client::start(&project);
+    let mut request =
+        json!({ "name": "rename", "arguments": { "symbol": "pay", "new": "settle" } });
+    let answer = client.call("read", request.clone());
+    assert_has(&answer, "-def pay(): ...\n+def settle(): ...\n");
+    assert_has(&answer, "a.py:2:8 a string");
+
+    request["arguments"]["write"] = true.into();
+    assert_has(&client.call("read", request), "is only for the command line");
+    assert_eq!(project.read("a.py"), source);
+}

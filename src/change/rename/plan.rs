@@ -1,0 +1,127 @@
+//! Working out a rename, and making it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edits::{FileEdits, Renaming};
+use super::refusals::{check_meanings, check_overrides, check_visibility};
+use super::sources::{Source, candidates, read_sources};
+use super::subject::Subject;
+use super::survey::Survey;
+use super::unproved::{Judge, Unproved};
+use crate::error::{Error, Kind, Result};
+use crate::facts::Position;
+use crate::index::{Index, VersionReader};
+use crate::memory::{Ledger, RenamedSymbol};
+use crate::repo::{EditedFile, FileContent};
+use crate::store::{named_params, query};
+
+/// A rename that has been checked, and not made yet.
+pub struct Plan {
+    pub qualified_name: String,
+    pub new_name: String,
+    pub files: Vec<EditedFile>,
+    /// How many names are replaced in all.
+    pub num_edits: usize,
+    pub unproved: Vec<Unproved>,
+    renamed_symbols: Vec<RenamedSymbol>,
+}
+
+/// Plans to give the symbol that `input` names a new name. It is an error if that is not safe.
+pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
+    let _snapshot = index.store.snapshot()?;
+    let reader = VersionReader::new(index.repo, index.store)?;
+    let subject = Subject::find(index, &reader, input, new_name)?;
+    let Subject { old_name, new_name, .. } = &subject;
+    let candidates = candidates(index, &subject)?;
+
+    let contents: Vec<(&str, &FileContent)> =
+        candidates.files.iter().map(|(path, content)| (path.as_str(), content)).collect();
+    let sources = read_sources(&reader, &subject, &contents, old_name)?;
+    let overrides: Vec<(i64, i64)> = index
+        .store
+        .rows(query!("rename/overrides"), named_params! {":name": subject.symbol.name})?;
+    let survey = Survey::new(index, &reader, &subject, &sources, old_name, &overrides)?;
+    let family = survey.family_of_symbol(subject.symbol.id).ok_or_else(|| {
+        Error::new(Kind::Busy, format!("{} has changed since loom read it", subject.symbol.path))
+            .with_hint("run the command again")
+    })?;
+    let renaming = Renaming { subject: &subject, survey: &survey, family };
+    check_overrides(renaming, &sources)?;
+    check_visibility(renaming)?;
+
+    let mut edits: FxHashMap<&str, FileEdits> = FxHashMap::default();
+    for source in &sources {
+        let file_edits = renaming.edits_of(source)?;
+        if !file_edits.replacements.is_empty() {
+            edits.insert(source.path(), file_edits);
+        }
+    }
+    let mut files = Vec::new();
+    let mut unchanged = Vec::new();
+    for (path, content) in candidates.files {
+        match edits.get(path.as_str()) {
+            Some(edits) => files.push(EditedFile::new(&path, content, &edits.replacements)?),
+            None => unchanged.push((path, content)),
+        }
+    }
+
+    let mut contents: Vec<(&str, &FileContent)> =
+        files.iter().map(|file| (file.path.as_str(), &file.new)).collect();
+    contents.extend(unchanged.iter().map(|(path, content)| (path.as_str(), content)));
+    let new_sources = read_sources(&reader, &subject, &contents, new_name)?;
+    let new_survey = Survey::new(index, &reader, &subject, &new_sources, new_name, &[])?;
+    check_meanings(renaming, &edits, &new_survey)?;
+
+    let judge = Judge::new(renaming, variants_of(index, &subject)?);
+    let mut unproved: Vec<Unproved> = candidates.unread.into_iter().map(Unproved::unread).collect();
+    for source in &sources {
+        unproved.extend(judge.unproved_in(source, edits.get(source.path())));
+    }
+    unproved.sort_by_key(|place| place.reason);
+    Ok(Plan {
+        qualified_name: subject.symbol.qualified_name.clone(),
+        new_name: new_name.clone(),
+        files,
+        num_edits: edits.values().map(|edits| edits.replacements.len()).sum(),
+        unproved,
+        renamed_symbols: renamed_symbols(&sources, &new_sources),
+    })
+}
+
+impl Plan {
+    /// Changes every file or none, and ties the memories about the symbols to their new names.
+    pub fn write(&self, index: Index) -> Result<()> {
+        index.repo.write_edits(&self.files)?;
+        Ledger::new(index).follow_renames(&self.renamed_symbols).map_err(|error| {
+            error.with_hint("the files were changed; `loom doctor` lists any memory that is lost")
+        })
+    }
+}
+
+fn variants_of(index: Index, subject: &Subject) -> Result<FxHashSet<(String, Position)>> {
+    let parameters = named_params! {":id": subject.symbol.id};
+    let rows: Vec<(String, u32, u32)> = index.store.rows(query!("rename/variants"), parameters)?;
+    Ok(rows.into_iter().map(|(path, line, column)| (path, Position { line, column })).collect())
+}
+
+/// The symbols whose qualified names differ. A rename keeps the order of a file's symbols.
+fn renamed_symbols(old_sources: &[Source], new_sources: &[Source]) -> Vec<RenamedSymbol> {
+    let new_by_path: FxHashMap<&str, &Source> =
+        new_sources.iter().map(|source| (source.path(), source)).collect();
+    let mut renamed = Vec::new();
+    for source in old_sources {
+        let path = source.path();
+        let new = new_by_path.get(path).and_then(|source| source.extracted());
+        let (Some(old), Some(new)) = (source.extracted(), new) else { continue };
+        for (old, new) in old.outline.iter().zip(&new.outline) {
+            if old.line == new.line && old.qualified_name != new.qualified_name {
+                renamed.push(RenamedSymbol {
+                    path: path.to_owned(),
+                    old_name: old.qualified_name.clone(),
+                    new_name: new.qualified_name.clone(),
+                });
+            }
+        }
+    }
+    renamed
+}
