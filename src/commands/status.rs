@@ -93,7 +93,11 @@ impl StatusReport {
             return "none are read: no environment was found, or `libraries` is off".to_owned();
         }
         let shown = self.environments.iter().take(MAX_SHOWN_ENVIRONMENTS);
-        let list = shown.map(|found| format!("{} ({})", found.folder, found.ecosystem)).join(", ");
+        let describe = |found: &FoundEnvironment| match found.why_unread {
+            Some(reason) => format!("{} (not read: {reason})", found.folder),
+            None => format!("{} ({})", found.folder, found.ecosystem),
+        };
+        let list = shown.map(describe).join(", ");
         match self.environments.len().saturating_sub(MAX_SHOWN_ENVIRONMENTS) {
             0 => list,
             others => format!("{list} and {others} more"),

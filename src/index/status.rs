@@ -56,6 +56,9 @@ pub struct FoundEnvironment {
     pub ecosystem: &'static str,
     /// The path from the root, or an absolute path if it lies elsewhere.
     pub folder: String,
+    /// Why its libraries are not read after all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why_unread: Option<&'static str>,
 }
 
 pub fn totals(index: Index) -> Result<Totals> {
@@ -80,6 +83,7 @@ pub fn environments(index: Index) -> Result<Vec<FoundEnvironment>> {
     let shown = found.sorted().dedup().map(|environment| FoundEnvironment {
         ecosystem: environment.ecosystem,
         folder: libraries.shown_path(&environment.folder),
+        why_unread: environment.why_unread,
     });
     Ok(shown.collect())
 }

@@ -306,7 +306,7 @@ impl Dialect {
     }
 
     pub fn is_transparent_wrapper(&self, package: &str, function: &str) -> bool {
-        self.transparent_wrappers.iter().any(|&wrapper| wrapper == (package, function))
+        self.transparent_wrappers.contains(&(package, function))
     }
 
     /// Whether both are the same dialect.

@@ -86,6 +86,11 @@ pub trait Ecosystem: Sync {
     /// The library paths of the folders in which the imports of `importer` are sought.
     fn environments(&self, search: Search, importer: &str) -> Vec<String>;
 
+    /// Why the packages of one of those cannot be read, if they cannot.
+    fn why_unread(&self, _environment: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The packages in one of those folders.
     fn installed(&self, search: Search, environment: &str) -> Vec<InstalledPackage>;
 }

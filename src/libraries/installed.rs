@@ -46,6 +46,8 @@ pub struct Environment {
     pub ecosystem: &'static str,
     /// Its library path.
     pub folder: String,
+    /// Why its packages cannot be read, if they cannot.
+    pub why_unread: Option<&'static str>,
 }
 
 /// A library's file, read for showing.
@@ -251,7 +253,8 @@ impl Libraries {
         let mut environments = Vec::new();
         for finder in &self.finders {
             for folder in finder.ecosystem.environments(finder.search(layout), importer) {
-                environments.push(Environment { ecosystem: finder.ecosystem.name(), folder });
+                let why_unread = finder.ecosystem.why_unread(&folder);
+                environments.push(Environment { ecosystem: finder.ecosystem.name(), folder, why_unread });
             }
         }
         environments

@@ -15,7 +15,7 @@ use crate::lang::syntax::Node;
 impl TypeScript {
     /// `declare global { … }`
     pub(super) fn lower_global_block(&mut self, block: Node) {
-        let outer_scope = std::mem::replace(&mut self.global_scope, Some(self.builder.scope));
+        let outer_scope = self.global_scope.replace(self.builder.scope);
         self.lower_statements(block);
         self.global_scope = outer_scope;
     }

@@ -10,7 +10,7 @@ use crate::lang::npm::{
     is_node_module, is_relative,
 };
 use crate::libraries::disk::Disk;
-use crate::text::paths::{child, file_name, folder_of, folders_above, is_within, join};
+use crate::text::paths::{child, file_name, folder_of, folders_above, join};
 
 pub const NODE_MODULES: &str = "node_modules";
 
@@ -23,33 +23,42 @@ pub struct PathInPackage<'p> {
 }
 
 impl<'p> PathInPackage<'p> {
-    /// `None` unless the path is in a `node_modules` of the repository or of a library folder.
+    /// `None` unless the path is in a package in some `node_modules`. A link may lead to one
+    /// outside the repository, which must have a manifest to show that it is real.
     pub fn of(disk: &Disk, path: &'p str) -> Option<Self> {
-        let (above, below) = path.rsplit_once("/node_modules/")?;
+        let in_repository = disk.in_repository(path);
+        let (_, below) = path.rsplit_once("/node_modules/")?;
         let name = PackageSpecifier::parse(below).name;
         let (folder, inside) = path.split_at(path.len() - below.len() + name.len());
-        is_searched(disk, above).then(|| Self {
-            folder,
-            name,
-            inside: inside.trim_start_matches('/'),
-        })
+        let is_installed = match in_repository {
+            // The repository itself may lie in a `node_modules`.
+            Some(from_root) => from_root.len() > below.len(),
+            None => disk.has_file(&child(folder, "package.json")),
+        };
+        if !is_installed {
+            return None;
+        }
+        Some(Self { folder, name, inside: inside.trim_start_matches('/') })
     }
-}
-
-/// The folders above the repository are left out, since they may belong to anyone.
-fn is_searched(disk: &Disk, folder: &str) -> bool {
-    disk.in_repository(folder).is_some()
-        || disk.library_folders().iter().any(|allowed| is_within(folder, allowed))
 }
 
 /// The `node_modules` folders in which the file at a library path finds packages, nearest first.
 pub fn environments_of(disk: &Disk, path: &str) -> Arc<Vec<String>> {
-    disk.memo(&format!("environments of {}", folder_of(path)), || {
-        let folders = folders_above(path).take_while(|folder| is_searched(disk, folder));
-        let holders = folders.filter(|folder| file_name(folder) != NODE_MODULES);
+    disk.memo(folder_of(path), || {
+        let holders = searched_folders(disk, path).filter(|folder| file_name(folder) != NODE_MODULES);
         let environments = holders.map(|folder| child(folder, NODE_MODULES));
         environments.filter(|environment| disk.has_folder(environment)).collect()
     })
+}
+
+/// The folders above a file, as far as the repository's root or the top of the installation that
+/// holds it. Those further up may belong to anyone.
+pub fn searched_folders<'p>(disk: &Disk, path: &'p str) -> impl Iterator<Item = &'p str> + use<'p> {
+    let top_length = match disk.in_repository(path) {
+        Some(_) => disk.of_repository("").len(),
+        None => path.find("/node_modules/").unwrap_or(path.len()),
+    };
+    folders_above(path).take_while(move |folder| folder.len() >= top_length)
 }
 
 /// The names of the packages in a `node_modules`, sorted.

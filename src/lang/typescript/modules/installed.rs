@@ -75,7 +75,7 @@ impl InstalledManifest {
             version: json.version,
             exports: read_exports(json.exports),
             imports: mappings_from_json(json.imports),
-            main_files: [json.typings, json.types, json.main, vec!["index.d.ts".into()]].concat(),
+            main_files: [json.typings, json.types, json.main].concat(),
             redirects,
         }
     }
@@ -111,14 +111,16 @@ impl InstalledManifest {
     }
 
     fn paths_without_exports(&self, subpath: &str) -> Vec<String> {
-        let written =
-            if subpath == MAIN_SUBPATH { &self.main_files } else { &vec![subpath.into()] };
+        let mut written = vec![subpath];
+        if subpath == MAIN_SUBPATH {
+            written = self.main_files.iter().map(String::as_str).chain(["index.d.ts"]).collect();
+        }
         let mut paths = Vec::new();
-        for path in written.iter().filter(|path| !path.is_empty()) {
+        for path in written.into_iter().filter(|path| !path.is_empty()) {
             if let Some(redirect) = best_match(&self.redirects, path.trim_start_matches("./")) {
                 paths.extend(redirect.target.iter().map(|target| redirect.substitute(target)));
             }
-            paths.push(path.clone());
+            paths.push(path.to_owned());
         }
         paths
     }
