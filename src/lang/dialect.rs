@@ -122,9 +122,9 @@ pub struct Dialect {
     pub copying_functions: &'static [&'static str],
     /// The generated method that copies its receiver, with new values for named fields.
     pub copying_method: Option<&'static str>,
-    /// The libraries' functions, each after its package, whose result does just what their first
-    /// argument does. Their declarations give it another type, which would hide that.
-    pub(super) transparent_wrappers: &'static [(&'static str, &'static str)],
+    /// The functions, each after its package, whose result the stub describes even if the package
+    /// is installed. Their own declarations hide the function that they wrap.
+    pub wrappers_in_stub: &'static [(&'static str, &'static str)],
     /// The class that a call of an external function makes, given the function's owner and name.
     pub constructed_by: for<'n> fn(&'n str, &'n str) -> Option<&'n str>,
 
@@ -272,7 +272,7 @@ impl Dialect {
             has_jsx: false,
             copying_functions: &[],
             copying_method: None,
-            transparent_wrappers: &[],
+            wrappers_in_stub: &[],
             constructed_by: |_, _| None,
 
             has_packages: false,
@@ -303,10 +303,6 @@ impl Dialect {
         let Ok(stub) = read("", source) else { return Facts::empty() };
         let (facts, _) = stub.builder.finish();
         facts
-    }
-
-    pub fn is_transparent_wrapper(&self, package: &str, function: &str) -> bool {
-        self.transparent_wrappers.contains(&(package, function))
     }
 
     /// Whether both are the same dialect.

@@ -254,7 +254,11 @@ impl Libraries {
         for finder in &self.finders {
             for folder in finder.ecosystem.environments(finder.search(layout), importer) {
                 let why_unread = finder.ecosystem.why_unread(&folder);
-                environments.push(Environment { ecosystem: finder.ecosystem.name(), folder, why_unread });
+                environments.push(Environment {
+                    ecosystem: finder.ecosystem.name(),
+                    folder,
+                    why_unread,
+                });
             }
         }
         environments

@@ -150,12 +150,7 @@ impl<'a> Resolver<'a> {
         let Some(member) = chosen.or(overloads.first().copied()) else {
             return new_instance.unwrap_or(Ty::Unknown);
         };
-        if let Some(library) = &member.def.unit.library
-            && let Some(wrapped) = arguments.list.first()
-            && self.dialect.is_transparent_wrapper(&library.package.name, member.def.name_text())
-        {
-            return self.type_of(arguments.unit, wrapped.value);
-        }
+        let member = self.wrapper_in_stub(member).unwrap_or(member);
         let signature = Signature { member, new_instance };
         match new_instance {
             // The constructor's arguments decide the type arguments of a generic class.
@@ -177,6 +172,24 @@ impl<'a> Resolver<'a> {
                 self.with_inferred_arguments(result, signature, arguments)
             }
         }
+    }
+
+    /// The stub's form of a library's function, if the dialect prefers that.
+    fn wrapper_in_stub(&mut self, function: Member<'a>) -> Option<Member<'a>> {
+        let package = function.def.unit.library.as_ref()?.package.name.as_str();
+        if !self.dialect.wrappers_in_stub.contains(&(package, function.def.name_text())) {
+            return None;
+        }
+        let modules = self.declared_in_stub(NameQuery::new(package, Spaces::TYPE));
+        let module = self.meanings_of_members(modules, Spaces::TYPE);
+        let query = NameQuery::name_of(function.def, Spaces::VALUE);
+        let def = self.member_of_namespace_among(&module, query)?.first()?.members().first()?.def;
+        let written: Types = function.bindings.iter().map(|&(_, argument)| argument).collect();
+        if written.is_empty() {
+            return Some(def.as_member());
+        }
+        let bindings = self.bind_type_parameters(def, &written);
+        Some(Member { def, bindings: self.alloc_slice(&bindings), ..function })
     }
 
     /// The signature that a call's arguments select, for each thing that the call may run.

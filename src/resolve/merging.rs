@@ -323,6 +323,9 @@ impl<'a> Resolver<'a> {
         if near.library.is_some() {
             starts.push(Some(&near.path));
         }
+        if near.library.is_some() && place == AmbientPlace::Global {
+            starts.extend(self.packages_imported_by(near).into_iter().map(Some));
+        }
         let mut files = Vec::new();
         for start in starts {
             let subject = AmbientQuery { place, name: query.text, start }.to_subject();
@@ -336,6 +339,22 @@ impl<'a> Resolver<'a> {
         }
         let defs = self.provided_by(files, key);
         defs.filter(|&def| def.unit != self.stub && answers(def, query)).collect()
+    }
+
+    /// The paths of the files that a library's file imports from other packages.
+    fn packages_imported_by(&self, unit: &'a Unit) -> Vec<&'a str> {
+        let mut paths: Vec<&'a str> = Vec::new();
+        for import in &unit.facts.imports {
+            let Expr::Module(text) = *unit.facts.expr(import.expr) else { continue };
+            let text = unit.facts.names.text(text);
+            if !text.starts_with('.') {
+                let location = self.import_location(unit, text);
+                let installed =
+                    location.located.files().iter().filter(|path| is_library_path(path));
+                paths.extend(installed.map(|path| &*self.arena.alloc_str(path)));
+            }
+        }
+        paths
     }
 
     /// The files of libraries that the repository loads only for what they add.

@@ -5,7 +5,7 @@ use super::imports::ImportPurpose;
 use super::member_names::{DEFAULT_EXPORT, MODULE_VALUE};
 use super::nodes::unquoted;
 use super::state::{Definition, TypeScript};
-use crate::facts::{ExprId, Flags, ScopeId, Spaces};
+use crate::facts::{Binding, ExprId, Flags, ScopeId, Spaces};
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
 
@@ -123,7 +123,9 @@ impl TypeScript {
                 None => self.lower_type_path(name, Spaces::VALUE_OR_TYPE),
             };
             let exported_name = specifier.field("alias").unwrap_or(name);
-            self.bind_link(exports, unquoted(exported_name), target);
+            // In a namespace, the export must not hide the outer declaration that it names.
+            let export = self.add_link_decl(unquoted(exported_name), target);
+            self.builder.bind(exports, export, Binding::Member);
             if !is_type {
                 possible_values.push(target);
             }

@@ -121,7 +121,7 @@ static DIALECT: Dialect = Dialect {
     values_can_be_classes: true,
     has_class_property: true,
     has_jsx: true,
-    transparent_wrappers: &[("react", "memo"), ("preact", "memo")],
+    wrappers_in_stub: &[("react", "memo"), ("react", "forwardRef")],
     locate: modules::locate,
     has_default_exports: true,
     has_closed_modules: true,

@@ -45,7 +45,8 @@ impl<'p> PathInPackage<'p> {
 /// The `node_modules` folders in which the file at a library path finds packages, nearest first.
 pub fn environments_of(disk: &Disk, path: &str) -> Arc<Vec<String>> {
     disk.memo(folder_of(path), || {
-        let holders = searched_folders(disk, path).filter(|folder| file_name(folder) != NODE_MODULES);
+        let holders =
+            searched_folders(disk, path).filter(|folder| file_name(folder) != NODE_MODULES);
         let environments = holders.map(|folder| child(folder, NODE_MODULES));
         environments.filter(|environment| disk.has_folder(environment)).collect()
     })
