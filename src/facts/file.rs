@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::decl::Decl;
+use super::decl::{Decl, DeclKind};
 use super::expr::Expr;
 use super::ids::{DeclId, ExprId, ScopeId};
 use super::key::Key;
@@ -74,6 +74,14 @@ impl Facts {
 
     pub fn scope_ids(&self) -> impl Iterator<Item = ScopeId> {
         (0..self.scopes.len()).map(ScopeId::at)
+    }
+
+    /// The text that imports the module which `scope` declares or adds to.
+    pub fn declared_module(&self, scope: ScopeId) -> Option<&str> {
+        let whole = self.members_named(scope, Name::of(WHOLE_NAMESPACE)).next()?;
+        let DeclKind::Link(target) = self.decl(whole).kind else { return None };
+        let Expr::Module(text) = *self.expr(target) else { return None };
+        Some(self.names.text(text))
     }
 
     /// Whether other files can add to the namespace or the module that `scope` is a part of.

@@ -4,7 +4,7 @@ use super::import_path::ImportPath;
 use super::resolver::Resolver;
 use super::types::Def;
 use super::unit::Unit;
-use crate::facts::{DeclId, DeclKind, Expr, Facts, Key, Name, ScopeId, WHOLE_NAMESPACE};
+use crate::facts::{DeclId, DeclKind, Expr, Facts, Name, ScopeId};
 
 /// A declaration that is nested more deeply is named by its innermost owners.
 const MAX_OWNERS: usize = 16;
@@ -59,13 +59,10 @@ impl<'a> Resolver<'a> {
         unit: &'a Unit,
         scope: ScopeId,
     ) -> Option<&'a ImportPath<'a>> {
-        let facts = &unit.facts;
-        let whole = facts.members_named(scope, Name::of(WHOLE_NAMESPACE)).next()?;
-        let DeclKind::Link(target) = facts.decl(whole).kind else { return None };
-        let Expr::Module(text) = *facts.expr(target) else { return None };
+        let text = unit.facts.declared_module(scope)?;
         let package = unit.library.as_ref()?.package.name.as_str();
         let name_module = self.dialect.externals.name_module;
-        let module = match name_module(facts.names.text(text), &unit.path, self.world.layout()) {
+        let module = match name_module(text, &unit.path, self.world.layout()) {
             Some(named) => self.arena.alloc_str(&named.path),
             // A relative path leads to another file of the same package.
             None => package,
@@ -81,7 +78,7 @@ impl<'a> Resolver<'a> {
         let scope = def.decl().scope;
         let is_named_as_package =
             def.unit.library.as_ref().is_some_and(|library| library.import_path == def.name_text());
-        if is_named_as_package && facts.provided_under(Key::global(def.name())).next().is_some() {
+        if is_named_as_package && facts.exports == ScopeId::ROOT {
             return scope == ScopeId::ROOT;
         }
         let exports = if scope == ScopeId::ROOT { facts.exports } else { scope };

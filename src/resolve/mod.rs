@@ -24,9 +24,10 @@ mod unit;
 mod world;
 
 // What a name means.
+mod ambient_names;
 mod build_conditions;
 mod includes;
-mod merging;
+mod merged_namespaces;
 mod module_tree;
 mod modules;
 mod names;
@@ -61,6 +62,7 @@ mod externals;
 mod hierarchy;
 mod labels;
 mod members;
+mod merged_interfaces;
 mod parts;
 
 // What a call runs and returns.

@@ -198,6 +198,13 @@ impl<'a> Resolver<'a> {
             Some(library) if meanings.iter().all(|&meaning| meaning == Meaning::UNKNOWN) => {
                 Meaning::Value(self.external_name(&library.import_path, query.text)).alone()
             }
+            // A `declare module` block often describes only a part of its package.
+            None if meanings.is_empty()
+                && let Some(text) = unit.facts.declared_module(scope) =>
+            {
+                let package = Ty::ExternalName(self.external_module(text));
+                self.member(package, query)
+            }
             _ => meanings,
         }
     }

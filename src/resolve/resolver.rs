@@ -7,9 +7,10 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::ambient::AmbientPlace;
 use super::edge::{LibrarySymbol, LibrarySymbolId};
 use super::import_path::ImportPath;
-use super::types::{Def, ExternalName, Meaning, Ty, Types};
+use super::types::{Def, ExternalName, Meaning, MergedPart, PartSearch, Ty, Types};
 use super::unit::{FileId, IncludeOrder, Unit};
 use super::world::World;
 use crate::facts::{Conditional, ExprId, Key, Name, ScopeId, Spaces};
@@ -91,8 +92,9 @@ pub(super) struct Memo<'a> {
     /// The extensions of the types with each name.
     pub extensions: FxHashMap<Name, &'a [ExtensionCandidate<'a>]>,
     pub provided: FxHashMap<Key, &'a [Def<'a>]>,
-    /// The interfaces in other files and namespaces that merge with each class.
-    pub merged_parts: FxHashMap<Def<'a>, &'a [Def<'a>]>,
+    pub merged_parts: FxHashMap<(Def<'a>, PartSearch), &'a [MergedPart<'a>]>,
+    /// What libraries declare without an import, by the file that asks, the place and the name.
+    pub ambient: FxHashMap<(FileId, AmbientPlace, Name), &'a [Def<'a>]>,
     /// The paths of the libraries' files that are loaded only for what they add.
     pub sources_of_globals: Option<&'a [&'a str]>,
     /// Whether each macro configures out the items that it wraps.

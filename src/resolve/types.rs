@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::import_path::ImportPath;
 use super::unit::Unit;
 use crate::facts::{
-    Class, Conditional, Decl, DeclId, DeclKind, Extension, Flags, Function, Mapping, Name, ScopeId,
-    Spaces,
+    Class, Conditional, Decl, DeclId, DeclKind, ExprId, Extension, Flags, Function, Mapping, Name,
+    ScopeId, Spaces,
 };
 
 /// What an expression evaluates to: the type of a value, or the module or class that it names.
@@ -127,6 +127,21 @@ pub(super) struct Member<'a> {
     /// For a member of a type, the first entry binds the member's owner to the receiver.
     pub bindings: Bindings<'a>,
     pub access: Access,
+}
+
+/// An interface that merges with a class, or with one of the class's ancestors.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct MergedPart<'a> {
+    pub part: Def<'a>,
+    /// For a part of an ancestor, the type arguments that the class gives to that ancestor.
+    pub inherited: Option<Bindings<'a>>,
+}
+
+/// Where such parts are looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum PartSearch {
+    SameScope,
+    Everywhere,
 }
 
 /// How a declaration was reached.
@@ -269,6 +284,14 @@ impl<'a> Def<'a> {
     pub fn extension(self) -> Option<&'a Extension> {
         match &self.decl().kind {
             DeclKind::Extension(extension) => Some(extension),
+            _ => None,
+        }
+    }
+
+    /// What an import or another such link leads to.
+    pub fn link_target(self) -> Option<ExprId> {
+        match self.decl().kind {
+            DeclKind::Link(target) => Some(target),
             _ => None,
         }
     }

@@ -1,5 +1,5 @@
 //! Namespaces, `declare module` and `declare global`, through which a file adds to what others
-//! declare. `resolve/merging.rs` puts the parts together.
+//! declare. `resolve/merged_namespaces.rs` puts the parts together.
 
 use super::doc_comments::DocComment;
 use super::modules::{FilePattern, Reference, is_relative};
