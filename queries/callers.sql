@@ -6,22 +6,32 @@
 --
 -- Use `usages` to see mentions that are not calls too, and `impact` for the callers' callers.
 --
--- :symbol  symbol  A name, `Type.method`, `path::name` or `path:line`.
+-- :symbol  symbol  A name, `Type.method`, `path::name`, `path:line`, an import path or a package.
 --
+-- given: uses of :symbol
 -- group: {path}
--- row: {line}[ {caller}][ (via {via})]: {source}
+-- row: {line}[ {caller}][ (via {via})][ ({member})]: {source}
 -- cautions: caller
 -- also: text
 -- example: loom query callers Cart.total
-SELECT path, line, caller, certainty, via, column, end_column
-FROM callers
-WHERE symbol_id = :symbol
-  -- A possible call that a trace has confirmed is listed once, as observed.
-  AND (certainty != 'possible' OR NOT EXISTS (
-      SELECT 1 FROM observed_use AS observed
-      WHERE observed.symbol_id = :symbol
-        AND observed.dependent_id = callers.caller_id
-        AND observed.line = callers.line
-  ))
+-- example: loom query callers json.dumps
+WITH call AS (
+    SELECT path, line, caller, certainty, via, column, end_column, NULL AS member
+    FROM callers
+    WHERE symbol_id = :symbol
+      -- A possible call that a trace has confirmed is listed once, as observed.
+      AND (certainty != 'possible' OR NOT EXISTS (
+          SELECT 1 FROM observed_use AS observed
+          WHERE observed.symbol_id = :symbol
+            AND observed.dependent_id = callers.caller_id
+            AND observed.line = callers.line
+      ))
+    UNION ALL
+    SELECT value ->> 'path', value ->> 'line', value ->> 'user', value ->> 'certainty', NULL,
+           value ->> 'column', value ->> 'end_column', value ->> 'member'
+    FROM json_each(:uses)
+    WHERE value ->> 'kind' = 'call'
+)
+SELECT * FROM call
 -- The order uses no ids, so that it is the same after a rebuild.
-ORDER BY certainty, via IS NULL, path, line, caller, via, column;
+ORDER BY certainty, via IS NULL, path, line, caller, via, column, member;

@@ -6,9 +6,10 @@
 --
 -- Use `callers` or `usages` for every direct use, and `dependents` for whole files.
 --
--- :target  target     A symbol, a file or a folder.
+-- :target  target     A symbol, a file, a folder, a package or a library's symbol.
 -- :depth   count = 3  How many steps to follow.
 --
+-- given: uses of :target
 -- group: distance {distance}
 -- row: {path}:{line}[ {dependent}] ({kind} {symbol}[ via {via}])[, which handles {route}]
 -- cautions: dependent
@@ -32,11 +33,23 @@ changed (id) AS (
     SELECT child.id FROM changed JOIN symbol AS child ON child.parent_id = changed.id
 ),
 
+-- Or else it is outside the repository, and only its uses are known.
+outside_use AS MATERIALIZED (
+    SELECT value ->> 'user_id' AS dependent_id, value ->> 'file_id' AS file_id,
+           value ->> 'line' AS line, value ->> 'kind' AS kind, value ->> 'certainty' AS certainty,
+           value ->> 'symbol' AS symbol
+    FROM json_each(:uses)
+),
+
 -- The symbols whose dependents are wanted. At most 50 steps are followed, whatever the depth.
 -- A row with `is_base` is a method that a reached one overrides. It is a row of its own so that
 -- all its overrides share one visit to its callers.
 walk (id, distance, doubt, is_base, module) AS (
     SELECT id, 0, 0, FALSE, NULL FROM changed
+    UNION
+    SELECT dependent_id, 1, 0, FALSE, NULL
+    FROM outside_use
+    WHERE certainty = 'certain' AND dependent_id IS NOT NULL AND :depth > 1
     UNION
     -- SQLite uses no index through a union that is joined to a recursive table, but it does
     -- inside this subquery.
@@ -110,21 +123,27 @@ reached_use AS (
     FROM changed_name
     CROSS JOIN same_name_use AS use ON use.symbol_id = changed_name.id
 ),
+named_use AS (
+    SELECT use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           symbol.qualified_name AS symbol, use.via_id, use.distance, use.doubt
+    FROM reached_use AS use
+    CROSS JOIN symbol ON symbol.id = use.symbol_id
+    UNION ALL
+    SELECT *, NULL, 0, 0 FROM outside_use
+),
 -- Each dependent keeps one use: the surest, then the nearest, then the first.
 ranked AS (
-    SELECT use.dependent_id, use.line, use.kind, use.via_id, file.path,
-           symbol.qualified_name AS symbol,
+    SELECT use.dependent_id, use.line, use.kind, use.via_id, file.path, use.symbol,
            use.distance + 1 AS distance,
            max(use.doubt, doubt.level) AS doubt,
            row_number() OVER (
                PARTITION BY use.dependent_id, iif(use.dependent_id IS NULL, use.file_id, NULL)
                ORDER BY max(use.doubt, doubt.level), use.distance, use.kind, file.path, use.line,
-                        symbol.qualified_name
+                        use.symbol
            ) AS rank
-    FROM reached_use AS use
+    FROM named_use AS use
     CROSS JOIN doubt USING (certainty)
     CROSS JOIN file ON file.id = use.file_id
-    CROSS JOIN symbol ON symbol.id = use.symbol_id
     WHERE (use.dependent_id IS NULL OR use.dependent_id NOT IN changed)
       AND NOT (typeof(:target) = 'text' AND within(file.path, :target))
 ),

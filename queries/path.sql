@@ -4,19 +4,30 @@
 -- step is possible and not certain. Calls that loom could not resolve are not followed.
 --
 -- :from   symbols     Where the chain starts.
--- :to     symbols     Where it ends.
+-- :to     symbols     Where it ends, which may be a package or a library's symbol.
 -- :depth  count = 12  The maximum number of calls in the chain.
 --
+-- given: uses of :to
 -- row: {path}:{line} {caller} -> {callee}[ (via {via})]
 -- empty: no chain of resolved calls leads there
 -- example: loom query path checkout Cart.total
 WITH RECURSIVE
+outside_call AS MATERIALIZED (
+    SELECT value ->> 'user_id' AS dependent_id, value ->> 'file_id' AS file_id,
+           value ->> 'line' AS line, value ->> 'symbol' AS callee
+    FROM json_each(:uses)
+    WHERE value ->> 'kind' = 'call' AND value ->> 'certainty' = 'certain'
+),
 -- The walk goes backwards from the end, since overrides are indexed in that direction. It follows
 -- at most 50 steps, whatever the depth.
 -- A row with `is_base` is a method that a reached one overrides. It is a row of its own so that
 -- all its overrides share one visit to its callers.
 walk (id, distance, is_base, module) AS (
     SELECT value, 0, FALSE, NULL FROM json_each(:to)
+    UNION
+    SELECT dependent_id, 1, FALSE, NULL
+    FROM outside_call
+    WHERE dependent_id IS NOT NULL AND :depth > 1
     UNION
     SELECT use.dependent_id, walk.distance + 1, FALSE, NULL
     FROM walk
@@ -71,15 +82,22 @@ step AS (
         SELECT 1 FROM unlinked_file WHERE project = override.module AND file_id = call.file_id
     )
 ),
-ranked_step AS (
-    SELECT step.*, callee.qualified_name AS callee, callee.path AS callee_path,
-           callee.line AS callee_line,
-           row_number() OVER (
-               PARTITION BY step.dependent_id
-               ORDER BY step.distance, step.certainty, step.line, callee.path, callee.line
-           ) AS rank
+named_step AS (
+    SELECT step.dependent_id, step.file_id, step.line, callee.qualified_name AS callee,
+           step.certainty, step.distance, step.symbol_id, step.via_id, callee.path AS callee_path,
+           callee.line AS callee_line
     FROM step
     CROSS JOIN symbols AS callee ON callee.id = step.symbol_id
+    UNION ALL
+    SELECT *, 'certain', 0, NULL, NULL, NULL, NULL FROM outside_call
+),
+ranked_step AS (
+    SELECT *,
+           row_number() OVER (
+               PARTITION BY dependent_id
+               ORDER BY distance, certainty, line, callee_path, callee_line, callee
+           ) AS rank
+    FROM named_step
 ),
 -- Each caller's one best step towards the end.
 best_step AS MATERIALIZED (SELECT * FROM ranked_step WHERE rank = 1),

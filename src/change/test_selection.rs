@@ -14,6 +14,7 @@ use super::files::{FileChange, is_statement};
 use super::runners::{self, Candidate, Invocation, Runners, Selection};
 use super::symbols::symbols_by_line;
 use crate::error::Result;
+use crate::index::subjects::Use;
 use crate::index::{Certainty, Index};
 use crate::store::{Json, named_params, query};
 use crate::text::counted;
@@ -97,6 +98,13 @@ pub fn of_symbols(index: Index, ids: &[i64], reach: Reach) -> Result<Tests> {
 pub fn of_path(index: Index, path: &str, reach: Reach) -> Result<Tests> {
     let parameters = named_params! {":ids": "[]", ":path": path};
     let starts = index.store.rows(query!("test_selection/start_of_symbols"), parameters)?;
+    search(index, starts, reach)
+}
+
+/// The tests that reach any of the uses of something outside the repository.
+pub fn of_uses(index: Index, uses: &[Use], reach: Reach) -> Result<Tests> {
+    let parameters = named_params! {":uses": Json(uses)};
+    let starts = index.store.rows(query!("test_selection/start_of_uses"), parameters)?;
     search(index, starts, reach)
 }
 

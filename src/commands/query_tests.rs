@@ -11,6 +11,7 @@ use super::shared::RevisionArgs;
 use crate::change::test_selection::{self, Reach, Test};
 use crate::error::{Error, Kind, Result};
 use crate::index::lookup::{self, PathOrSymbol};
+use crate::index::subjects::{self, OutsideSubject, Subject};
 use crate::index::{Certainty, Index};
 
 pub fn commands() -> Vec<Command> {
@@ -27,7 +28,8 @@ pub fn commands() -> Vec<Command> {
 /// as by an operator. `verify` names only the nearest tests, and this lists them all.
 #[derive(Deserialize, JsonSchema)]
 struct TestsArgs {
-    /// A symbol, a file or a folder. Without one, the tests of the change are listed.
+    /// A symbol, a file, a folder, a package or a library's symbol. Without one, the tests of the
+    /// change are listed.
     #[schemars(transform = positional)]
     target: Option<String>,
     #[serde(flatten)]
@@ -46,6 +48,9 @@ struct TestList {
     #[serde(flatten)]
     page: Page<TestRow>,
     commands: Vec<String>,
+    /// What the tests reach, if that is not the repository's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subject: Option<OutsideSubject>,
     #[serde(flatten)]
     counts: CertaintyCounts,
     /// With `--command`, this is printed in place of the list.
@@ -70,11 +75,22 @@ struct Script {
 
 fn list(index: Index, args: TestsArgs) -> Result<WithNotices<TestList>> {
     let reach = if args.certain { Reach::Certain } else { Reach::All };
-    let target = args.target.map(|target| lookup::path_or_symbol(index, &target)).transpose()?;
+    let mut target = None;
     let mut notices = Vec::new();
+    if let Some(input) = &args.target {
+        let found = subjects::find(index, input, lookup::path_or_symbol)?;
+        target = Some(found.subject);
+        notices = found.notices;
+    }
+    let mut subject = None;
     let tests = match target {
-        Some(PathOrSymbol::Path(path)) => test_selection::of_path(index, &path, reach)?,
-        Some(PathOrSymbol::Definitions(definitions)) => {
+        Some(Subject::Outside(outside)) => {
+            test_selection::of_uses(index, &subject.insert(*outside).uses, reach)?
+        }
+        Some(Subject::Own(PathOrSymbol::Path(path))) => {
+            test_selection::of_path(index, &path, reach)?
+        }
+        Some(Subject::Own(PathOrSymbol::Definitions(definitions))) => {
             let ids: Vec<i64> = definitions.iter().map(|definition| definition.id).collect();
             test_selection::of_symbols(index, &ids, reach)?
         }
@@ -94,7 +110,7 @@ fn list(index: Index, args: TestsArgs) -> Result<WithNotices<TestList>> {
     }
     let counts = CertaintyCounts::of(tests.all.iter().map(|test| test.certainty));
     let page = args.paging.page(tests.all.into_iter().map(TestRow::new).collect());
-    Ok(TestList { page, commands, counts, script }.with_notices(notices))
+    Ok(TestList { page, commands, subject, counts, script }.with_notices(notices))
 }
 
 impl Script {
@@ -127,7 +143,10 @@ impl Output for TestList {
             text.raw(&script.text);
             return;
         }
-        text.line(self.counts.to_string());
+        match &self.subject {
+            Some(subject) => text.line(format!("{}: {}", subject.heading(), self.counts)),
+            None => text.line(self.counts.to_string()),
+        }
         self.page.write(text);
         if !self.commands.is_empty() {
             text.line("--command prints what runs them");

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::framework::{Command, Output, Paging, Text, TextKind};
+use super::framework::{Command, Output, Paging, Text, TextKind, WithNotices};
 use crate::context::show::{self, Request, Views};
 use crate::error::Result;
 use crate::index::Index;
@@ -21,9 +21,12 @@ pub fn command() -> Command {
 /// For a symbol, it shows the signature, how much the symbol is used, its nearest callers, callees
 /// and tests, and the memories about it. If a name matches several definitions, --limit and
 /// --offset choose which of them are shown. If you do not know the name yet, use `loom search`.
+///
+/// For a library's symbol, such as `httpx.Client.get`, it shows the signature and the documentation
+/// of the installed version, and where the repository uses it.
 #[derive(Deserialize, JsonSchema)]
 struct ShowArgs {
-    /// A symbol, a PATH, or PATH:10-40.
+    /// A symbol, a PATH, PATH:10-40, or the import path of a library's symbol.
     subject: Vec<String>,
     /// Print the source, with line numbers, instead.
     source: bool,
@@ -34,7 +37,7 @@ struct ShowArgs {
     paging: Paging<5>,
 }
 
-fn run(index: Index, args: ShowArgs) -> Result<Views> {
+fn run(index: Index, args: ShowArgs) -> Result<WithNotices<Views>> {
     let request = Request {
         subjects: &args.subject,
         wants_source: args.source,
@@ -42,7 +45,9 @@ fn run(index: Index, args: ShowArgs) -> Result<Views> {
         offset: args.paging.offset,
         limit: args.paging.limit,
     };
-    show::run(index, &request)
+    let mut views = show::run(index, &request)?;
+    let notices = std::mem::take(&mut views.notices);
+    Ok(views.with_notices(notices))
 }
 
 impl Output for Views {

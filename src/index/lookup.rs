@@ -36,6 +36,11 @@ impl Definition {
         format!("{}:{}", self.path, self.line)
     }
 
+    /// Whether it is neither a heading in a document nor a key of some object.
+    pub(super) fn is_code(&self) -> bool {
+        self.kind != "section" && !self.is_unlisted
+    }
+
     fn is_value(&self) -> bool {
         matches!(self.kind.as_str(), "variable" | "constant" | "field")
     }
@@ -270,12 +275,12 @@ fn compared_part(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_COMPARED_BYTES)]
 }
 
-fn ambiguous(input: &str, plural_noun: &str, options: &[String]) -> Error {
+pub(super) fn ambiguous(input: &str, plural_noun: &str, options: &[String]) -> Error {
     Error::new(Kind::Ambiguous, format!("`{input}` matches {} {plural_noun}", options.len()))
         .with_hint(format!("choose one: {}", short_list(options)))
 }
 
-fn short_list(items: &[String]) -> String {
+pub(super) fn short_list(items: &[String]) -> String {
     let ellipsis = if items.len() > MAX_SUGGESTIONS { ", …" } else { "" };
     items.iter().take(MAX_SUGGESTIONS).join(", ") + ellipsis
 }

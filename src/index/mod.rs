@@ -25,6 +25,7 @@ mod recent;
 mod refresh;
 mod resolve_phase;
 pub mod status;
+pub mod subjects;
 mod summary;
 mod sweep;
 pub mod symbols;

@@ -73,6 +73,7 @@ pub use identifiers::IdentifierRules;
 pub use language::Language;
 pub use lexer::{Spans, is_template};
 pub use modules::{Files, Layout, Manifest, ManifestReader, Manifests, ModuleLocation};
+pub use naming::is_capitalised;
 pub use origin::{Origin, origin};
 pub use overrides::Overrides;
 pub use platform::{Platforms, is_other_platform};

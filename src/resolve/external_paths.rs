@@ -45,16 +45,13 @@ impl<'a> Resolver<'a> {
         expr: ExprId,
         meaning: Meaning<'a>,
     ) -> Option<&'a ImportPath<'a>> {
+        let member_name = match *unit.facts.expr(expr) {
+            Expr::Member { name, .. } => Some(unit.facts.names.text(name)),
+            _ => None,
+        };
         match meaning {
             Meaning::Value(Ty::ExternalName(&ExternalName { path: Some(path), .. })) => Some(path),
-            Meaning::Value(Ty::Module(module, scope)) if module.library.is_some() => {
-                self.path_of_library_scope(module, scope)
-            }
-            _ if let Some(member) = meaning.members().first()
-                && member.def.is_in_library() =>
-            {
-                self.path_of_library_def(member.def)
-            }
+            _ if let Some(path) = self.path_in_library(meaning, member_name) => Some(path),
             _ if self.is_external_meaning(meaning) => self.written_path(unit, expr, meaning),
             Meaning::Declared(member) => self.path_of_alias(member.def),
             Meaning::Value(_) => None,

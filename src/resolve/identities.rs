@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
         identity
     }
 
-    fn library_symbol_at(&self, mut path: &ImportPath<'a>) -> Option<LibrarySymbol> {
+    pub(super) fn library_symbol_at(&self, mut path: &ImportPath<'a>) -> Option<LibrarySymbol> {
         let naming = &self.dialect.externals;
         let mut names = Vec::new();
         let module = loop {

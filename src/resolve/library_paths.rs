@@ -2,7 +2,7 @@
 
 use super::import_path::ImportPath;
 use super::resolver::Resolver;
-use super::types::Def;
+use super::types::{Def, Meaning, Ty};
 use super::unit::Unit;
 use crate::facts::{DeclId, DeclKind, Expr, Facts, Name, ScopeId};
 
@@ -10,6 +10,25 @@ use crate::facts::{DeclId, DeclKind, Expr, Facts, Name, ScopeId};
 const MAX_OWNERS: usize = 16;
 
 impl<'a> Resolver<'a> {
+    /// The path of a meaning that is a module or a declaration of an installed library.
+    /// `member_name` is the name by which it was reached, if that followed a dot.
+    pub(super) fn path_in_library(
+        &self,
+        meaning: Meaning<'a>,
+        member_name: Option<&'a str>,
+    ) -> Option<&'a ImportPath<'a>> {
+        if let Meaning::Value(Ty::Module(module, scope)) = meaning {
+            return self.path_of_library_scope(module, scope);
+        }
+        let def = meaning.members().first()?.def;
+        let path = self.path_of_library_def(def)?;
+        match member_name {
+            // An index signature declares many members at once.
+            Some(name) if def.name_text().starts_with('[') => Some(self.path_inside(path, name)),
+            _ => Some(path),
+        }
+    }
+
     /// The path of a library's file. `None` for any other file.
     pub(super) fn path_of_library_file(&self, unit: &'a Unit) -> Option<&'a ImportPath<'a>> {
         let library = unit.library.as_ref()?;
@@ -95,7 +114,7 @@ impl<'a> Resolver<'a> {
 
 /// Whether a program can write the name. A call signature or an unnamed type has one that it cannot.
 fn is_spelled(name: &str) -> bool {
-    !name.is_empty() && !name.contains(['(', '<', '=', '{'])
+    !name.is_empty() && !name.contains(['(', '<', '=', '{', '['])
 }
 
 /// For each scope, the class, extension or namespace whose members it holds.

@@ -77,6 +77,7 @@ mod signatures;
 mod external_classes;
 mod external_paths;
 mod identities;
+mod installed_names;
 mod library_paths;
 
 // What the rest of loom asks for.
@@ -101,6 +102,7 @@ mod specification;
 pub use ambient::{AmbientPlace, AmbientQuery};
 pub use edge::{CallForm, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
 pub use edges::{Resolved, resolve};
+pub use installed_names::{InstalledName, find_installed};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use mentions::{ArgumentMatch, LookupScope, Mention, MentionKind, Target, mentions};
 pub use modules::DEFAULT_EXPORT;

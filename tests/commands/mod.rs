@@ -1,5 +1,6 @@
 //! The commands that are query files.
 
 mod check;
+mod library_subjects;
 mod possible_uses;
 mod queries;

@@ -52,7 +52,7 @@ fn an_unknown_symbol_gets_close_names() {
         shop.error(&["query", "callers", "chekout"]),
         "not_found | no symbol is named `chekout` | close names: checkout"
     );
-    assert_has(&shop.error(&["query", "callers", "dumps"]), "not defined in this repository");
+    assert_has(&shop.error(&["query", "callees", "dumps"]), "not defined in this repository");
     assert_has(&shop.error(&["query", "callers", "Bag.add"]), "shop/cart.py::Cart.add");
     assert_has(&shop.error(&["query", "outline", "shop/kart.py"]), "close paths: shop/cart.py");
     let output = shop.run(&["query", "callers", "chekout"]);

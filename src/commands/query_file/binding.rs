@@ -11,6 +11,7 @@ use crate::commands::shared::RangeArgs;
 use crate::error::{Error, Kind, Result};
 use crate::index::Index;
 use crate::index::lookup::{self, Definition, PathOrSymbol};
+use crate::index::subjects::{self, Found, OutsideSubject};
 use crate::memory::Ledger;
 
 pub struct Binding {
@@ -18,6 +19,8 @@ pub struct Binding {
     pub values: Arguments,
     pub paging: Paging,
     pub subject: Option<Subject>,
+    /// What the query is about, if that is not the repository's.
+    pub outside_subject: Option<OutsideSubject>,
     /// The paths that parameters of the type `target` name.
     pub target_paths: Vec<String>,
     pub notices: Vec<String>,
@@ -41,8 +44,14 @@ pub fn bind(index: Index, query: &Query, arguments: Arguments) -> Result<Binding
         let name = binding.first_symbol_name(index, query)?;
         binding.set("mentions", to_json(&mentions::of_name(index, &name)?)?);
     }
+    if query.uses_parameter.is_some() {
+        binding.set("uses", Value::Array(Vec::new()));
+    }
     for (name, kind) in &query.parameters {
         match binding.text(name) {
+            Some(input) if query.uses_parameter.as_ref() == Some(name) => {
+                binding.look_up_subject(index, name, *kind, &input)?;
+            }
             Some(input) => binding.look_up(index, name, *kind, &input)?,
             None if *kind == ParameterType::Session => binding.look_up(index, name, *kind, "")?,
             None => {}
@@ -53,8 +62,14 @@ pub fn bind(index: Index, query: &Query, arguments: Arguments) -> Result<Binding
 
 impl Binding {
     pub fn new(values: Arguments, paging: Paging) -> Self {
-        let mut binding =
-            Self { values, paging, subject: None, target_paths: Vec::new(), notices: Vec::new() };
+        let mut binding = Self {
+            values,
+            paging,
+            subject: None,
+            outside_subject: None,
+            target_paths: Vec::new(),
+            notices: Vec::new(),
+        };
         // The page is cut afterwards, so that the total counts every row.
         binding.set("limit", -1);
         binding.set("offset", 0);
@@ -89,20 +104,59 @@ impl Binding {
         input: &str,
     ) -> Result<()> {
         match kind {
-            ParameterType::Path => self.set(name, lookup::path(index, input)?),
             ParameterType::Session => self.set(name, Ledger::new(index).viewer(input)?),
-            ParameterType::Symbols => self.set(name, lookup::definition_ids(index, input)?),
-            ParameterType::Symbol => {
-                self.set_definitions(name, input, lookup::definitions(index, input)?)?;
+            ParameterType::Path
+            | ParameterType::Symbol
+            | ParameterType::Symbols
+            | ParameterType::Target => {
+                self.set_own(name, kind, input, find_own(index, kind, input)?)?;
             }
-            ParameterType::Target => match lookup::path_or_symbol(index, input)? {
-                PathOrSymbol::Path(path) => {
-                    self.set(name, path.as_str());
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Like `look_up`, but the text may also name something outside the repository. The parameter
+    /// is then null.
+    fn look_up_subject(
+        &mut self,
+        index: Index,
+        name: &str,
+        kind: ParameterType,
+        input: &str,
+    ) -> Result<()> {
+        let Found { subject, notices } =
+            subjects::find(index, input, |index, input| find_own(index, kind, input))?;
+        self.notices.extend(notices);
+        match subject {
+            subjects::Subject::Own(own) => self.set_own(name, kind, input, own)?,
+            subjects::Subject::Outside(outside) => {
+                self.set(name, Value::Null);
+                self.set("uses", to_json(&outside.uses)?);
+                self.outside_subject = Some(*outside);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_own(
+        &mut self,
+        name: &str,
+        kind: ParameterType,
+        input: &str,
+        own: PathOrSymbol,
+    ) -> Result<()> {
+        match own {
+            PathOrSymbol::Path(path) => {
+                self.set(name, path.as_str());
+                if kind == ParameterType::Target {
                     self.target_paths.push(path);
                 }
-                PathOrSymbol::Definitions(found) => self.set_definitions(name, input, found)?,
-            },
-            _ => {}
+            }
+            PathOrSymbol::Definitions(found) if kind == ParameterType::Symbols => {
+                self.set(name, Value::from_iter(found.iter().map(|definition| definition.id)));
+            }
+            PathOrSymbol::Definitions(found) => self.set_definitions(name, input, found)?,
         }
         Ok(())
     }
@@ -120,6 +174,15 @@ impl Binding {
             (Some(_), several) => return Err(lookup::ambiguous_symbol(input, several)),
         }
         Ok(())
+    }
+}
+
+/// What `input` names in the repository, as a parameter of this type takes it.
+fn find_own(index: Index, kind: ParameterType, input: &str) -> Result<PathOrSymbol> {
+    match kind {
+        ParameterType::Path => lookup::path(index, input).map(PathOrSymbol::Path),
+        ParameterType::Target => lookup::path_or_symbol(index, input),
+        _ => lookup::definitions(index, input).map(PathOrSymbol::Definitions),
     }
 }
 

@@ -20,6 +20,9 @@ pub struct Query {
     pub takes_change: bool,
     /// Whether the statement gets `:mentions`.
     pub takes_mentions: bool,
+    /// The parameter that may also name something outside the repository. The statement gets the
+    /// uses of that as `:uses`.
+    pub uses_parameter: Option<String>,
 }
 
 /// The templates that show rows as text.
@@ -44,6 +47,7 @@ impl Query {
             searches_text: false,
             takes_change: false,
             takes_mentions: false,
+            uses_parameter: None,
         }
     }
 }

@@ -121,6 +121,9 @@ impl<'a> Header<'a> {
             ("given", "any history") => self.history = self.history.or(Some(HistoryNeed::Optional)),
             ("given", "change") => self.query.takes_change = true,
             ("given", "mentions") => self.query.takes_mentions = true,
+            ("given", given) if given.starts_with("uses of :") => {
+                self.query.uses_parameter = value.split_once(':').map(|(_, name)| name.to_owned());
+            }
             _ => return false,
         }
         true

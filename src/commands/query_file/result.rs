@@ -11,6 +11,7 @@ use crate::change::text_refs::NamingFile;
 use crate::commands::framework::{CertaintyCounts, Output, Page, Row, Text, write_rows};
 use crate::index::Certainty;
 use crate::index::lookup::Definition;
+use crate::index::subjects::OutsideSubject;
 use crate::memory::about::Caution;
 use crate::text::counted;
 
@@ -30,6 +31,9 @@ pub struct QueryResult {
     pub counts: Option<CertaintyCounts>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub definitions: Vec<SearchedDefinition>,
+    /// What the query is about, if that is not the repository's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<OutsideSubject>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unsearched_definitions: Option<usize>,
     /// Whether a user's statement was stopped at the limit on rows.
@@ -93,7 +97,16 @@ impl Row for QueryRow {
 
 impl Output for QueryResult {
     fn write(&self, text: &mut Text) {
-        if self.definitions.is_empty() {
+        if let Some(subject) = &self.subject {
+            match self.summary(self.page.total, self.counts) {
+                _ if subject.uses.is_empty() => {
+                    text.line(format!("{}: nothing here uses it", subject.heading()));
+                }
+                Some(summary) => text.line(format!("{}: {summary}", subject.heading())),
+                None => text.line(subject.heading()),
+            }
+            self.write_rows(&self.page.rows, text);
+        } else if self.definitions.is_empty() {
             let summary = self.summary(self.page.total, self.counts);
             if let Some(summary) = summary.filter(|summary| !summary.is_empty()) {
                 text.line(summary);

@@ -85,6 +85,7 @@ pub fn run(index: Index, query: &Query, arguments: Arguments) -> Result<QueryRes
     if let Some(column) = &query.cautions_column {
         result.memories = cautions(index, &result, column, &binding.target_paths)?;
     }
+    result.subject = binding.outside_subject;
     result.notices = binding.notices;
     Ok(result)
 }
@@ -172,6 +173,7 @@ impl<'a> Runs<'a> {
             page: Page { total: self.total, rows, offset: paging.offset },
             counts: has_certainty.then(|| count_certainties(&self.groups)),
             definitions,
+            subject: None,
             stopped: self.is_stopped,
             column_names: self.column_names,
             layout: Rc::clone(&self.query.layout),

@@ -34,7 +34,7 @@ pub struct FileLines {
 #[derive(Serialize)]
 pub struct Excerpt {
     pub source: String,
-    is_cut: bool,
+    pub is_cut: bool,
     #[serde(skip)]
     lines_left_out: RangeInclusive<u32>,
 }
@@ -84,7 +84,7 @@ impl FileLines {
 }
 
 impl Excerpt {
-    fn new(lines: &[&str], range: RangeInclusive<u32>, max_tokens: usize) -> Self {
+    pub(super) fn new(lines: &[&str], range: RangeInclusive<u32>, max_tokens: usize) -> Self {
         let last_shown = last_fitting(lines, range.clone(), max_tokens);
         let lines_left_out = last_shown + 1..=*range.end();
         Self {

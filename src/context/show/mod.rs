@@ -1,6 +1,7 @@
 //! What `show` gives: a symbol's card or source, a file's outline, or some of its lines.
 
 mod card;
+mod library;
 mod lines;
 mod outline;
 mod subject;
@@ -15,6 +16,7 @@ use crate::index::Index;
 use crate::index::symbols::{self, Symbol};
 use crate::text::{counted, tokens};
 use card::Card;
+use library::LibraryCard;
 use lines::{FileLines, SymbolSource};
 use outline::Outline;
 use subject::Subject;
@@ -40,6 +42,8 @@ pub struct Views {
     rows: Vec<View>,
     pub text: String,
     #[serde(skip)]
+    pub notices: Vec<String>,
+    #[serde(skip)]
     remaining_tokens: usize,
 }
 
@@ -47,6 +51,7 @@ pub struct Views {
 #[serde(untagged)]
 enum View {
     Card(Box<Card>),
+    Library(Box<LibraryCard>),
     Source(SymbolSource),
     Lines(FileLines),
     Outline(Outline),
@@ -63,7 +68,7 @@ pub fn run(index: Index, request: &Request) -> Result<Views> {
     for (position, input) in subjects.iter().enumerate() {
         // What one subject does not use goes to the later ones.
         let max_tokens = views.remaining_tokens / (subjects.len() - position);
-        match Subject::resolve(index, input)? {
+        match Subject::resolve(index, input, &mut views.notices)? {
             Subject::Lines { path, range } => {
                 views.add(lines(index, path, Some(range), max_tokens)?)
             }
@@ -75,6 +80,10 @@ pub fn run(index: Index, request: &Request) -> Result<Views> {
                 None => views.add(lines(index, path, None, max_tokens)?),
             },
             Subject::Symbols(ids) => views.add_symbols(index, &ids, request, max_tokens)?,
+            Subject::Outside(subject) => {
+                let card = LibraryCard::new(*subject, request.wants_source, max_tokens);
+                views.add(View::Library(Box::new(card)));
+            }
         }
     }
     Ok(views)
@@ -95,7 +104,7 @@ impl Views {
         let bytes_of = |view: &View| match view {
             View::Source(source) => Some(source.excerpt.source.len()),
             View::Lines(lines) => Some(lines.excerpt.source.len()),
-            View::Card(_) | View::Outline(_) => None,
+            View::Card(_) | View::Library(_) | View::Outline(_) => None,
         };
         self.rows.iter().map(bytes_of).sum()
     }
@@ -103,6 +112,7 @@ impl Views {
     fn add(&mut self, view: View) {
         let text = match &view {
             View::Card(card) => card.text(),
+            View::Library(card) => card.text(),
             View::Source(source) => source.text(),
             View::Lines(lines) => lines.text(),
             View::Outline(outline) => outline.text(),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::error::{Error, Kind, Result};
 use crate::index::Index;
 use crate::index::lookup::{self, PathOrSymbol};
+use crate::index::subjects::{self, OutsideSubject};
 use crate::text::{MAX_QUOTED_BYTES, clip};
 
 pub enum Subject {
@@ -15,10 +16,12 @@ pub enum Subject {
     File(String),
     /// The ids of all definitions of a name.
     Symbols(Vec<i64>),
+    Outside(Box<OutsideSubject>),
 }
 
 impl Subject {
-    pub fn resolve(index: Index, input: &str) -> Result<Self> {
+    /// What else the text could have meant is added to `notices`.
+    pub fn resolve(index: Index, input: &str, notices: &mut Vec<String>) -> Result<Self> {
         if let Some((path, range)) = input.rsplit_once(':')
             && !path.ends_with(':')
             && looks_like_range(range)
@@ -26,7 +29,13 @@ impl Subject {
             let range = parse_range(range).ok_or_else(|| invalid_range(range))?;
             return Ok(Self::Lines { path: lookup::file(index, path)?, range });
         }
-        match lookup::path_or_symbol(index, input)? {
+        let found = subjects::find(index, input, lookup::path_or_symbol)?;
+        notices.extend(found.notices);
+        let own = match found.subject {
+            subjects::Subject::Own(own) => own,
+            subjects::Subject::Outside(outside) => return Ok(Self::Outside(outside)),
+        };
+        match own {
             PathOrSymbol::Path(_) => lookup::file(index, input).map(Self::File),
             PathOrSymbol::Definitions(definitions) => {
                 Ok(Self::Symbols(definitions.iter().map(|definition| definition.id).collect()))
