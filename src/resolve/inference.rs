@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
         }
         if let Some(bare) = patterns.iter().copied().find(is_bare) {
             self.unify(bare, self.union(&unmatched), solution, depth);
-        } else if self.dialect.has_computed_types {
+        } else if !self.dialect.is_static {
             for &option in &unmatched {
                 for &pattern in patterns {
                     if self.fit(pattern, option).is_some() {
@@ -180,7 +180,8 @@ impl<'a> Resolver<'a> {
 
     /// Whether a value surely belongs to one option of a union.
     fn accounts_for(&mut self, pattern: Ty<'a>, actual: Ty<'a>) -> bool {
-        self.fit(pattern, actual).is_some_and(|fit| fit > Fit::Possible)
+        let are_classes = matches!((pattern, actual), (Ty::Class(_), Ty::Class(_)));
+        self.fit(pattern, actual).is_some_and(|fit| fit > Fit::Possible || are_classes)
     }
 
     fn unify_instance(

@@ -173,6 +173,9 @@ impl<'a> Inspector<'a> {
             }
         }
         Blame::Cause(match culprit {
+            None if let Some(library) = &unit.library => {
+                format!("no declaration of `{name}` is visible from `{}`", library.import_path)
+            }
             None => format!("no declaration of `{name}` is visible from {}", unit.path),
             Some(Meaning::Value(Ty::ExternalName(_))) => {
                 format!("`{name}` comes from an external base class, whose code loom does not read")

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use crate::lang::Dialect;
+use crate::resolve::library::is_library_path;
 use crate::resolve::types::{Bindings, Computed, Def, ExternalName, Ty, Types};
+use crate::text::paths::file_name;
 
 /// Types share their parts, so a small one can unfold into billions. The rest is shown as `…`.
 const MAX_SHOWN_PARTS: u32 = 40;
@@ -44,6 +46,9 @@ impl TypeWriter {
                 format!("installed module {}", library.import_path)
             }
             Ty::Module(unit, _) => format!("module {}", unit.path),
+            Ty::Folder(path) if is_library_path(path) => {
+                format!("installed package {}", file_name(path))
+            }
             Ty::Folder(path) => format!("package {path}"),
             Ty::Package(_, "") => "outermost package".to_owned(),
             Ty::Package(_, name) => format!("package {name}"),
