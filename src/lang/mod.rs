@@ -83,5 +83,6 @@ pub use python::{
     module_at as python_module_at, pytest_settings_files, statement_depths,
 };
 pub use regions::Region;
+pub use rust::registry as cargo;
 pub use test_files::is_test;
 pub use typescript::modules as npm;

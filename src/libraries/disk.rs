@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use ignore::WalkBuilder;
 use rustc_hash::FxHashMap;
 
 use super::observations::{self, Entry, Observations, Question, digest};
@@ -156,6 +157,21 @@ impl Disk {
         let answer = digest(content.as_ref().map(Content::digest));
         lock(&self.observations).record(&real_path, Question::Content, answer);
         content
+    }
+
+    /// The files below a real folder that have this ending, sorted, each with its raw content.
+    /// Nothing is recorded, so this is only for choosing among files that never change.
+    pub(super) fn unwatched_files(
+        &self,
+        folder: &str,
+        ending: &str,
+    ) -> impl Iterator<Item = (String, Content)> {
+        let mut walk = WalkBuilder::new(to_system(folder));
+        walk.standard_filters(false).sort_by_file_name(Ord::cmp);
+        walk.build().flatten().filter_map(move |entry| {
+            let path = self.of_system(entry.path()).filter(|path| path.ends_with(ending))?;
+            Some((path, observations::content(entry.path())?))
+        })
     }
 
     /// What `work` gives, which is worked out once for each type and key. The work must not ask for

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cache::{Cache, Declarations};
+use super::cargo::Cargo;
 use super::disk::Disk;
 use super::ecosystem::{Ecosystem, InstalledPackage, LibraryFile, Search};
 use super::npm::Npm;
@@ -22,7 +23,7 @@ use crate::resolve::{FileId, Library, Unit};
 use crate::text::paths::file_name;
 
 /// Each dialect has at most one ecosystem.
-static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Npm, &Python];
+static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Cargo, &Npm, &Python];
 
 /// A group with more files than this provides nothing.
 const MAX_FILES_OF_GROUP: usize = 2000;

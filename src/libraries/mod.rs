@@ -11,6 +11,7 @@ mod observations;
 mod paths;
 
 // Where each package manager puts things.
+mod cargo;
 mod ecosystem;
 mod npm;
 mod python;

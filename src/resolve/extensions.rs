@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::lookup::{MemberLookup, Miss, NameQuery, SearchResult};
-use super::resolver::{ExtensionCandidate, Resolver};
+use super::resolver::{ExtendedType, ExtensionCandidate, Resolver};
 use super::types::{Bindings, Def, Meaning, Member, Members, Ty, Types, binding_of};
 use crate::facts::{DeclKind, Flags, Key, Name, Spaces};
 
@@ -215,19 +215,18 @@ impl<'a> Resolver<'a> {
 
     /// Blanket extensions are provided under the empty name.
     fn blanket_candidates(&mut self) -> &'a [ExtensionCandidate<'a>] {
-        self.extension_candidates(Name::of(""))
+        self.extension_candidates(ExtendedType::Named(Name::of("")))
     }
 
-    /// The extensions of every type with this name.
-    fn extension_candidates(&mut self, name: Name) -> &'a [ExtensionCandidate<'a>] {
-        if let Some(known) = self.memo.extensions.get(&name) {
+    fn extension_candidates(&mut self, extended: ExtendedType<'a>) -> &'a [ExtensionCandidate<'a>] {
+        if let Some(known) = self.memo.extensions.get(&extended) {
             return known;
         }
         // A target that is written as `T::Output` is itself found through extensions.
-        self.memo.extensions.insert(name, &[]);
+        self.memo.extensions.insert(extended, &[]);
         let cutoffs_before = self.cutoffs;
         let mut candidates = Vec::new();
-        for &def in self.provided(Key::extensions(name)) {
+        for def in self.extensions_written_for(extended) {
             if let Some(extension) = def.extension() {
                 let target = self.type_of(def.unit, extension.target);
                 candidates.push(ExtensionCandidate { def, target });
@@ -235,24 +234,38 @@ impl<'a> Resolver<'a> {
         }
         let candidates = self.alloc_slice(&candidates);
         if cutoffs_before == self.cutoffs {
-            self.memo.extensions.insert(name, candidates);
+            self.memo.extensions.insert(extended, candidates);
         } else {
-            self.memo.extensions.remove(&name);
+            self.memo.extensions.remove(&extended);
         }
         candidates
     }
 
+    fn extensions_written_for(&mut self, extended: ExtendedType<'a>) -> Vec<Def<'a>> {
+        match extended {
+            ExtendedType::Named(name) => self.provided(Key::extensions(name)).to_vec(),
+            ExtendedType::Installed(class) => {
+                let key = Key::extensions(class.name());
+                let in_library = self.provided_in_tree_of(class.unit, class.name_text(), key);
+                [in_library, self.provided(key)].concat()
+            }
+        }
+    }
+
     /// The extensions that are written for this very type.
     fn extensions_of(&mut self, ty: Ty<'a>) -> AppliedExtensions<'a> {
-        let name = match ty {
-            Ty::Instance(class, _) => class.name(),
-            Ty::ExternalValue(class, _) => Name::of(class.name),
-            Ty::Tuple(_) => Name::of(self.dialect.tuple_class),
+        let extended = match ty {
+            Ty::Instance(class, _) if class.is_in_library() && self.dialect.declares_modules => {
+                ExtendedType::Installed(class)
+            }
+            Ty::Instance(class, _) => ExtendedType::Named(class.name()),
+            Ty::ExternalValue(class, _) => ExtendedType::Named(Name::of(class.name)),
+            Ty::Tuple(_) => ExtendedType::Named(Name::of(self.dialect.tuple_class)),
             Ty::Intersection(&[first, ..]) => return self.extensions_of(first),
             _ => return AppliedExtensions::new(),
         };
         let mut extensions = AppliedExtensions::new();
-        for &ExtensionCandidate { def, target } in self.extension_candidates(name) {
+        for &ExtensionCandidate { def, target } in self.extension_candidates(extended) {
             if self.could_be_same(target, ty) {
                 let mut solution = self.bind_type_parameters(def, &[]);
                 self.infer_from_shapes(target, ty, &mut solution);

@@ -38,6 +38,23 @@ impl<'a> Resolver<'a> {
         declarations.into_iter().all(|declaration| self.is_active(declaration))
     }
 
+    /// What is provided under `key` where `unit` is: in its library's tree of modules, or else in
+    /// the repository. Of a library, only the files that concern the type or macro `name` are read,
+    /// or those that may declare `unit` if the name is empty.
+    pub(super) fn provided_in_tree_of(
+        &mut self,
+        unit: &'a Unit,
+        name: &str,
+        key: Key,
+    ) -> &'a [Def<'a>] {
+        if unit.library.is_none() || !self.dialect.declares_modules {
+            return self.provided(key);
+        }
+        let files = self.world.library_providers(self.dialect, &unit.path, name, key);
+        let defs = self.provided_by(files, key).filter(|def| def.is_in_library());
+        self.alloc_slice(&defs.collect::<Vec<Def>>())
+    }
+
     /// The `mod` items from a file up to its crate's root.
     fn module_declarations_above(&mut self, mut unit: &'a Unit) -> Vec<Def<'a>> {
         let mut declarations = Vec::new();
@@ -55,8 +72,8 @@ impl<'a> Resolver<'a> {
         if let Some(&known) = self.memo.module_declarations.get(&unit.id) {
             return known;
         }
-        let mut candidates: SmallVec<[Def; 2]> =
-            SmallVec::from_slice(self.provided(Key::parent_of(unit.path_name)));
+        let declarations = self.provided_in_tree_of(unit, "", Key::parent_of(unit.path_name));
+        let mut candidates: SmallVec<[Def; 2]> = SmallVec::from_slice(declarations);
         candidates.retain(|candidate| {
             let DeclKind::Link(file) = candidate.decl().kind else { return false };
             matches!(self.type_of(candidate.unit, file), Ty::Module(module, _) if module == unit)

@@ -194,6 +194,9 @@ impl<'a> Resolver<'a> {
     ) -> Meanings<'a> {
         let meanings = self.offered_by_module(unit, scope, query);
         match &unit.library {
+            Some(_) if meanings.is_empty() && self.is_in_other_namespace(unit, scope, query) => {
+                meanings
+            }
             // A library may make the name on demand, or in compiled code.
             Some(library) if meanings.iter().all(|&meaning| meaning == Meaning::UNKNOWN) => {
                 Meaning::Value(self.external_name(&library.import_path, query.text)).alone()
@@ -207,6 +210,19 @@ impl<'a> Resolver<'a> {
             }
             _ => meanings,
         }
+    }
+
+    /// `pub use parse::parse` brings in a function, and must not make a type of that name too.
+    fn is_in_other_namespace(
+        &mut self,
+        unit: &'a Unit,
+        scope: ScopeId,
+        query: NameQuery<'a>,
+    ) -> bool {
+        let in_any_namespace = NameQuery { spaces: Spaces::all(), ..query };
+        self.dialect.declares_modules
+            && !self.links_in_progress.is_empty()
+            && !self.declared_in(unit, scope, in_any_namespace).is_empty()
     }
 
     fn offered_by_module(
@@ -330,8 +346,12 @@ impl<'a> Resolver<'a> {
         visited.push((unit.id, scope));
         // A later glob hides an earlier one, and an active one hides the others.
         let visible = globs.iter().rev().filter(|glob| visibility.sees(glob.flags));
-        let (active, inactive): (Vec<_>, Vec<_>) =
+        let (active, mut inactive): (Vec<_>, Vec<_>) =
             visible.partition(|glob| self.is_enabled(unit, glob.flags, glob.wrappers));
+        // A library may have hundreds of files for other platforms, which are not worth reading.
+        if unit.library.is_some() {
+            inactive.clear();
+        }
         for glob in active.into_iter().chain(inactive) {
             for &source in self.type_of(unit, glob.source).options() {
                 let meanings = self.step(Meanings::new(), |this| match source {

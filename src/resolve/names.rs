@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
     /// The declarations of a name that `from` can use without an import.
     pub(super) fn global_name(&mut self, from: &'a Unit, query: NameQuery<'a>) -> Meanings<'a> {
         let mut members: Members = self
-            .provided(Key::global(query.name))
+            .provided_in_tree_of(from, query.text, Key::global(query.name))
             .iter()
             .filter(|def| def.name() == query.name && def.decl().spaces.intersects(query.spaces))
             .map(|def| def.as_member())
@@ -199,6 +199,11 @@ impl<'a> Resolver<'a> {
                     meanings.push(meaning);
                 }
             }
+        }
+        // Beside `mod parse`, the import `use parse::parse` depends on itself, and so is unknown.
+        let is_module = |meaning: &Meaning| matches!(meaning, Meaning::Value(Ty::Module(..)));
+        if self.dialect.declares_modules && meanings.iter().any(is_module) {
+            meanings.retain(|meaning| *meaning != Meaning::UNKNOWN);
         }
         meanings
     }

@@ -73,6 +73,15 @@ pub(super) struct PackageUse<'a> {
     pub file: FileId,
 }
 
+/// What extensions are sought for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ExtendedType<'a> {
+    /// Every type with this name, to which the repository or the stub may add.
+    Named(Name),
+    /// A library's class, to which its own library adds too.
+    Installed(Def<'a>),
+}
+
 /// An extension of some type with a given name.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ExtensionCandidate<'a> {
@@ -89,8 +98,7 @@ pub(super) struct Memo<'a> {
     /// What each import or re-export leads to.
     pub links: FxHashMap<(Def<'a>, Spaces), &'a [Meaning<'a>]>,
     pub ancestors: FxHashMap<Def<'a>, &'a [Ty<'a>]>,
-    /// The extensions of the types with each name.
-    pub extensions: FxHashMap<Name, &'a [ExtensionCandidate<'a>]>,
+    pub extensions: FxHashMap<ExtendedType<'a>, &'a [ExtensionCandidate<'a>]>,
     pub provided: FxHashMap<Key, &'a [Def<'a>]>,
     pub merged_parts: FxHashMap<(Def<'a>, PartSearch), &'a [MergedPart<'a>]>,
     /// What libraries declare without an import, by the file that asks, the place and the name.

@@ -85,6 +85,10 @@ pub fn manifest_reader(name: &str) -> Option<ManifestReader> {
 
 impl Crate {
     fn read(folder: &str, text: &str) -> Result<Manifest, String> {
+        Self::parse(folder, text).map(Manifest::new)
+    }
+
+    pub(super) fn parse(folder: &str, text: &str) -> Result<Self, String> {
         let manifest = read_toml(text)?;
         let targets = table_entries(manifest.get("target")).map(|(_, target)| target);
         let mut dependencies = BTreeMap::new();
@@ -93,12 +97,12 @@ impl Crate {
                 dependencies.extend(dependencies_in(folder, section.get(table)));
             }
         }
-        Ok(Manifest::new(Self {
+        Ok(Self {
             package: Package::new(folder, &manifest),
             workspace: manifest.get("workspace").map(|table| Workspace::new(folder, table)),
             dependencies,
             patches: patches(folder, &manifest),
-        }))
+        })
     }
 }
 
@@ -189,6 +193,6 @@ fn text_at<'v>(value: &'v Value, path: &str) -> Option<&'v str> {
     toml_at(value, path)?.as_str()
 }
 
-fn name_in_code(name: &str) -> String {
+pub(super) fn name_in_code(name: &str) -> String {
     name.replace('-', "_")
 }

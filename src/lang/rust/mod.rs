@@ -25,6 +25,7 @@ mod modules;
 mod nodes;
 mod paths;
 mod patterns;
+pub mod registry;
 mod template;
 mod traits;
 mod types;

@@ -1,5 +1,7 @@
 //! Finds the crate that a path starts with. A crate's own modules are found by its `mod` items.
 
+use std::collections::BTreeMap;
+
 use super::manifest::{Crate, Dependency, Package, Source};
 use crate::lang::modules::versions::Series;
 use crate::lang::modules::{Files, Layout, ModuleLocation};
@@ -42,6 +44,20 @@ pub fn locate(
     }
 }
 
+pub(super) fn is_stubbed(name: &str) -> bool {
+    STUBBED_CRATES.iter().any(|(stubbed, _)| *stubbed == name)
+}
+
+/// How the package of the file `importer` asks for the crate that it calls `name`.
+pub(super) fn remote_dependency<'l>(
+    name: &str,
+    importer: &str,
+    layout: &'l Layout,
+) -> Option<&'l Dependency> {
+    let package = ImportingPackage::of(importer, layout)?;
+    package.written_out(name, package.dependencies().get(name)?)
+}
+
 /// The package that a crate's name stands for.
 #[derive(Clone, Copy)]
 enum Provider<'l> {
@@ -66,13 +82,28 @@ impl<'l> ImportingPackage<'l> {
         })
     }
 
-    fn provider(&self, name: &str) -> Option<Provider<'l>> {
+    fn dependencies(&self) -> &'l BTreeMap<String, Dependency> {
         // A file that is in a workspace but in none of its members belongs to some member, through
         // a `path` that leads out of that member's folder.
-        let dependencies = match (&self.manifest.package, &self.manifest.workspace) {
+        match (&self.manifest.package, &self.manifest.workspace) {
             (None, Some(workspace)) => &workspace.dependencies,
             _ => &self.manifest.dependencies,
-        };
+        }
+    }
+
+    /// The dependency itself, or the workspace's entry that it inherits.
+    fn written_out<'d>(&self, key: &str, dependency: &'d Dependency) -> Option<&'d Dependency>
+    where
+        'l: 'd,
+    {
+        match dependency.source {
+            Source::Inherited => self.workspace_root.workspace.as_ref()?.dependencies.get(key),
+            _ => Some(dependency),
+        }
+    }
+
+    fn provider(&self, name: &str) -> Option<Provider<'l>> {
+        let dependencies = self.dependencies();
         if let Some(dependency) = dependencies.get(name) {
             let package = self.local_package(name, dependency);
             return Some(package.map_or(Provider::External, Provider::Local));
@@ -86,10 +117,7 @@ impl<'l> ImportingPackage<'l> {
 
     /// The package in the repository that the dependency under `key` is built from.
     fn local_package(&self, key: &str, dependency: &Dependency) -> Option<&'l Package> {
-        let dependency = match dependency.source {
-            Source::Inherited => self.workspace_root.workspace.as_ref()?.dependencies.get(key)?,
-            _ => dependency,
-        };
+        let dependency = self.written_out(key, dependency)?;
         match &dependency.source {
             Source::Path(folder) => crate_in(folder.as_ref()?, self.layout)?.package.as_ref(),
             Source::Remote { origin, series } => {
