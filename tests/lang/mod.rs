@@ -1,8 +1,10 @@
 //! Detecting and reading each language.
 
+mod components;
 mod detection;
 mod endpoints;
 #[cfg(feature = "language-pack")]
 mod language_pack;
 mod outlines;
 mod patterns;
+mod unlisted_members;

@@ -9,10 +9,6 @@ use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
 
-/// The element type of an array literal is taken from this many of its elements.
-const MAX_SAMPLED_ELEMENTS: usize = 4;
-/// An array literal with more elements than this is not expected to be a tuple.
-const MAX_TUPLE_ELEMENTS: usize = 8;
 /// A string that is longer than this, with its quotes, is taken for text and not for a choice.
 const MAX_CONSTANT_BYTES: usize = 24;
 /// A string without white space is likelier to be a name, so it may be as long as this.
@@ -29,7 +25,8 @@ impl ExpressionLowering for TypeScript {
     fn expression_expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
             "identifier" | "shorthand_property_identifier" => {
-                self.lower_reference(node, Spaces::VALUE)
+                let value = self.lower_reference(node, Spaces::VALUE);
+                self.unwrapped_in_markup(node.text(), value)
             }
             "member_expression" => {
                 let member = self.lower_reference(node, Spaces::VALUE);
@@ -247,8 +244,11 @@ impl TypeScript {
 
     /// `yield value` or `yield* values`
     fn lower_yield(&mut self, node: Node) -> ExprId {
-        let operand = self.optional_expression(node.first_child());
-        let yielded = if node.has_token("*") { self.element_of(operand) } else { operand };
+        let is_delegating = node.has_token("*");
+        let sequence = self.body.expected;
+        let expected = if is_delegating { sequence } else { self.element_of(sequence) };
+        let operand = self.optional_expression_expecting(node.first_child(), expected);
+        let yielded = if is_delegating { self.element_of(operand) } else { operand };
         self.body.yielded.push(yielded);
         ExprId::UNKNOWN
     }
@@ -280,33 +280,6 @@ impl TypeScript {
         let lower_right = |this: &mut Self| this.expression_expecting(right, expected);
         let values = self.branch(left, |_| left_value, lower_right);
         self.builder.union(values.into())
-    }
-
-    fn lower_array(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let any_element = self.element_of(expected);
-        let mut elements = Vec::new();
-        for (index, element) in node.children().enumerate() {
-            let expected_element = if element.is("spread_element") {
-                expected
-            } else if index < MAX_TUPLE_ELEMENTS && uses_expected_type(element) {
-                self.builder.tuple_element(expected, index, any_element)
-            } else {
-                any_element
-            };
-            elements.push(self.expression_expecting(element, expected_element));
-        }
-
-        // A short literal may well be a tuple, and a tuple has all the members of an array. A list
-        // of `import("…")` calls is a tuple too, since each module has a type of its own.
-        let is_short = (2..=MAX_SAMPLED_ELEMENTS).contains(&elements.len());
-        let is_import = |element: Node| element.field_text("function") == "import";
-        let may_be_tuple = is_short || node.children().any(is_import);
-        if may_be_tuple && node.child_of_kind("spread_element").is_none() {
-            return self.builder.add_expr(Expr::Tuple(elements.into()));
-        }
-        elements.truncate(MAX_SAMPLED_ELEMENTS);
-        let element = self.builder.union(elements);
-        self.builder.builtin("Array", &[element])
     }
 
     /// What `base[key]` gives, as a value or as a type.

@@ -68,6 +68,15 @@ impl KeptObjects {
                 "call_expression" if holds_its_argument(node) => {
                     pending.extend(first_argument(node));
                 }
+                // The last argument of `reduce` is what it builds on.
+                "call_expression" if callee_name(node) == "reduce" => {
+                    pending.extend(node.field_children("arguments").nth(1));
+                }
+                // `[…].filter(Boolean)`
+                "call_expression" => {
+                    let receiver = node.field("function").and_then(|callee| callee.field("object"));
+                    pending.extend(receiver.filter(|receiver| receiver.is("array")));
+                }
                 _ => {}
             }
         }

@@ -3,6 +3,7 @@
 //! `state.rs` defines the lowering, and most other files add its methods for one part of the
 //! syntax. `modules/` finds the file that an import leads to.
 
+mod array_literals;
 mod assignments;
 mod bundler_imports;
 mod calls;
@@ -78,8 +79,10 @@ pub static JAVASCRIPT: Language = Language {
     dialect: &DIALECT,
 };
 
+const STUB: &str = concat!(include_str!("standard.stub"), include_str!("components/vue.stub"));
+
 static DIALECT: Dialect = Dialect {
-    stub: Some((TYPESCRIPT.read, include_str!("standard.stub"))),
+    stub: Some((TYPESCRIPT.read, STUB)),
     externals: externals::NAMING,
     globals: include_str!("globals.txt"),
     library_globals: &[

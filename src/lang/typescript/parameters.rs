@@ -30,6 +30,10 @@ impl<'t> ParameterSyntax<'t> {
         Self { node, pattern, default, is_rest }
     }
 
+    fn has_object_as_default(self) -> bool {
+        self.default.is_some_and(|value| matches!(value.kind(), "object" | "as_expression"))
+    }
+
     /// Whether it is an object pattern with no default that could give it a type.
     fn is_bare_object_pattern(self) -> bool {
         let is_empty_object = |value: Node| value.is("object") && value.first_child().is_none();
@@ -52,7 +56,6 @@ impl TypeScript {
             Expr::ArgumentGiving { argument, .. } => argument,
             _ => expected,
         };
-        let is_wrapped = self.wrapped_function_start == Some(node.byte_range().start);
         let is_typed_by_variable = self.is_written_type(expected);
         let mut parameters = Vec::new();
         // An arrow function may have a single parameter with no parentheses.
@@ -60,19 +63,11 @@ impl TypeScript {
             self.lower_decorators(parameter);
             let syntax = ParameterSyntax::of(parameter);
             let index = parameters.len();
-            let mut declared = match parameter.field("type") {
+            let declared = match parameter.field("type") {
                 Some(annotation) => Some(self.lower_type(annotation)),
                 None => self.documented_parameter(doc, parameter, syntax.pattern, index),
             };
-            if declared.is_none() && index == 0 {
-                declared = self.props_taken_by(node);
-            }
-            if declared.is_none()
-                && syntax.is_bare_object_pattern()
-                && (expected == ExprId::UNKNOWN || (is_wrapped && !self.has_type_syntax()))
-            {
-                declared = Some(self.type_of_object_pattern(syntax.pattern));
-            }
+            let declared = declared.or_else(|| self.implied_type(node, syntax, index, expected));
             let declared_or_unknown = declared.unwrap_or(ExprId::UNKNOWN);
             // `function (this: Cart)` gives the type of the receiver, and takes no argument.
             if syntax.pattern.is("this") {
@@ -90,14 +85,12 @@ impl TypeScript {
                 None => self.infer_parameter_type(syntax, index, expected, default),
             };
             // Callers see the type that the function's variable or an object as default gives.
-            let is_object_default = syntax
-                .default
-                .is_some_and(|value| matches!(value.kind(), "object" | "as_expression"));
-            let is_typed_otherwise =
-                is_typed_by_variable || (is_object_default && expected == ExprId::UNKNOWN);
+            let is_typed_otherwise = is_typed_by_variable
+                || (syntax.has_object_as_default() && expected == ExprId::UNKNOWN);
             let fallback = if is_typed_otherwise { inferred } else { ExprId::UNKNOWN };
             parameters.push(self.describe_parameter(syntax, declared.unwrap_or(fallback)));
-            if node.field("body").is_some() {
+            // The keys of a pattern are uses of members, even in a signature.
+            if node.field("body").is_some() || syntax.pattern.is("object_pattern") {
                 self.bind_parameter(node, syntax, declared, inferred);
             }
         }
@@ -109,6 +102,29 @@ impl TypeScript {
             parameters.push(Parameter { name, declared, kind: ParameterKind::Optional });
         }
         function.parameters = parameters.into();
+    }
+
+    /// The type of a parameter that has none written, if its place or its pattern declares one.
+    fn implied_type(
+        &mut self,
+        function: Node,
+        syntax: ParameterSyntax,
+        index: usize,
+        expected_function: ExprId,
+    ) -> Option<ExprId> {
+        if index == 0
+            && let Some(props) = self.props_taken_by(function)
+        {
+            return Some(props);
+        }
+        // In JavaScript, a wrapper such as `memo` has no type for the props to pass on.
+        let is_wrapped = self.wrapped_function_start == Some(function.byte_range().start);
+        let has_no_other_type =
+            expected_function == ExprId::UNKNOWN || (is_wrapped && !self.has_type_syntax());
+        if has_no_other_type && syntax.is_bare_object_pattern() {
+            return Some(self.type_of_object_pattern(syntax.pattern));
+        }
+        None
     }
 
     /// The type that `expected_function` gives the parameter at `index`, or else that of `default`.

@@ -1,6 +1,6 @@
 //! What the lowering keeps track of, and the small steps that all its parts use.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doc_comments::DocComment;
 use super::import_uses::ImportUses;
@@ -54,9 +54,11 @@ pub struct Component {
     /// What Vue's markup and `this` in its options have as members.
     pub instance: MemberOwner,
     /// The functions that send an event, as their callers write them.
-    pub emitters: Vec<String>,
+    pub emitters: FxHashSet<String>,
     /// Whether the script lists the events, so that sending one does not define it.
     pub declares_events: bool,
+    /// The scope of the whole markup, once that is being lowered.
+    pub markup_scope: Option<ScopeId>,
     /// Whether the script has options, as Vue's options API does.
     pub has_options: bool,
     /// Where those are. It is set only while the script itself is lowered.

@@ -76,7 +76,7 @@ impl<'m> Template<'_, 'm> {
 
     pub fn use_variable(&mut self, name: &'m str) {
         let variable = camel_case(name);
-        self.script.link_to_instance(&variable, self.scope);
+        self.script.link_to_instance(&variable);
         let variable = self.script.use_name(&variable, Spaces::VALUE);
         self.script.add_reference(variable, self.name(name));
     }

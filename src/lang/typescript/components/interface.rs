@@ -1,6 +1,8 @@
 //! What a component offers to others, which is its props and its events.
 
-use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeId, Spaces};
+use rustc_hash::FxHashSet;
+
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Spaces};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::{DefinedName, Lowering};
 use crate::lang::syntax::Node;
@@ -31,8 +33,9 @@ impl TypeScript {
             props,
             events: self.add_anonymous_class(),
             instance: self.add_anonymous_class(),
-            emitters: Vec::new(),
+            emitters: FxHashSet::default(),
             declares_events: false,
+            markup_scope: None,
             has_options: false,
             options: None,
         };
@@ -42,7 +45,7 @@ impl TypeScript {
         for declarator in root.descendants().filter(|node| node.is("variable_declarator")) {
             let factory = declarator.field("value").map_or("", |call| call.field_text("function"));
             if EMITTER_FACTORIES.contains(&factory) {
-                component.emitters.push(declarator.field_text("name").to_owned());
+                component.emitters.insert(declarator.field_text("name").to_owned());
             }
         }
         let props = self.instance_of(props);
@@ -164,7 +167,7 @@ impl TypeScript {
     pub(in crate::lang::typescript) fn note_emitted_event(&mut self, call: Node) {
         let Some(component) = &self.component else { return };
         let callee = call.field_text("function");
-        if !component.emitters.iter().any(|emitter| emitter == callee) {
+        if !component.emitters.contains(callee) {
             return;
         }
         let Some(event) = first_argument(call).filter(|&event| is_plain_string(event)) else {
@@ -213,16 +216,15 @@ impl TypeScript {
         self.add_reference(member, name);
     }
 
-    /// Prepares to lower `code`, which has a syntax tree of its own. `template` is the scope of the
-    /// whole markup.
-    pub(super) fn start_code_in_markup(&mut self, code: Node, template: ScopeId) {
+    /// Prepares to lower `code`, which has a syntax tree of its own.
+    pub(super) fn start_code_in_markup(&mut self, code: Node) {
         // These hold offsets in another tree.
         self.kept_objects = Default::default();
         self.wrapped_function_start = None;
         self.module_callback_start = None;
         for node in code.descendants() {
             if matches!(node.kind(), "identifier" | "shorthand_property_identifier") {
-                self.link_to_instance(node.text(), template);
+                self.link_to_instance(node.text());
             }
         }
     }

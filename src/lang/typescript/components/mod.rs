@@ -21,6 +21,10 @@ impl TypeScript {
     /// Lowers a component's markup, after its script.
     pub(super) fn lower_markup(&mut self, markup: &str, framework: Framework) {
         self.function_body(ExprId::UNKNOWN, |script| {
+            let scope = script.builder.scope;
+            if let Some(component) = &mut script.component {
+                component.markup_scope = Some(scope);
+            }
             let mut template = Template::new(script, markup);
             for token in Tokens::new(markup, framework) {
                 match framework {
@@ -28,7 +32,8 @@ impl TypeScript {
                     Framework::Svelte => template.lower_svelte_token(token),
                 }
             }
-            template.script.builder.scope = template.scope;
+            // Some blocks may never have been closed.
+            script.builder.scope = scope;
         });
     }
 }

@@ -19,8 +19,6 @@ pub struct Template<'l, 'm> {
     pub script: &'l mut TypeScript,
     markup: &'m str,
     line_breaks: Vec<usize>,
-    /// The scope of the whole markup.
-    pub scope: ScopeId,
     open_blocks: Vec<Block<'m>>,
     /// The point at which the condition of the block that was closed last is false.
     otherwise: Option<FlowId>,
@@ -37,7 +35,6 @@ struct Block<'m> {
 impl<'l, 'm> Template<'l, 'm> {
     pub fn new(script: &'l mut TypeScript, markup: &'m str) -> Self {
         Self {
-            scope: script.builder.scope,
             script,
             markup,
             line_breaks: memchr::memchr_iter(b'\n', markup.as_bytes()).collect(),
@@ -159,7 +156,7 @@ impl<'l, 'm> Template<'l, 'm> {
     /// Lowers the statements of an event's handler, which run at some other time.
     pub fn lower_handler(&mut self, code: &'m str) {
         let Some(tree) = Tree::parse(&TYPESCRIPT_GRAMMAR, code, self.line_of(code)) else { return };
-        self.script.start_code_in_markup(tree.root(), self.scope);
+        self.script.start_code_in_markup(tree.root());
         self.script.function_body(ExprId::UNKNOWN, |script| script.lower_statements(tree.root()));
     }
 
@@ -174,7 +171,7 @@ impl<'l, 'm> Template<'l, 'm> {
         let tree =
             Tree::parse_in_parentheses(&TYPESCRIPT_GRAMMAR, enclosed, self.line_of(enclosed))?;
         let expression = sole_expression(&tree)?;
-        self.script.start_code_in_markup(expression, self.scope);
+        self.script.start_code_in_markup(expression);
         Some(lower(self.script, expression))
     }
 }

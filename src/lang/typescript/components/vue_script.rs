@@ -21,15 +21,12 @@ impl TypeScript {
         if let Some(list) = options.and_then(|options| value_of(options, "emits")) {
             events.extend(names_in_list(list));
         }
-        for call in root.descendants().filter(|node| node.is("call_expression")) {
-            match call.field_text("function") {
-                "defineEmits" => {
-                    events.extend(first_argument(call).into_iter().flat_map(names_in_list));
-                    events.extend(events_in_signatures(root, call));
-                }
-                "defineModel" => self.declare_model(call),
-                _ => {}
-            }
+        if let Some(call) = calls_of(root, "defineEmits").next() {
+            events.extend(first_argument(call).into_iter().flat_map(names_in_list));
+            events.extend(events_in_signatures(root, call));
+        }
+        for call in calls_of(root, "defineModel") {
+            self.declare_model(call);
         }
         let Some(component) = &mut self.component else { return };
         component.options = options.map(offsets_in_options);
@@ -132,9 +129,10 @@ impl TypeScript {
         Some(self.instance_of(self.component.as_ref()?.props))
     }
 
-    /// Makes `name` mean the instance's member throughout the scope `template`, if there is one.
-    pub(super) fn link_to_instance(&mut self, name: &str, template: ScopeId) {
+    /// Makes `name` mean the instance's member throughout the markup, if there is one.
+    pub(super) fn link_to_instance(&mut self, name: &str) {
         let Some(component) = &self.component else { return };
+        let Some(markup_scope) = component.markup_scope else { return };
         let is_hidden = self.builder.visible_decl(name).is_some_and(|decl| {
             // With options, the markup sees the instance in place of the script's own names.
             !component.has_options || self.builder.facts().decl(decl).scope != ScopeId::ROOT
@@ -148,8 +146,32 @@ impl TypeScript {
         let outer_name = self.use_name(name, Spaces::VALUE);
         self.builder.scope = scope;
         let target = self.builder.add_expr(Expr::FirstFound(member, outer_name));
-        self.bind_link(template, name, target);
+        self.bind_link(markup_scope, name, target);
     }
+
+    /// What a name with this value gives here. Vue's markup unwraps the script's references.
+    pub(in crate::lang::typescript) fn unwrapped_in_markup(
+        &mut self,
+        name: &str,
+        value: ExprId,
+    ) -> ExprId {
+        let Some(Component { framework: Framework::Vue, markup_scope: Some(markup_scope), .. }) =
+            self.component
+        else {
+            return value;
+        };
+        let scope = self.builder.visible_decl(name).map(|id| self.builder.facts().decl(id).scope);
+        if scope != Some(ScopeId::ROOT) && scope != Some(markup_scope) {
+            return value;
+        }
+        let unwrapped = self.builder.builtin("__Unwrapped", &[value]);
+        self.builder.member(unwrapped, "value", Spaces::VALUE)
+    }
+}
+
+fn calls_of<'t>(root: Node<'t>, function: &str) -> impl Iterator<Item = Node<'t>> {
+    let calls = root.descendants().filter(|node| node.is("call_expression"));
+    calls.filter(move |call| call.field_text("function") == function)
 }
 
 /// The object in `export default { … }` or `export default defineComponent({ … })`.
