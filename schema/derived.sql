@@ -58,6 +58,19 @@ CREATE TABLE manifest (
     summary BLOB NOT NULL
 );
 
+-- One row per entry in a manifest's lists of dependencies. The view `dependencies` explains it.
+CREATE TABLE dependency (
+    file_id     INTEGER NOT NULL,
+    seq         INTEGER NOT NULL,
+    line        INTEGER NOT NULL,
+    ecosystem   TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    requirement TEXT NOT NULL,
+    section     TEXT NOT NULL,
+    role        TEXT NOT NULL,
+    PRIMARY KEY (file_id, seq)
+) WITHOUT ROWID;
+
 -- Which files hold something that is found without an import, such as a Rust `impl`.
 CREATE TABLE provider (
     key     INTEGER NOT NULL,

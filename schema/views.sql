@@ -120,3 +120,11 @@ JOIN file ON file.id = use.file_id;
 CREATE VIEW audit AS
 SELECT seq, at, action, subject, detail
 FROM audit_entry;
+
+-- One row per dependency that the manifest at `path` declares. `ecosystem` is npm, python, go,
+-- cargo or composer, and `requirement` is empty if any version will do. `role` is direct, local (a
+-- folder on this disk), indirect (another dependency needs it) or shared (a workspace's version).
+CREATE VIEW dependencies AS
+SELECT name, requirement, ecosystem, section, role, file.path, line
+FROM dependency
+JOIN file ON file.id = dependency.file_id;

@@ -67,6 +67,7 @@ fn busy_shop() -> Project {
     let shop = Project::shop().committed();
     let route = "import cycle\n@app.get('/total')\ndef page():\n    bus.emit('paid')\n";
     shop.write("web.py", format!("{route}{}{}", long_function("one"), long_function("two")));
+    shop.write("requirements.txt", "flask>=3\n");
     shop.write("cycle.py", "import web\n");
     shop.write("broken.py", "def (\n");
     for round in 0..3 {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::compare::Change;
+use super::dependencies::DependencyChanges;
 use super::files::{FileChange, is_statement};
 use super::runners::{self, Candidate, Invocation, Runners, Selection};
 use super::symbols::symbols_by_line;
@@ -78,12 +79,17 @@ struct Level {
     distance: u32,
 }
 
-/// The tests that reach what a change touches, or that still name something that it removed.
+/// The tests that reach what a change touches or a dependency that it upgrades, or that still name
+/// something that it removed.
 pub fn of_change(index: Index, change: &Change, reach: Reach) -> Result<Tests> {
     let files = change.files.iter().filter(|file| has_change_outside_symbols(file));
     let paths: Vec<&str> = files.map(FileChange::path).collect();
     let parameters = named_params! {":change": Json(change.summary()), ":paths": Json(&paths)};
-    let starts = index.store.rows(query!("test_selection/start_of_change"), parameters)?;
+    let mut starts = index.store.rows(query!("test_selection/start_of_change"), parameters)?;
+    if let Some(dependencies) = DependencyChanges::of(index, change) {
+        let users = dependencies.users_of_upgrades(index, change)?;
+        starts.extend(users.into_iter().map(|node| Step { node, is_doubtful: false }));
+    }
     search(index, starts, reach)
 }
 

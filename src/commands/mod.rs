@@ -36,6 +36,7 @@ mod pack;
 #[cfg(feature = "language-pack")]
 mod parsers;
 mod query_file;
+mod query_libraries;
 mod query_list;
 mod query_tests;
 mod rename;
@@ -79,6 +80,7 @@ pub fn all() -> Result<Vec<Command>> {
     #[cfg(feature = "language-pack")]
     commands.push(parsers::command());
     commands.extend(query_tests::commands());
+    commands.push(query_libraries::command());
     commands.extend(analyses::commands());
     commands.extend(query_file::built_in_commands()?);
     Ok(commands)

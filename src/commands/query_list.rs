@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::framework::{Command, Effect, Output, Page, Presence, Text};
 use super::query_file::{self, LOCAL_PREFIX, QUERY_PREFIX};
-use super::{analyses, query_tests};
+use super::{analyses, query_libraries, query_tests};
 use crate::error::Result;
 use crate::workspace::Workspace;
 
@@ -35,6 +35,7 @@ fn list(workspace: &mut Workspace, _: QueryListArgs) -> Result<QueryList> {
     let mut built_in = query_file::built_in_commands()?;
     built_in.extend(analyses::commands());
     built_in.extend(query_tests::commands());
+    built_in.push(query_libraries::command());
     let mut queries: Vec<ListedQuery> = built_in.iter().filter_map(describe).collect();
     queries.sort_by(|a, b| a.name.cmp(&b.name));
 

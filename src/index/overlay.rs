@@ -10,12 +10,13 @@ use super::named_manifests::{NamedManifests, sync_named_manifests};
 use super::versions::{FileVersion, VersionReader};
 use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
-use crate::facts::{Facts, Name};
+use crate::facts::{DeclKind, Facts, Name, NameId};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
 use crate::resolve::{
-    FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, has_requirements,
-    inherited_occurrences, mentions, occurrences, omissions, shortfalls, structural_partners,
+    AbsentName, FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, absent_names,
+    has_requirements, inherited_occurrences, mentions, occurrences, omissions, shortfalls,
+    structural_partners,
 };
 use crate::store::{FactsReader, Store};
 use crate::text::paths::folder_of;
@@ -93,6 +94,11 @@ impl<'v> Overlay<'v> {
         self.unit(path).map_or_else(Vec::new, |unit| structural_partners(&self.world, unit, name))
     }
 
+    /// The names that a file uses, and that an installed library does not declare.
+    pub fn absent_names(&self, path: &str) -> Vec<AbsentName> {
+        self.unit(path).map_or_else(Vec::new, |unit| absent_names(&self.world, unit))
+    }
+
     /// The members that a file's types must implement, and do not.
     pub fn shortfalls(&self, path: &str) -> Vec<Shortfall<'_>> {
         self.unit(path).map_or_else(Vec::new, |unit| shortfalls(&self.world, unit))
@@ -113,6 +119,17 @@ impl<'v> Overlay<'v> {
         let Some(Unit { facts, .. }) = self.unit(path) else { return false };
         let name = Name::of(name);
         facts.decls.iter().any(|declaration| facts.names.name(declaration.name) == name)
+    }
+
+    /// Whether a file declares a name as a member of a named type.
+    pub fn declares_member(&self, path: &str, name: &str) -> bool {
+        let Some(Unit { facts, .. }) = self.unit(path) else { return false };
+        facts.decls.iter().any(|declaration| match &declaration.kind {
+            DeclKind::Class(class) if declaration.name != NameId::EMPTY => {
+                facts.members_named(class.members, Name::of(name)).next().is_some()
+            }
+            _ => false,
+        })
     }
 
     pub(super) fn world(&self) -> &dyn World {

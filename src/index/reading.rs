@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::facts::{Facts, Outline};
+use crate::lang::dependencies::ManifestFormat;
 use crate::lang::{
     CompileCommands, FileClass, Language, Manifest, ManifestReader, Overrides, language_of_script,
     language_of_text,
@@ -244,6 +245,14 @@ fn parse_manifest(
 ) -> Result<Contents, SkipReason> {
     let text = content.text(path)?;
     row.lines = Some(line_count(&text));
+    if let Some(format) = ManifestFormat::of(path) {
+        match (format.read)(&text) {
+            Ok(list) => row.dependencies = list.dependencies.into(),
+            // A reader of modules has its own say on whether the file parses.
+            Err(reason) if reader.is_none() => return Err(reason),
+            Err(_) => {}
+        }
+    }
     match reader {
         Some(read) => Ok(Contents::Manifest(read(folder_of(path), &text)?)),
         None => Ok(Contents::Nothing),

@@ -1,5 +1,6 @@
 //! Tells what kind of file a path is: by its name, its extension, its `#!` line or its text.
 
+use super::dependencies::ManifestFormat;
 use super::language::Language;
 use super::modules::Manifest;
 use super::{c, catalog, pack};
@@ -8,7 +9,7 @@ use crate::text::paths::{extension_of, file_name};
 #[derive(Clone, Copy)]
 pub enum FileClass {
     Source(&'static Language),
-    /// A file that says where modules live, with its format. It is read and watched.
+    /// A file that says where modules live or what they need, with its format. It is watched.
     Manifest(&'static str),
     /// A file without an extension, which may name its language in a `#!` line.
     Script,
@@ -123,7 +124,8 @@ pub fn classify(path: &str) -> FileClass {
     let extension = extension_of(name).to_ascii_lowercase();
     let format = data_format(&extension);
     // A manifest that is a program, as `setup.py` is, stays source.
-    if Manifest::reader(path).is_some() && !PROGRAM_EXTENSIONS.contains(&extension.as_str()) {
+    let is_manifest = Manifest::reader(path).is_some() || ManifestFormat::of(path).is_some();
+    if is_manifest && !PROGRAM_EXTENSIONS.contains(&extension.as_str()) {
         return FileClass::Manifest(format.unwrap_or("manifest"));
     }
     if let Some(language) = language_of_file_name(name) {

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use super::closedness::Closedness;
 use super::external_naming::ExternalNaming;
 use super::lowered::FileReader;
 use super::modules::{Files, Layout, ModuleLocation};
@@ -156,6 +157,8 @@ pub struct Dialect {
     pub has_default_exports: bool,
     /// Whether a module offers only what its text declares, so no macro or other file adds to it.
     pub has_closed_modules: bool,
+    /// `None` if a name that a library does not declare may be there all the same.
+    pub closedness: Option<&'static Closedness>,
     /// Whether an imported file becomes a part of the importing one, as with `#include`.
     pub includes_text: bool,
     /// Whether macros rewrite the text before it is parsed, so that they can rename anything.
@@ -288,6 +291,7 @@ impl Dialect {
             declares_modules: false,
             has_default_exports: false,
             has_closed_modules: false,
+            closedness: None,
             includes_text: false,
             has_preprocessor: false,
             uses_compile_commands: false,

@@ -79,6 +79,6 @@ fn first_part(path: &str) -> &str {
 }
 
 /// Whether `name` is among words that are separated by white space.
-pub(super) fn is_listed(words: &str, name: &str) -> bool {
+pub fn is_listed(words: &str, name: &str) -> bool {
     words.split_ascii_whitespace().any(|word| word == name)
 }

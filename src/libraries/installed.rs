@@ -20,7 +20,7 @@ use crate::lang::{
 };
 use crate::repo::{Content, FileContent, Repo};
 use crate::resolve::{FileId, Library, Unit};
-use crate::text::paths::file_name;
+use crate::text::paths::{child, file_name, is_within};
 
 /// Each dialect has at most one ecosystem.
 static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Cargo, &Npm, &Python];
@@ -29,6 +29,9 @@ static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Cargo, &Npm, &Python];
 const MAX_FILES_OF_GROUP: usize = 2000;
 /// Nor does a group whose facts take more memory than this.
 const MAX_BYTES_OF_GROUP: usize = 256 << 20;
+
+/// A search of a package's text gives up after this many files and folders.
+const MAX_SEARCHED_ENTRIES: usize = 30_000;
 
 /// The name of the dialect whose libraries an ecosystem installs.
 pub fn dialect_of_ecosystem(name: &str) -> Option<&'static str> {
@@ -268,6 +271,35 @@ impl Libraries {
     pub fn packages_in(&self, layout: &Layout, environment: &Environment) -> Vec<InstalledPackage> {
         let Some(finder) = self.finder_named(environment.ecosystem) else { return Vec::new() };
         finder.ecosystem.installed(finder.search(layout), &environment.folder)
+    }
+
+    /// The text of a file beside a package's manifest. It is for finding names, and is not shown.
+    pub fn metadata(&self, package: &InstalledPackage, name: &str) -> Option<String> {
+        self.finder_of_path(&package.folder)?.disk.text(&child(&package.folder, name))
+    }
+
+    /// Whether a source file with this ending under a folder passes a test. It is also true if the
+    /// folder or a file is too large to search. Links that lead out of the folder are left out, and
+    /// so are the packages that are installed inside it.
+    pub fn may_have_source(&self, folder: &str, ending: &str, test: &dyn Fn(&str) -> bool) -> bool {
+        let Some(Finder { disk, .. }) = self.finder_of_path(folder) else { return true };
+        let Some(folder) = disk.real_path(folder) else { return true };
+        let mut pending = vec![folder.clone()];
+        for _ in 0..MAX_SEARCHED_ENTRIES {
+            let Some(path) = pending.pop() else { return false };
+            let name = file_name(&path);
+            if !disk.real_path(&path).is_some_and(|real_path| is_within(&real_path, &folder)) {
+                continue;
+            }
+            if disk.has_folder(&path) {
+                if !matches!(name, "node_modules" | "__pycache__") {
+                    pending.extend(disk.list(&path, "").iter().map(|name| child(&path, name)));
+                }
+            } else if name.ends_with(ending) && disk.text(&path).is_none_or(|text| test(&text)) {
+                return true;
+            }
+        }
+        true
     }
 
     /// A library path as a user would type it: from the root if it lies there, or else absolute.

@@ -21,5 +21,6 @@ mod cache;
 mod installed;
 mod units;
 
-pub use installed::{Libraries, dialect_of_ecosystem, settings_fingerprint};
+pub use ecosystem::InstalledPackage;
+pub use installed::{Environment, Libraries, dialect_of_ecosystem, settings_fingerprint};
 pub use observations::{Freshness, Observations};

@@ -81,6 +81,7 @@ mod installed_names;
 mod library_paths;
 
 // What the rest of loom asks for.
+mod absent;
 mod conversions;
 mod edges;
 mod imports;
@@ -99,6 +100,7 @@ mod memory_world;
 #[cfg(test)]
 mod specification;
 
+pub use absent::{AbsentKind, AbsentName, absent_names};
 pub use ambient::{AmbientPlace, AmbientQuery};
 pub use edge::{CallForm, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
 pub use edges::{Resolved, resolve};

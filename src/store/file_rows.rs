@@ -9,6 +9,7 @@ use super::terms::{FileTerms, remove_terms};
 use super::writer::Writer;
 use crate::error::Result;
 use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
+use crate::lang::dependencies::{DeclaredDependency, ManifestFormat};
 use crate::lang::purpose::Purpose;
 use crate::lang::{Endpoint, Language, is_test};
 use crate::resolve::{FileId, LibrarySymbolId, Outcome, Resolved, Unit};
@@ -30,6 +31,7 @@ pub struct FileRow {
     /// Why some of the file's definitions may be missing.
     pub partial: Option<String>,
     pub endpoints: Box<[Endpoint]>,
+    pub dependencies: Box<[DeclaredDependency]>,
 }
 
 impl Writer<'_> {
@@ -57,7 +59,7 @@ impl Writer<'_> {
         self.run("DELETE FROM file WHERE id = ?", [id.0])?;
         let symbol_range = [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)];
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", symbol_range)?;
-        self.remove_rows(id, &["file_facts", "manifest", "endpoint"])?;
+        self.remove_rows(id, &["file_facts", "manifest", "endpoint", "dependency"])?;
         remove_terms(&self.transaction, id)?;
         self.remove_edges(id)
     }
@@ -78,6 +80,7 @@ impl Writer<'_> {
 
     pub fn add_file(&self, id: FileId, path: &str, file: &FileRow) -> Result<()> {
         self.add_endpoints(id, &file.endpoints)?;
+        self.add_dependencies(id, path, &file.dependencies)?;
         let grammar = file.parsed_as.map(Language::key);
         let dialect = file.parsed_as.map(|language| language.dialect.name);
         let purpose = if grammar.is_none() { Some(Purpose::stored(path)) } else { None };
@@ -96,6 +99,22 @@ impl Writer<'_> {
             file.partial
         ];
         self.run("INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    }
+
+    fn add_dependencies(
+        &self,
+        id: FileId,
+        path: &str,
+        dependencies: &[DeclaredDependency],
+    ) -> Result<()> {
+        for (seq, dependency) in (0_u32..).zip(dependencies) {
+            let DeclaredDependency { name, requirement, section, role, line } = dependency;
+            let ecosystem = ManifestFormat::of(path).map(|format| format.manager.name());
+            let role: &str = role.into();
+            let row = params![id.0, seq, line, ecosystem, name, requirement, section, role];
+            self.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+        }
+        Ok(())
     }
 
     fn add_endpoints(&self, id: FileId, endpoints: &[Endpoint]) -> Result<()> {

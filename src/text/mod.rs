@@ -2,6 +2,7 @@
 //! text. Nothing here parses a programming language or opens a file.
 
 pub mod body;
+mod close_names;
 pub mod dates;
 mod decoding;
 mod display;
@@ -15,6 +16,7 @@ pub mod tokens;
 pub mod unspaced;
 pub mod words;
 
+pub use close_names::closest_name;
 pub use decoding::{decode, is_binary};
 pub use display::{
     MAX_QUOTED_BYTES, clip, collapse_whitespace, counted, hex, longest_backticks, markdown_code,

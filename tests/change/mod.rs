@@ -2,6 +2,7 @@
 
 mod analyses;
 mod checkouts;
+mod dependencies;
 mod findings;
 mod rename;
 mod reports;

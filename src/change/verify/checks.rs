@@ -3,10 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::comparison::{Comparison, UnparsedFiles, with_comparison};
+use super::invented::InventedNames;
 use super::problem::{Level, Problem, ProblemKind};
 use super::unseen::{self, UnindexedFiles};
 use super::{
-    cycles, leftovers, missing_props, names, possible_calls, reminders, syntax, unimplemented,
+    cycles, dependencies, leftovers, missing_props, names, possible_calls, reminders, syntax,
+    unimplemented,
 };
 use crate::change::compare::Change;
 use crate::change::dismissals::Dismissals;
@@ -76,6 +78,9 @@ fn run_checks(comparison: &Comparison, checks: Checks) -> Result<Verification> {
         problems.extend(missing_props::find(comparison)?);
     }
     problems.extend(cycles::find(comparison)?);
+    let invented = InventedNames::new(comparison, &unparsed);
+    problems.extend(invented.on_new_lines()?);
+    problems.extend(dependencies::find(comparison, &invented)?);
     if let Checks::All { session } = checks {
         problems.extend(find_doubts(comparison, &unparsed, session)?);
     }

@@ -6,8 +6,11 @@
 mod checks;
 mod comparison;
 mod cycles;
+mod dependencies;
 mod gone;
+mod guards;
 mod hidden;
+mod invented;
 mod leftovers;
 mod missing_props;
 mod names;

@@ -30,6 +30,10 @@ pub enum ProblemKind {
     Signature,
     /// A class lacks a member that its interface or abstract base requires.
     Unimplemented,
+    /// Code uses a name or an argument that the installed library does not have.
+    Library,
+    /// Code uses a dependency that was removed, or that has another major version.
+    Dependency,
     /// Files now import each other.
     Cycle,
     /// Text that loom cannot resolve still names something that is gone.

@@ -93,7 +93,7 @@ fn replacements(manifest_folder: &str, text: &str) -> Vec<Replacement> {
 }
 
 /// The arguments of each use of a directive, as in `require a v1` or each line of `require ( … )`.
-fn directive_arguments<'t>(directive: &str, text: &'t str) -> Vec<&'t str> {
+pub fn directive_arguments<'t>(directive: &str, text: &'t str) -> Vec<&'t str> {
     let mut uses = Vec::new();
     let mut block_keyword = None;
     for line in text.lines() {
@@ -117,7 +117,7 @@ fn directive_arguments<'t>(directive: &str, text: &'t str) -> Vec<&'t str> {
 }
 
 /// The first word, without the quotes that let it hold spaces.
-fn first_word(text: &str) -> &str {
+pub fn first_word(text: &str) -> &str {
     let text = text.trim_start();
     let word = match text.strip_prefix(['"', '`']) {
         Some(quoted) => quoted.split(['"', '`']).next(),

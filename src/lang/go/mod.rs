@@ -19,7 +19,7 @@ use crate::lang::dialect::{Conformance, Dialect, Enforcement, ImportCycles, Stat
 use crate::lang::language::Language;
 use crate::lang::syntax::{Grammar, Node};
 use crate::text::paths::folder_of;
-pub use manifests::{Module, Workspace, manifest_reader};
+pub use manifests::{Module, Workspace, directive_arguments, first_word, manifest_reader};
 
 pub static GO: Language = Language {
     name: "go",

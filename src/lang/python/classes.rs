@@ -1,5 +1,6 @@
 //! Python's classes and their bases.
 
+use super::decorators::DecoratorEffects;
 use super::lowering::{ANY_SPACE, EnclosingClass, Python};
 use super::nodes::{docstring, last_name};
 use crate::facts::{Class, DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Spaces, SymbolKind};
@@ -16,6 +17,7 @@ impl Python {
         // The members refer to the declaration, so it is added first and filled in later.
         let decl = self.builder.add_decl(name.text(), ANY_SPACE, DeclKind::Link(ExprId::UNKNOWN));
         self.builder.decl_mut(decl).symbol = Some(symbol);
+        self.builder.decl_mut(decl).flags |= DecoratorEffects::of(decorated).flags & Flags::ALTERED;
 
         self.with_owner(Some(symbol), |this| {
             this.decorators(decorated);
@@ -58,6 +60,8 @@ impl Python {
             let value = if is_keyword { base.field("value") } else { Some(base) };
             if matches!(value.map(last_name), Some("ABC" | "ABCMeta")) {
                 self.builder.decl_mut(decl).flags |= Flags::ABSTRACT;
+            } else if is_keyword {
+                self.builder.decl_mut(decl).flags |= Flags::ALTERED;
             }
             if is_keyword {
                 self.optional_expression(value);

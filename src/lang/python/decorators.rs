@@ -34,7 +34,11 @@ impl DecoratorEffects {
                     effects.flags |= Flags::GETTER;
                     effects.is_class_method |= name.contains("class");
                 }
-                _ => continue,
+                "final" | "override" => continue,
+                _ => {
+                    effects.flags |= Flags::ALTERED;
+                    continue;
+                }
             }
             effects.is_well_known |= index == 0;
         }

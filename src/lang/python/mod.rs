@@ -8,6 +8,7 @@ mod assignments;
 mod blocks;
 mod calls;
 mod classes;
+mod closedness;
 mod conditions;
 mod decorators;
 mod dynamic_imports;
@@ -72,6 +73,7 @@ static DIALECT: Dialect = Dialect {
     locate: modules::locate,
     locate_child: Some(modules::locate_child),
     has_closed_modules: true,
+    closedness: Some(&closedness::CLOSEDNESS),
     import_cycles: ImportCycles::CanFail,
     receiver_keyword: "self",
     ..Dialect::plain("python")

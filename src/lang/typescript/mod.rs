@@ -8,6 +8,7 @@ mod assignments;
 mod bundler_imports;
 mod calls;
 mod classes;
+mod closedness;
 mod commonjs;
 mod components;
 mod computed_types;
@@ -48,7 +49,9 @@ use super::syntax::Node;
 use crate::facts::{Builder, ScopeId, ScopeKind};
 use grammars::{JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR};
 use import_uses::ImportUses;
-pub use modules::{BundlerConfig, Package, TsConfig, Workspace, manifest_reader, named_configs};
+pub use modules::{
+    BundlerConfig, Package, TsConfig, Workspace, manifest_reader, named_configs, read_json,
+};
 pub use state::Framework;
 use state::{TypeScript, TypeSource};
 
@@ -128,6 +131,7 @@ static DIALECT: Dialect = Dialect {
     locate: modules::locate,
     has_default_exports: true,
     has_closed_modules: true,
+    closedness: Some(&closedness::CLOSEDNESS),
     import_cycles: ImportCycles::FailIfUsedWhileLoading,
     erasure: modules::erasure,
     ..Dialect::plain("javascript")

@@ -36,6 +36,7 @@ pub use export_targets::ExportConditions;
 pub use extends::named_configs;
 pub use file_patterns::FilePattern;
 pub use installed::{InstalledManifest, declarations_at, split_typed_ending};
+pub use lenient_json::read_json;
 pub use locate::{locate, locate_in_linked_package};
 pub use package::Package;
 pub use references::Reference;
