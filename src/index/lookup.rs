@@ -80,11 +80,6 @@ pub fn definitions(index: Index, input: &str) -> Result<Vec<Definition>> {
     Err(error.with_hint(hint_for_missing_symbol(index, last_name)?))
 }
 
-/// The ids of the [`definitions`].
-pub fn definition_ids(index: Index, input: &str) -> Result<Vec<i64>> {
-    Ok(definitions(index, input)?.iter().map(|definition| definition.id).collect())
-}
-
 /// The definition that `input` names. It is an error if there are several.
 pub fn one_definition(index: Index, input: &str) -> Result<Definition> {
     match <[Definition; 1]>::try_from(definitions(index, input)?) {

@@ -112,7 +112,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Whether a program can write the name. A call signature or an unnamed type has one that it cannot.
+/// Whether a program can write the name, as it cannot that of a call signature or an unnamed type.
 fn is_spelled(name: &str) -> bool {
     !name.is_empty() && !name.contains(['(', '<', '=', '{', '['])
 }
