@@ -4,7 +4,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::globs::Glob;
-use crate::lang::modules::Files;
+use super::sources::file_at;
+use crate::lang::modules::{Files, ModuleLocation};
 use crate::text::paths::{below, child, folder_of, join};
 
 /// An import's text starts with this if it holds a `FilePattern`. No module's name does.
@@ -50,7 +51,8 @@ impl FilePattern {
                 }
             }
             Self::Url(path) => {
-                Vec::from_iter(join(folder_of(from), path).filter(|path| files.has_file(path)))
+                let file = join(folder_of(from), path).and_then(|path| file_at(&path, files));
+                file.iter().flat_map(ModuleLocation::files).cloned().collect()
             }
         };
         paths.retain(|path| path != from);
