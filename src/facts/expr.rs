@@ -63,6 +63,11 @@ pub enum Expr {
     Declared(DeclId),
     /// The receiver, such as `self`, inside the given class.
     This(DeclId),
+    /// The receiver inside an object literal, to which the type that is `expected` of it may add.
+    ThisInObject {
+        object: DeclId,
+        expected: ExprId,
+    },
     /// The receiver inside `class`, with only the members that it inherits.
     Super {
         class: DeclId,

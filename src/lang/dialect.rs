@@ -51,6 +51,8 @@ pub struct Dialect {
     // Members with a special meaning.
     /// The member that gives the type of every member that is not declared: an index signature.
     pub index_signature: &'static str,
+    /// The member of an expected type that says what else `this` is inside an object literal.
+    pub this_marker: &'static str,
     /// The member that runs when a class is constructed.
     pub constructor: &'static str,
     /// The member that runs when an instance is called.
@@ -241,6 +243,7 @@ impl Dialect {
             primitive_classes: &[],
 
             index_signature: "[]",
+            this_marker: "",
             constructor: "new()",
             call_member: "()",
             construct_member: None,

@@ -8,8 +8,8 @@ use super::computed::{is_generic, spread_list};
 use super::keys::is_lazy_keys;
 use super::lookup::Miss;
 use super::resolver::Resolver;
-use super::types::{Bindings, Computed, Def, Meaning, Ty, binding_of};
-use crate::facts::{Flags, Optionality, ParameterKind};
+use super::types::{Bindings, Computed, Def, Ty, binding_of};
+use crate::facts::{Parameter, ParameterKind};
 
 /// Members, items and results that are nested more deeply than this are taken to agree.
 const MAX_COMPARED_DEPTH: u32 = 3;
@@ -42,7 +42,7 @@ impl Verdict {
     }
 
     /// Whether `test` holds for all of `items`. It stops at the first `No`.
-    fn all<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Self) -> Self {
+    pub fn all<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Self) -> Self {
         let mut verdict = Self::Yes;
         for item in items {
             verdict = verdict.and(test(item));
@@ -90,9 +90,13 @@ impl<'a> Resolver<'a> {
             (Ty::Union(options), _) => {
                 Verdict::all(options, |&option| this.compare(option, target, depth))
             }
-            (_, Ty::Intersection(parts)) => {
-                Verdict::all(parts, |&part| this.compare(source, part, depth))
-            }
+            (_, Ty::Intersection(parts)) => Verdict::all(parts, |&part| {
+                // The parts that need no member are satisfied if the others are.
+                match this.compare(source, part, depth) {
+                    Verdict::No if this.is_unrelated_and_optional(source, part) => Verdict::Yes,
+                    verdict => verdict,
+                }
+            }),
             (Ty::Parameter(_) | Ty::Computed(_), _) if is_generic(source) => {
                 this.compare_generic(source, target, depth)
             }
@@ -219,18 +223,10 @@ impl<'a> Resolver<'a> {
             CallSyntax::Plain => {}
         }
         let Some(given) = self.last_signature(source, syntax) else { return Verdict::No };
-        let Some((function, wanted_function)) = given.def.function().zip(wanted.def.function())
-        else {
-            return Verdict::Unsure;
-        };
-        let kinds = function.parameters.iter().map(|parameter| parameter.kind);
-        let required = kinds.filter(|&kind| kind == ParameterKind::Required).count();
-        let passed = &wanted_function.parameters;
-        let passes_any = passed.iter().any(|parameter| parameter.kind == ParameterKind::Rest);
-        if required > passed.len() && !passes_any {
+        if !signature_fits(given.def, wanted.def) {
             return Verdict::No;
         }
-        if !wanted_function.generics.is_empty() {
+        if wanted.def.function().is_none_or(|function| !function.generics.is_empty()) {
             return Verdict::Unsure;
         }
         let wanted_result = self.result_of(target);
@@ -242,7 +238,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Compares a member, an argument or a result. An unknown one is most often `any`.
-    fn compare_part(&mut self, source: Ty<'a>, target: Ty<'a>, depth: u32) -> Verdict {
+    pub(super) fn compare_part(&mut self, source: Ty<'a>, target: Ty<'a>, depth: u32) -> Verdict {
         if source == Ty::Unknown && !is_generic(target) {
             return Verdict::Yes;
         }
@@ -283,83 +279,18 @@ impl<'a> Resolver<'a> {
         }
         signatures.and(self.compare_members(source, target, depth))
     }
+}
 
-    /// Whether `source` has the members that `target` requires, and all that both have agree.
-    fn compare_members(&mut self, source: Ty<'a>, target: Ty<'a>, depth: u32) -> Verdict {
-        let mut shared = Vec::new();
-        let keys = self.keys_of(target);
-        let has_members = Verdict::all(&keys, |&key| {
-            let Ty::Literal(_, name) = key else { return Verdict::Yes };
-            match self.property(source, name) {
-                Ok(meanings) => {
-                    shared.push((name, meanings));
-                    Verdict::Yes
-                }
-                Err(_) if !self.requires_member(target, name) => Verdict::Yes,
-                Err(Miss::Absent) => Verdict::No,
-                Err(_) if self.is_standard_value(source) => Verdict::No,
-                Err(_) => Verdict::Unsure,
-            }
-        });
-        // A type whose members are all optional takes no string or number.
-        if has_members == Verdict::No
-            || (shared.is_empty() && !keys.is_empty() && self.is_primitive(source))
-        {
-            return Verdict::No;
-        }
-        has_members.and(Verdict::all(shared, |(name, meanings)| {
-            let Ok(wanted) = self.property(target, name) else { return Verdict::Yes };
-            let wanted = self.type_of_meanings(&wanted);
-            if matches!(wanted, Ty::Function(_)) && depth > 0 {
-                return Verdict::Yes;
-            }
-            let given = self.type_of_meanings(&meanings);
-            // An optional member may be declared to be `undefined`.
-            let given = self.map_options(given, |this, option| match option {
-                Ty::Null if !this.requires_member(target, name) => Ty::NEVER,
-                _ => option,
-            });
-            self.compare_part(given, wanted, depth)
-        }))
-    }
-
-    fn is_standard_value(&self, ty: Ty<'a>) -> bool {
-        match ty.widened() {
-            Ty::Instance(class, _) => self.is_in_stub(class),
-            other => matches!(other, Ty::Tuple(_)),
-        }
-    }
-
-    /// Whether every value of `object` must have the member `name`.
-    pub(super) fn requires_member(&mut self, object: Ty<'a>, name: &'a str) -> bool {
-        if let Ty::Computed(&Computed::Mapped(mapped)) = object {
-            return match (mapped.closure.syntax.optionality, self.source_of(mapped)) {
-                (Optionality::Added, _) => false,
-                (Optionality::Kept, Some(source)) => {
-                    self.step(false, |this| this.requires_member(source, name))
-                }
-                _ => true,
-            };
-        }
-        if let Ty::Intersection(parts) = object {
-            return parts.iter().any(|&part| self.requires_member(part, name));
-        }
-        let Ok(meanings) = self.property(object, name) else { return false };
-        let Some(&member) = meanings.iter().flat_map(Meaning::members).next() else { return false };
-        let is_in_class = member.owner().is_some_and(|owner| !owner.has_flag(Flags::STRUCTURAL));
-        if !is_in_class && !member.def.has_flag(Flags::ABSTRACT) {
-            return false;
-        }
-        // A member that comes through a mapped base may have been made optional there.
-        let Ty::Instance(class, bindings) = object else { return true };
-        for &ancestor in self.ancestors(class) {
-            if matches!(ancestor, Ty::Computed(_)) && member.owner() != Some(class) {
-                let base = self.substitute(ancestor, bindings);
-                if self.property(base, name).is_ok() {
-                    return self.step(false, |this| this.requires_member(base, name));
-                }
-            }
-        }
-        true
-    }
+/// Whether a function needs no more arguments than `wanted` is given, and is a guard if that is.
+pub(super) fn signature_fits(function: Def, wanted: Def) -> bool {
+    let (Some(function), Some(wanted)) = (function.function(), wanted.function()) else {
+        return true;
+    };
+    let count = |parameters: &[Parameter], kind| {
+        parameters.iter().filter(|parameter| parameter.kind == kind).count()
+    };
+    let gets_enough = count(&function.parameters, ParameterKind::Required)
+        <= wanted.parameters.len()
+        || count(&wanted.parameters, ParameterKind::Rest) > 0;
+    gets_enough && (function.guard.is_some() || wanted.guard.is_none())
 }

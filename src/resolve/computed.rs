@@ -4,7 +4,8 @@
 //! `substitute` runs again. If a value of such a type is used, its apparent type stands in for it.
 
 use super::resolver::Resolver;
-use super::types::{Bindings, Closure, Computed, Def, Solution, Ty, Types};
+use super::type_equality::are_identical;
+use super::types::{Bindings, Closure, Computed, Def, Mapped, Solution, Ty, Types};
 use super::unit::Unit;
 use crate::facts::ScopeId;
 
@@ -14,34 +15,48 @@ impl<'a> Resolver<'a> {
     }
 
     /// Runs a computation again, now that more of its type parameters are bound.
+    /// `None` if `bindings` change nothing in it.
     pub(super) fn substitute_in_computed(
         &mut self,
         computed: Computed<'a>,
         bindings: Bindings<'a>,
-    ) -> Ty<'a> {
-        match computed {
+    ) -> Option<Ty<'a>> {
+        Some(match computed {
             Computed::KeyOf(object) => {
-                let object = self.substitute(object, bindings);
+                let object = self.changed_by(object, bindings)?;
                 self.key_of(object)
             }
             Computed::Indexed { object, key } => {
-                let object = self.substitute(object, bindings);
-                let key = self.substitute(key, bindings);
-                self.indexed(object, key)
+                match (self.changed_by(object, bindings), self.changed_by(key, bindings)) {
+                    (None, None) => return None,
+                    (new_object, new_key) => {
+                        self.indexed(new_object.unwrap_or(object), new_key.unwrap_or(key))
+                    }
+                }
             }
             Computed::Spread(list) => {
-                let list = self.substitute(list, bindings);
+                let list = self.changed_by(list, bindings)?;
                 self.deferred(Computed::Spread(list))
             }
             Computed::Conditional(closure) | Computed::FilteredKeys(closure) => {
-                let closure = self.rebind(closure, closure.syntax.scope, bindings);
+                let closure = self.rebind(closure, closure.syntax.scope, bindings)?;
                 self.conditional(closure)
             }
-            Computed::Mapped(mapped) => {
-                let closure = self.rebind(mapped.closure, mapped.closure.syntax.scope, bindings);
+            Computed::Mapped(mapped @ Mapped { inverse_of: Some(&result), .. }) => {
+                let result = self.changed_by(result, bindings)?;
+                self.inverse_of_mapped(mapped, result)
+            }
+            Computed::Mapped(Mapped { closure, .. }) => {
+                let closure = self.rebind(closure, closure.syntax.scope, bindings)?;
                 self.mapped(closure)
             }
-        }
+        })
+    }
+
+    /// Like `substitute`, but `None` if that changes nothing.
+    fn changed_by(&mut self, ty: Ty<'a>, bindings: Bindings<'a>) -> Option<Ty<'a>> {
+        let substituted = self.substitute(ty, bindings);
+        if substituted.is_identical(ty) { None } else { Some(substituted) }
     }
 
     fn rebind<T>(
@@ -49,8 +64,12 @@ impl<'a> Resolver<'a> {
         closure: Closure<'a, T>,
         scope: ScopeId,
         outer: Bindings<'a>,
-    ) -> Closure<'a, T> {
-        Closure { bindings: self.capture(closure.bindings, outer, closure.unit, scope), ..closure }
+    ) -> Option<Closure<'a, T>> {
+        let bindings = self.capture(closure.bindings, outer, closure.unit, scope);
+        if are_identical(bindings, closure.bindings) {
+            return None;
+        }
+        Some(Closure { bindings, ..closure })
     }
 
     /// Like `compose_bindings`, for something that is written in `scope`. Where types are computed
@@ -160,66 +179,6 @@ impl<'a> Resolver<'a> {
             }
         }
         Ty::Tuple(self.alloc_slice(&flattened))
-    }
-
-    /// An intersection of `parts`. A union among them moves to the outside, so that a test can
-    /// choose among its options: `(A | B) & C` is `(A & C) | (B & C)`.
-    pub(super) fn written_intersection(&mut self, parts: &[Ty<'a>]) -> Ty<'a> {
-        /// With more combinations than this, the unions stay where they are.
-        const MAX_COMBINATIONS: usize = 24;
-        let counts = parts.iter().map(|part| part.options().len());
-        let has_too_many = counts.fold(1, usize::saturating_mul) > MAX_COMBINATIONS;
-        if has_too_many || !self.dialect.has_computed_types {
-            return self.intersection(parts);
-        }
-        let mut combinations = vec![Types::new()];
-        for part in parts {
-            let mut longer = Vec::new();
-            for combination in &combinations {
-                for option in part.options() {
-                    let mut combination = combination.clone();
-                    combination.extend_from_slice(option.parts());
-                    longer.push(combination);
-                }
-            }
-            combinations = longer;
-        }
-        let options: Types =
-            combinations.iter().map(|parts| self.reduced_intersection(parts)).collect();
-        self.union_or_never(&options)
-    }
-
-    /// An intersection without repeated parts, or `never` if no value can have them all.
-    fn reduced_intersection(&mut self, parts: &[Ty<'a>]) -> Ty<'a> {
-        let mut kept = Types::new();
-        for &part in parts {
-            let mut is_implied = false;
-            for other in &mut kept {
-                if part == *other || part == other.widened() {
-                    is_implied = true;
-                } else if part.widened() == *other {
-                    *other = part;
-                    is_implied = true;
-                } else if self.are_disjoint(part, *other) || self.are_disjoint(*other, part) {
-                    return Ty::NEVER;
-                }
-            }
-            if !is_implied {
-                kept.push(part);
-            }
-        }
-        self.intersection(&kept)
-    }
-
-    fn are_disjoint(&self, left: Ty<'a>, right: Ty<'a>) -> bool {
-        match (left, right) {
-            (Ty::Null, Ty::Instance(..) | Ty::Literal(..) | Ty::Tuple(_) | Ty::Function(_)) => true,
-            (Ty::Literal(..), Ty::Literal(..)) => true,
-            _ => {
-                let is_listed = |ty| self.is_primitive(ty) && !self.is_unlisted_strings(ty);
-                is_listed(left) && is_listed(right)
-            }
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
 use super::types::{
-    Bindings, Computed, Def, Meaning, Member, Members, Solution, Ty, Types, binding_of,
+    Bindings, Computed, Def, Mapped, Meaning, Member, Members, Solution, Ty, Types, binding_of,
 };
 use crate::facts::{DeclKind, Spaces};
 
@@ -90,6 +90,24 @@ impl<'a> Resolver<'a> {
         if bindings.is_empty() {
             return ty;
         }
+        let Some(identity) = ty.identity().filter(|_| self.dialect.has_computed_types) else {
+            return self.substitute_in_parts(ty, bindings);
+        };
+        // Computed types repeat their parts many times over, so each part is visited only once.
+        let key = (identity, bindings.as_ptr_range());
+        if let Some(&known) = self.memo.substitutions.get(&key) {
+            return known;
+        }
+        let cutoffs_before = self.cutoffs;
+        let substituted = self.substitute_in_parts(ty, bindings);
+        let substituted = if substituted.has_same_parts(ty) { ty } else { substituted };
+        if cutoffs_before == self.cutoffs {
+            self.memo.substitutions.insert(key, substituted);
+        }
+        substituted
+    }
+
+    fn substitute_in_parts(&mut self, ty: Ty<'a>, bindings: Bindings<'a>) -> Ty<'a> {
         self.step(Ty::Unknown, |this| match ty {
             Ty::Parameter(parameter) => binding_of(bindings, parameter).unwrap_or(ty),
             // The members of an anonymous type can mention any parameter around it.
@@ -136,7 +154,9 @@ impl<'a> Resolver<'a> {
             {
                 ty
             }
-            Ty::Computed(&computed) => this.substitute_in_computed(computed, bindings),
+            Ty::Computed(&computed) => {
+                this.substitute_in_computed(computed, bindings).unwrap_or(ty)
+            }
             Ty::Union(options) => {
                 let options = this.substitute_in_each(options, bindings);
                 this.union(&options)
@@ -257,6 +277,9 @@ impl<'a> ParameterSearch<'a> {
                 return self.visit(key, depth_left);
             }
             Computed::Conditional(test) | Computed::FilteredKeys(test) => test.bindings,
+            Computed::Mapped(Mapped { inverse_of: Some(&result), .. }) => {
+                return self.visit(result, depth_left);
+            }
             Computed::Mapped(mapped) => mapped.closure.bindings,
         };
         self.may_hide_more = true;

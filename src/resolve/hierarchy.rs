@@ -20,7 +20,8 @@ impl<'a> Resolver<'a> {
         if after.is_none() {
             best = self.members_in(class, bindings, lookup);
         }
-        let mut miss = if class.is_external() { Miss::External } else { Miss::Absent };
+        let mut miss =
+            if class.is_external() { self.miss_in_external(class) } else { Miss::Absent };
         let needs_ancestors = best.is_empty() || self.can_bases_add_to(&best, lookup);
         let ancestors = if needs_ancestors { self.ancestors_after(class, after) } else { &[] };
         for &ancestor in ancestors {
@@ -35,7 +36,7 @@ impl<'a> Resolver<'a> {
             };
             // A library may make members on demand, and its interfaces may have more elsewhere.
             if base.is_in_library() || (base.is_external() && !base.has_flag(Flags::INTERFACE)) {
-                miss = miss.max(Miss::External);
+                miss = miss.max(self.miss_in_external(base));
             }
             // Most bases lack the member, so their bindings are not worth composing.
             if self.members_in(base, &[], lookup).is_empty() {
@@ -68,6 +69,12 @@ impl<'a> Resolver<'a> {
             return Err(miss);
         }
         Ok(self.meanings_of_members(best, lookup.query.spaces))
+    }
+
+    /// Where types are computed from the members of others, a library lists all of them.
+    fn miss_in_external(&self, class: Def<'a>) -> Miss {
+        let lists_all = class.is_in_library() || class.decl().symbol.is_none();
+        if self.dialect.has_computed_types && lists_all { Miss::Undeclared } else { Miss::External }
     }
 
     fn ancestors_after(&mut self, class: Def<'a>, after: Option<Def<'a>>) -> &'a [Ty<'a>] {

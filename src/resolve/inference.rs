@@ -217,7 +217,14 @@ impl<'a> Resolver<'a> {
         let pattern = Ty::Instance(class, patterns);
         let is_structural = class.has_flag(Flags::STRUCTURAL);
         if self.dialect.has_computed_types {
-            self.unify_shapes(pattern, actual, solution);
+            // The type that is expected of a result is often a base of that result.
+            if let Ty::Instance(base, arguments) = actual
+                && let Some(inherited) = self.upcast(pattern, base)
+            {
+                self.unify_bindings(inherited, arguments, solution);
+            } else if is_structural || self.is_in_stub(class) {
+                self.unify_shapes(pattern, actual, solution);
+            }
         } else if is_structural && self.is_callable(pattern) {
             self.unify_results(pattern, actual, solution);
         } else if let Some(pointee) = self.pointee_of(actual) {

@@ -1,6 +1,7 @@
 //! From a type as it is named, such as `Box<Cart>`, to the type of its values.
 
 use super::arguments::Arguments;
+use super::calls::CallSyntax;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::types::{Def, ExternalName, Meaning, Members, Solution, Ty, Types};
@@ -84,6 +85,13 @@ impl<'a> Resolver<'a> {
             Ty::Module(module, scope) => {
                 let module_value = self.type_of_module_value(module, scope);
                 self.step(Ty::Unknown, |this| this.specialize(module_value, unit, written))
+            }
+            // The arguments are for the signature that a call of the object chooses.
+            Ty::Instance(..) | Ty::Intersection(_) | Ty::Computed(_)
+                if self.dialect.has_computed_types
+                    && let Some(callable) = self.callables(base, CallSyntax::Plain).first() =>
+            {
+                self.specialize(Ty::Function(callable.overloads), unit, written)
             }
             _ => base,
         }

@@ -11,6 +11,9 @@ use super::resolver::Resolver;
 use super::types::{Access, Computed, Def, Ty, Types};
 use crate::facts::{Flags, Key, Spaces};
 
+/// The member of a tuple whose type is the number of its items.
+const LENGTH_MEMBER: &str = "length";
+
 impl<'a> Resolver<'a> {
     /// `keyof object`
     pub(super) fn key_of(&mut self, object: Ty<'a>) -> Ty<'a> {
@@ -64,6 +67,12 @@ impl<'a> Resolver<'a> {
             {
                 return items.get(index).map_or(Ty::Null, |&item| self.item_type(item));
             }
+            (Ty::Tuple(items), Ty::Literal(_, name))
+                if name == LENGTH_MEMBER
+                    && items.iter().all(|&item| spread_list(item).is_none()) =>
+            {
+                return self.number_literal(items.len());
+            }
             (_, Ty::Literal(_, name)) if let Ok(meanings) = self.property(object, name) => {
                 return self.type_of_meanings(&meanings);
             }
@@ -88,12 +97,13 @@ impl<'a> Resolver<'a> {
     /// The member `name` of `object`, without the fallbacks that `member` has.
     pub(super) fn property(&mut self, object: Ty<'a>, name: &'a str) -> SearchResult<'a> {
         let query = NameQuery::new(name, Spaces::VALUE);
-        match object {
+        let found = match object {
             Ty::Class(&instance) => {
                 self.search_declared(instance, MemberLookup::on_class(instance, query))
             }
             _ => self.search_declared(object, MemberLookup::on_instance(object.widened(), query)),
-        }
+        };
+        found.map_err(|miss| if miss == Miss::Undeclared { Miss::Absent } else { miss })
     }
 
     /// Whether `object` has a member `name`, or an index signature. If not, how sure that is.
@@ -222,6 +232,11 @@ impl<'a> Resolver<'a> {
             let is_index_signature = name == dialect.index_signature;
             keys.push(if is_index_signature { string } else { Ty::Literal(class_of_names, name) });
         }
+    }
+
+    pub(super) fn number_literal(&mut self, value: usize) -> Ty<'a> {
+        let number = self.standard_instance(self.dialect.number_class, &[]);
+        Ty::Literal(self.alloc(number), self.arena.alloc_str(&value.to_string()))
     }
 
     /// The type of some strings, of which it is not known which they are.

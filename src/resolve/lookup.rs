@@ -60,6 +60,8 @@ impl<'a> MemberLookup<'a> {
 pub(super) enum Miss {
     /// The whole type is known, and it has no such member.
     Absent,
+    /// A library declares the whole type without the member, though another library may add it.
+    Undeclared,
     /// The type has a part outside the repository, so the member must be there.
     External,
     /// The type has a part that is not known.

@@ -6,7 +6,7 @@
 use super::assignability::Verdict;
 use super::computed::{is_generic, spread_list};
 use super::keys::is_lazy_keys;
-use super::lookup::{MemberLookup, Miss, SearchResult};
+use super::lookup::{Miss, NameQuery, SearchResult};
 use super::resolver::Resolver;
 use super::types::{Closure, Computed, Def, Mapped, Meaning, Member, Ty, Types};
 use crate::facts::{DeclKind, ExprId, Mapping};
@@ -49,11 +49,9 @@ impl<'a> Resolver<'a> {
                 return self.standard_instance(array_class, &[element]);
             }
             Ty::Tuple(items) if items.iter().all(|&item| spread_list(item).is_none()) => {
-                let number = self.standard_instance(self.dialect.number_class, &[]);
                 let mut mapped_items = Types::new();
                 for index in 0..items.len() {
-                    let text = self.arena.alloc_str(&index.to_string());
-                    let key = Ty::Literal(self.alloc(number), text);
+                    let key = self.number_literal(index);
                     mapped_items.push(self.mapped_value(mapped, key));
                 }
                 return self.tuple(&mapped_items);
@@ -65,7 +63,7 @@ impl<'a> Resolver<'a> {
 
     fn mapped_object(&mut self, closure: Closure<'a, Mapping>) -> Mapped<'a> {
         let keys = self.type_in(closure, closure.syntax.keys);
-        Mapped { closure, keys, is_generic: is_generic(keys) }
+        Mapped { closure, keys, is_generic: is_generic(keys), inverse_of: None }
     }
 
     /// The type of an expression that is a part of a closure's syntax.
@@ -88,6 +86,9 @@ impl<'a> Resolver<'a> {
 
     /// The type whose members a mapped type maps, if there is one.
     pub(super) fn source_of(&mut self, mapped: Mapped<'a>) -> Option<Ty<'a>> {
+        if let Some(&result) = mapped.inverse_of {
+            return Some(result);
+        }
         let written = self.written_source(mapped)?;
         Some(self.substitute(written, mapped.closure.bindings))
     }
@@ -110,7 +111,10 @@ impl<'a> Resolver<'a> {
     pub(super) fn mapped_value(&mut self, mapped: Mapped<'a>, keys: Ty<'a>) -> Ty<'a> {
         let mut values = Types::new();
         for key in self.list_keys(keys) {
-            let value = self.compute(|this| this.type_for_key(mapped, value_expr(mapped), key));
+            let value = self.compute(|this| match mapped.inverse_of {
+                Some(&result) => this.inverse_value(mapped, result, key),
+                None => this.type_for_key(mapped, value_expr(mapped), key),
+            });
             let Some(value) = value else { return Ty::Unknown };
             values.push(value);
         }
@@ -134,12 +138,25 @@ impl<'a> Resolver<'a> {
         new_keys
     }
 
+    /// Mapped types stand on each other and ask for a member twice, so each answer is kept.
     pub(super) fn search_mapped(
         &mut self,
-        mapped: Mapped<'a>,
-        lookup: MemberLookup<'a>,
+        mapped: &'a Mapped<'a>,
+        query: NameQuery<'a>,
     ) -> SearchResult<'a> {
-        let name = lookup.query.text;
+        let key = (std::ptr::from_ref(mapped), query.name);
+        if let Some(known) = self.memo.mapped_members.get(&key) {
+            return known.clone();
+        }
+        let cutoffs_before = self.cutoffs;
+        let found = self.make_member(*mapped, query.text);
+        if cutoffs_before == self.cutoffs && self.can_compute() {
+            self.memo.mapped_members.insert(key, found.clone());
+        }
+        found
+    }
+
+    fn make_member(&mut self, mapped: Mapped<'a>, name: &'a str) -> SearchResult<'a> {
         if name == self.dialect.call_member || Some(name) == self.dialect.construct_member {
             return Err(Miss::Absent);
         }
@@ -185,7 +202,8 @@ impl<'a> Resolver<'a> {
             Err(miss) => return Err(miss.max(self.miss_among_renamed(mapped))),
         };
         let key = self.string_literal(name);
-        if !self.assignability(key, mapped.keys).is_possible() {
+        let maps_all_keys = matches!(mapped.keys, Ty::Computed(&Computed::KeyOf(object)) if object.is_identical(source));
+        if !maps_all_keys && !self.assignability(key, mapped.keys).is_possible() {
             return Err(Miss::Absent);
         }
         if let Some(renamed) = mapped.closure.syntax.renamed {
@@ -250,7 +268,7 @@ impl<'a> Resolver<'a> {
         self.retyped(def.as_member(), ty)
     }
 
-    fn retyped(&self, member: Member<'a>, ty: Ty<'a>) -> Meaning<'a> {
+    pub(super) fn retyped(&self, member: Member<'a>, ty: Ty<'a>) -> Meaning<'a> {
         let bindings = self.with_binding(member.bindings, member.def, ty);
         Meaning::Declared(Member { bindings, ..member })
     }
@@ -261,7 +279,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn key_parameter(mapped: Mapped) -> Def {
+pub(super) fn key_parameter(mapped: Mapped) -> Def {
     Def { unit: mapped.closure.unit, id: mapped.closure.syntax.key }
 }
 

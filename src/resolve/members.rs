@@ -58,24 +58,31 @@ impl<'a> Resolver<'a> {
         {
             return meanings;
         }
+        if miss <= Miss::Undeclared
+            && let Ok(meanings) = self.index_signature_for(ty, lookup)
+        {
+            return meanings;
+        }
         match miss {
-            Miss::Absent => self.index_signature_for(ty, lookup),
-            Miss::External => Meaning::Value(self.external_member(ty, lookup)).alone(),
+            Miss::Absent => Meanings::new(),
+            Miss::Undeclared | Miss::External => {
+                Meaning::Value(self.external_member(ty, lookup)).alone()
+            }
             Miss::Unsure => Meaning::UNKNOWN.alone(),
         }
     }
 
     /// The index signature that stands for a member which `ty` does not declare, if it has one.
-    fn index_signature_for(&mut self, ty: Ty<'a>, lookup: MemberLookup<'a>) -> Meanings<'a> {
+    fn index_signature_for(&mut self, ty: Ty<'a>, lookup: MemberLookup<'a>) -> SearchResult<'a> {
         let is_written_name = lookup.query.spaces == Spaces::VALUE
             && lookup.query.text != self.dialect.call_member
             && lookup.query.text != self.dialect.constructor
             && Some(lookup.query.text) != self.dialect.construct_member;
         if !self.dialect.has_computed_types || !is_written_name {
-            return Meanings::new();
+            return Err(Miss::Absent);
         }
         let query = NameQuery::new(self.dialect.index_signature, Spaces::VALUE);
-        self.search(ty, MemberLookup { query, ..lookup }).unwrap_or_default()
+        self.search(ty, MemberLookup { query, ..lookup })
     }
 
     /// What a pointer leads to. `None` if `ty` is not known to be a pointer.
@@ -161,7 +168,7 @@ impl<'a> Resolver<'a> {
         self.step(Err(Miss::Unsure), |this| match ty {
             Ty::Instance(class, bindings) => this.search_with_merged_parts(class, bindings, lookup),
             Ty::Super(class, after) => this.search_hierarchy(class, &[], lookup, Some(after)),
-            Ty::Computed(&Computed::Mapped(mapped)) => this.search_mapped(mapped, lookup),
+            Ty::Computed(Computed::Mapped(mapped)) => this.search_mapped(mapped, lookup.query),
             Ty::Parameter(_) | Ty::Projection(..) | Ty::Computed(_) => {
                 let bound = this.upper_bound(ty);
                 this.search_component(bound, lookup)
@@ -173,8 +180,16 @@ impl<'a> Resolver<'a> {
             }
             Ty::Intersection(parts) => this.search_intersection(parts, lookup),
             Ty::Union(options) => {
-                let results = options.iter().map(|&option| this.search_component(option, lookup));
-                found_or(results.filter_map(Result::ok).flatten().collect(), Miss::Unsure)
+                let mut found = Meanings::new();
+                let mut miss =
+                    if this.dialect.has_computed_types { Miss::Absent } else { Miss::Unsure };
+                for &option in options {
+                    match this.search_component(option, lookup) {
+                        Ok(meanings) => found.extend(meanings),
+                        Err(option_miss) => miss = miss.max(option_miss),
+                    }
+                }
+                found_or(found, miss)
             }
             Ty::Function(&[.., last]) if let Some(object) = this.decorated_object(last) => {
                 this.search_declared(object, MemberLookup { receiver: object, ..lookup })
@@ -223,8 +238,11 @@ impl<'a> Resolver<'a> {
             return Ok(meanings);
         }
         let mut miss = Miss::Absent;
-        for &part in parts {
+        for (index, &part) in parts.iter().enumerate() {
             match self.search_component(part, lookup) {
+                Ok(meanings) if self.dialect.has_computed_types => {
+                    return Ok(self.intersect_member(meanings, &parts[index + 1..], lookup));
+                }
                 Ok(meanings) => return Ok(meanings),
                 Err(part_miss) => miss = miss.max(part_miss),
             }

@@ -40,6 +40,7 @@ mod same_name;
 // What type an expression has.
 mod declared_types;
 mod descriptors;
+mod expected_members;
 mod expected_types;
 mod generics;
 mod inference;
@@ -53,8 +54,10 @@ mod values;
 mod assignability;
 mod computed;
 mod conditional_types;
+mod intersections;
 mod keys;
 mod mapped_types;
+mod required_members;
 
 // What a type's member is.
 mod extensions;

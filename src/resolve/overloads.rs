@@ -4,6 +4,8 @@
 //! function wins. Two that cost the same leave the call unknown, unless one only repeats the other.
 //! In any other dialect, the function that the arguments fit best wins.
 
+use itertools::Itertools;
+
 use super::arguments::{Arguments, bind_arguments};
 use super::generics::may_mention_type_parameters;
 use super::resolver::Resolver;
@@ -28,10 +30,38 @@ impl<'a> Resolver<'a> {
             return self.choose_best_fit(overloads, arguments);
         }
         // The signatures of one function are tried in order, and its body takes what none does.
-        let mut signatures = overloads.iter().copied().filter(is_signature);
-        let first_fitting =
-            signatures.find(|&signature| self.fit_score(signature, arguments).is_some());
-        first_fitting.or(overloads.last().copied())
+        let first_fitting = self.first_fitting_signature(overloads, arguments);
+        first_fitting.map(|index| overloads[index]).or(overloads.last().copied())
+    }
+
+    /// Each lambda and key among the arguments asks this again, so the answer is kept.
+    fn first_fitting_signature(
+        &mut self,
+        overloads: &[Member<'a>],
+        arguments: Arguments<'a>,
+    ) -> Option<usize> {
+        let first = overloads.first()?;
+        let key = (arguments.list.as_ptr_range(), first.def, overloads.len());
+        let can_memoise = self.dialect.has_computed_types;
+        if can_memoise && let Some(&known) = self.memo.chosen_signatures.get(&key) {
+            return known;
+        }
+        // The types of the arguments may depend on the choice, so their number is tried first.
+        let takes_that_many = |overload: &Member| {
+            let function = overload.def.function().filter(|_| overload.is_signature());
+            function.is_some_and(|function| bind_arguments(*overload, function, arguments).fits)
+        };
+        if can_memoise && let Ok(only) = overloads.iter().positions(takes_that_many).exactly_one() {
+            return Some(only);
+        }
+        let cutoffs_before = self.cutoffs;
+        let index = overloads.iter().position(|&overload| {
+            overload.is_signature() && self.fit_score(overload, arguments).is_some()
+        });
+        if can_memoise && cutoffs_before == self.cutoffs {
+            self.memo.chosen_signatures.insert(key, index);
+        }
+        index
     }
 
     /// The one of several separate functions that the arguments fit better than any other.
@@ -73,6 +103,9 @@ impl<'a> Resolver<'a> {
             let parameter = self.type_of(member.def.unit, declared);
             let value = self.type_of(arguments.unit, argument.value);
             score += self.fit(parameter, value)? as u32;
+            if self.dialect.has_computed_types && self.lacks_required_member(value, parameter) {
+                return None;
+            }
         }
         Some(score)
     }

@@ -1,6 +1,7 @@
 //! The state for resolving one file: what it has read, what it has worked out, and its budget.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bumpalo::Bump;
@@ -10,10 +11,12 @@ use smallvec::SmallVec;
 use super::ambient::AmbientPlace;
 use super::edge::{LibrarySymbol, LibrarySymbolId};
 use super::import_path::ImportPath;
-use super::types::{Def, ExternalName, Meaning, MergedPart, PartSearch, Ty, Types};
+use super::lookup::SearchResult;
+use super::type_equality::TypeIdentity;
+use super::types::{Def, ExternalName, Mapped, Meaning, MergedPart, PartSearch, Ty, Types};
 use super::unit::{FileId, IncludeOrder, Unit};
 use super::world::World;
-use crate::facts::{Conditional, ExprId, Key, Name, ScopeId, Spaces};
+use crate::facts::{Argument, Conditional, ExprId, Key, Name, ScopeId, Spaces};
 use crate::lang::{Dialect, ProjectId};
 
 /// The stack that a thread needs to parse and resolve anything within the limits on nesting.
@@ -30,7 +33,7 @@ const MAX_UNION_CONSTANTS: usize = 64;
 /// what it found is memoised and the next site does not start on the same work.
 const MAX_COMPUTING_STEPS: u32 = 24_000;
 /// Each site that runs out halves that allowance for the rest of its file, down to this.
-const MIN_COMPUTING_STEPS: u32 = 1_500;
+const MIN_COMPUTING_STEPS: u32 = 3_000;
 /// Computations that are nested more deeply than this are not run.
 const MAX_COMPUTING_DEPTH: u32 = 60;
 
@@ -60,7 +63,9 @@ pub(super) struct Resolver<'a> {
     pub matched_depth: u32,
     steps_left: u32,
     depth: u32,
+    /// How many steps each site may spend on computing types.
     computing_steps: u32,
+    computing_steps_left: u32,
     computing_depth: u32,
 }
 
@@ -97,6 +102,12 @@ pub(super) struct Memo<'a> {
     pub types: FxHashMap<(FileId, ExprId), Option<Ty<'a>>>,
     /// What each import or re-export leads to.
     pub links: FxHashMap<(Def<'a>, Spaces), &'a [Meaning<'a>]>,
+    /// Which signature fits, by a call's arguments, the first overload, and the number of overloads.
+    pub chosen_signatures: FxHashMap<(Range<*const Argument>, Def<'a>, usize), Option<usize>>,
+    /// What substituting gave, by the type and by where the bindings are stored.
+    pub substitutions: FxHashMap<(TypeIdentity<'a>, Range<*const (Def<'a>, Ty<'a>)>), Ty<'a>>,
+    /// The members of mapped types, by where each type is stored.
+    pub mapped_members: FxHashMap<(*const Mapped<'a>, Name), SearchResult<'a>>,
     pub ancestors: FxHashMap<Def<'a>, &'a [Ty<'a>]>,
     pub extensions: FxHashMap<ExtendedType<'a>, &'a [ExtensionCandidate<'a>]>,
     pub provided: FxHashMap<Key, &'a [Def<'a>]>,
@@ -146,6 +157,7 @@ impl<'a> Resolver<'a> {
             undecided_tests: Vec::new(),
             matched_depth: 0,
             computing_steps: MAX_COMPUTING_STEPS,
+            computing_steps_left: MAX_COMPUTING_STEPS,
             computing_depth: 0,
         })
     }
@@ -156,11 +168,12 @@ impl<'a> Resolver<'a> {
             self.computing_steps = MIN_COMPUTING_STEPS.max(self.computing_steps / 2);
         }
         self.steps_left = MAX_STEPS_PER_SITE;
+        self.computing_steps_left = self.computing_steps;
     }
 
     /// Whether the site has steps left for computing types.
     pub fn can_compute(&self) -> bool {
-        MAX_STEPS_PER_SITE - self.steps_left < self.computing_steps
+        self.computing_steps_left > 0
     }
 
     /// Runs one level of a computation on types. `None` if the allowance for those is spent.
@@ -181,6 +194,9 @@ impl<'a> Resolver<'a> {
             return fallback;
         }
         self.steps_left -= 1;
+        if self.computing_depth > 0 {
+            self.computing_steps_left = self.computing_steps_left.saturating_sub(1);
+        }
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;

@@ -49,11 +49,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let mut solution = self.infer_from_arguments(signature, call.arguments, Some(index));
-            if expected_result != ExprId::UNKNOWN {
-                let result = self.type_of(signature.member.def.unit, function.result);
-                let expected_result = self.type_of(unit, expected_result);
-                self.infer(result, expected_result, &mut solution);
-            }
+            self.infer_from_expected_result(signature, unit, expected_result, &mut solution);
             // A bound such as `F: FnOnce(Item)` says what the lambda takes.
             if let Ty::Parameter(parameter) = pattern
                 && is_unsolved(&solution, parameter)
@@ -64,6 +60,22 @@ impl<'a> Resolver<'a> {
             expected.push(self.substitute(pattern, bindings));
         }
         self.union(&expected)
+    }
+
+    /// Works out the type parameters that are still open from the type that a call should have.
+    pub(super) fn infer_from_expected_result(
+        &mut self,
+        signature: Signature<'a>,
+        unit: &'a Unit,
+        expected_result: ExprId,
+        solution: &mut Solution<'a>,
+    ) {
+        let Some(function) = signature.member.def.function() else { return };
+        if expected_result != ExprId::UNKNOWN {
+            let result = self.type_of(signature.member.def.unit, function.result);
+            let expected_result = self.type_of(unit, expected_result);
+            self.infer(result, expected_result, solution);
+        }
     }
 
     /// Works out type parameters from a call's receiver and arguments.
@@ -160,7 +172,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn parameter_type(&mut self, signature: Signature<'a>, declared: ExprId) -> Ty<'a> {
+    pub(super) fn parameter_type(&mut self, signature: Signature<'a>, declared: ExprId) -> Ty<'a> {
         let ty = self.type_of(signature.member.def.unit, declared);
         // An inherited constructor must be put in terms of the constructed class's parameters.
         if signature.new_instance.is_some() {
@@ -171,7 +183,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Gives each of a function's type parameters that nothing decided its default or its bound.
-    fn complete_solution(
+    pub(super) fn complete_solution(
         &mut self,
         function: Member<'a>,
         mut solution: Solution<'a>,
@@ -183,12 +195,18 @@ impl<'a> Resolver<'a> {
             let has_default =
                 matches!(parameter.decl().kind, DeclKind::Generic { default: Some(_), .. });
             // With traits, a call on the bound would reach the trait's method and not the type's.
-            let fallback = if has_default || self.dialect.has_traits() {
+            let mut fallback = if has_default || self.dialect.has_traits() {
                 Ty::Unknown
             } else {
                 self.upper_bound(Ty::Parameter(parameter))
             };
             solution.retain(|(other, _)| *other != parameter);
+            // A bound may mention the other type parameters.
+            if self.dialect.has_computed_types {
+                let known = self.with_binding(self.alloc_slice(&solution), parameter, Ty::Unknown);
+                let known = self.with_defaults(known);
+                fallback = self.substitute(fallback, known);
+            }
             solution.push((parameter, fallback));
         }
         self.with_defaults(self.alloc_slice(&solution))

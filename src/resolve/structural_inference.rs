@@ -3,11 +3,13 @@
 //! `inference` comes here for the dialects whose types fit by their shape.
 
 use super::calls::CallSyntax;
-use super::computed::spread_list;
+use super::computed::{is_generic, spread_list};
 use super::generics::{may_mention_type_parameters, type_parameters_in};
-use super::mapped_types::value_expr;
+use super::mapped_types::{key_parameter, value_expr};
 use super::resolver::Resolver;
-use super::types::{Computed, Mapped, Member, Solution, Ty, Types, is_unsolved};
+use super::types::{
+    Bindings, Computed, Def, Mapped, Member, Solution, Ty, Types, binding_of, is_unsolved,
+};
 use crate::facts::{Expr, ExprId, Parameter, ParameterKind};
 
 /// Members and signatures that are nested more deeply than this decide nothing.
@@ -24,6 +26,13 @@ impl<'a> Resolver<'a> {
         if self.matched_depth == MAX_MATCHED_DEPTH || !may_decide_more(pattern, solution) {
             return;
         }
+        // Two uses of one alias differ only in their arguments.
+        if let Some((def, patterns)) = aliased_declaration(pattern) {
+            let mut parts = actual.parts().iter().filter_map(|&part| aliased_declaration(part));
+            if let Some((_, arguments)) = parts.find(|&(other, _)| other == def) {
+                return self.unify_bindings(patterns, arguments, solution);
+            }
+        }
         self.matched_depth += 1;
         self.unify_signatures(pattern, actual, CallSyntax::Plain, solution);
         if !matches!(pattern, Ty::Function(_)) {
@@ -37,27 +46,35 @@ impl<'a> Resolver<'a> {
         if matches!(actual, Ty::Function(_)) || actual.is_unknown_or_external() {
             return;
         }
-        for key in self.keys_of(pattern) {
+        // An object literal has few of the members that it may have, and their order counts.
+        for key in self.keys_of(if actual.is_plain_object() { actual } else { pattern }) {
             if !self.can_compute() || !may_decide_more(pattern, solution) {
                 return;
             }
-            let name = match key {
-                Ty::Literal(_, name) => name,
-                _ => self.dialect.index_signature,
-            };
-            let given = self.property(actual, name);
-            if given.is_err() && matches!(key, Ty::Literal(..)) {
-                continue;
+            if let Ty::Literal(_, name) = key {
+                self.unify_member(pattern, actual, name, solution);
             }
-            let Ok(wanted) = self.property(pattern, name) else { continue };
-            let member_pattern = self.type_of_meanings(&wanted);
-            if !may_decide_more(member_pattern, solution) {
-                continue;
-            }
-            let member_type = match given {
-                Ok(meanings) => self.type_of_meanings(&meanings),
-                Err(_) => self.type_of_all_members(actual),
-            };
+        }
+        let element_pattern = self.element_type(pattern);
+        if may_decide_more(element_pattern, solution) {
+            let elements = self.type_of_all_members(actual);
+            self.infer_exactly(element_pattern, elements, solution);
+        }
+    }
+
+    /// Matches the members `name` of two types, if both have one.
+    pub(super) fn unify_member(
+        &mut self,
+        pattern: Ty<'a>,
+        actual: Ty<'a>,
+        name: &'a str,
+        solution: &mut Solution<'a>,
+    ) {
+        let Ok(given) = self.property(actual, name) else { return };
+        let Ok(wanted) = self.property(pattern, name) else { return };
+        let member_pattern = self.type_of_meanings(&wanted);
+        if may_decide_more(member_pattern, solution) {
+            let member_type = self.type_of_meanings(&given);
             self.infer_exactly(member_pattern, member_type, solution);
         }
     }
@@ -216,6 +233,14 @@ impl<'a> Resolver<'a> {
             (Computed::KeyOf(object), Ty::Computed(&Computed::KeyOf(given))) => {
                 self.infer_exactly(object, given, solution);
             }
+            // Only `inverse_value` lists a key as open, and there it stands for all of `T[Key]`.
+            (Computed::Indexed { object: Ty::Parameter(_), key: Ty::Parameter(key) }, _) => {
+                if let Some(entry) = solution.first_mut()
+                    && *entry == (key, Ty::Unknown)
+                {
+                    entry.1 = actual;
+                }
+            }
             // One argument of `...values: List` shows what the list holds.
             (Computed::Indexed { object: list @ Ty::Parameter(_), key }, _)
                 if key == self.standard_instance(self.dialect.number_class, &[]) =>
@@ -234,10 +259,34 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The `T` for which `{ [Key in keyof T]: Box<T[Key]> }` is `result`.
+    pub(super) fn inverse_of_mapped(&mut self, mapped: Mapped<'a>, result: Ty<'a>) -> Ty<'a> {
+        let keys = self.key_of(result);
+        let inverse_of = Some(self.alloc(result));
+        let inverse = Mapped { keys, is_generic: is_generic(keys), inverse_of, ..mapped };
+        self.deferred(Computed::Mapped(inverse))
+    }
+
+    /// One member of such an inverse: what `T[Key]` matches in the member of `result`.
+    pub(super) fn inverse_value(
+        &mut self,
+        mapped: Mapped<'a>,
+        result: Ty<'a>,
+        key: Ty<'a>,
+    ) -> Ty<'a> {
+        let pattern = self.type_in(mapped.closure, value_expr(mapped));
+        let member = self.indexed(result, key);
+        let placeholder = key_parameter(mapped);
+        let mut solution = Solution::from_slice(&[(placeholder, Ty::Unknown)]);
+        self.infer_exactly(pattern, member, &mut solution);
+        binding_of(&solution, placeholder).unwrap_or(Ty::Unknown)
+    }
+
     fn unify_mapped(&mut self, mapped: Mapped<'a>, actual: Ty<'a>, solution: &mut Solution<'a>) {
         let closure = mapped.closure;
         if let Ty::Computed(&Computed::Mapped(given)) = actual
             && std::ptr::eq(given.closure.syntax, closure.syntax)
+            && given.inverse_of.is_none()
         {
             self.unify_bindings(closure.bindings, given.closure.bindings, solution);
             return;
@@ -245,6 +294,14 @@ impl<'a> Resolver<'a> {
         match self.source_of(mapped) {
             Some(source) if self.keeps_types(mapped) => {
                 self.infer_exactly(source, actual, solution)
+            }
+            Some(source @ Ty::Parameter(_)) if closure.syntax.renamed.is_none() => {
+                let is_object = matches!(actual, Ty::Computed(_) | Ty::Intersection(_))
+                    || actual.instance_class().is_some_and(|class| !self.is_in_stub(class));
+                if is_object {
+                    let inverse = self.inverse_of_mapped(mapped, actual);
+                    self.infer_exactly(source, inverse, solution);
+                }
             }
             Some(_) => {}
             None => {
@@ -258,6 +315,17 @@ impl<'a> Resolver<'a> {
             }
         }
     }
+}
+
+/// The function type or object type that `ty` is, with the arguments that an alias has given it.
+fn aliased_declaration(ty: Ty) -> Option<(Def, Bindings)> {
+    let (def, bindings) = match ty {
+        Ty::Function(&[only]) => (only.def, only.bindings),
+        Ty::Instance(class, bindings) => (class, bindings),
+        _ => return None,
+    };
+    let are_arguments = bindings.iter().all(|(parameter, _)| parameter.is_type_parameter());
+    if are_arguments && !bindings.is_empty() { Some((def, bindings)) } else { None }
 }
 
 /// The `List` of the parameter `...values: List`.

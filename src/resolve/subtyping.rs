@@ -1,5 +1,6 @@
 //! How types relate: what a class inherits from, and whether a value of one type is of another too.
 
+use super::assignability::signature_fits;
 use super::resolver::Resolver;
 use super::types::{Bindings, Computed, Def, Ty};
 use crate::facts::{DeclKind, Flags};
@@ -88,6 +89,7 @@ impl<'a> Resolver<'a> {
             (Ty::Computed(Computed::KeyOf(_) | Computed::FilteredKeys(_)), _) => {
                 this.assignability(value, parameter).is_possible().then_some(Fit::Possible)
             }
+            (Ty::Computed(Computed::Mapped(_)), Ty::Function(_)) => None,
             (Ty::Computed(Computed::Mapped(_)), _) if this.is_primitive(value) => None,
             (Ty::Computed(_), _) | (_, Ty::Computed(_) | Ty::Union([])) => Some(Fit::Possible),
             (Ty::Instance(..), _) if this.is_unlisted_strings(parameter) => {
@@ -116,14 +118,18 @@ impl<'a> Resolver<'a> {
                 (class != string).then_some(Fit::Possible)
             }
             (Ty::Literal(..), _) => None,
+            // A function type may be joined with some optional members.
+            (Ty::Intersection(parts), Ty::Function(_)) if this.dialect.has_computed_types => {
+                parts.iter().filter_map(|&part| this.fit(part, value)).max()
+            }
             (Ty::Intersection(parts), _) => {
                 parts.iter().map(|&part| this.fit(part, value)).min().flatten()
             }
             (Ty::Class(&wanted), Ty::Class(&given)) => this.fit(wanted, given),
             (Ty::Class(_), Ty::Literal(..)) => None,
             (Ty::Function(_), Ty::ExternalValue(..)) => Some(Fit::Possible),
-            (Ty::Function(&[wanted]), Ty::Function(&[.., given]))
-                if is_type_guard(wanted.def) && !is_type_guard(given.def) =>
+            (Ty::Function(&[wanted]), Ty::Function(&[given]))
+                if this.dialect.has_computed_types && !signature_fits(given.def, wanted.def) =>
             {
                 None
             }
@@ -237,10 +243,6 @@ impl<'a> Resolver<'a> {
         let bounds = self.types_of(def.unit, bounds);
         self.intersection(&bounds)
     }
-}
-
-fn is_type_guard(function: Def) -> bool {
-    function.function().is_some_and(|function| function.guard.is_some())
 }
 
 /// The last occurrence of each ancestor of `class`, without `class` itself.

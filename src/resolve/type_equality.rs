@@ -3,7 +3,9 @@
 //! Types share their parts, so a small one can unfold into billions. A comparison therefore has a
 //! budget, and two types that it cannot settle count as different.
 
-use super::types::{Bindings, Closure, Computed, Member, Ty};
+use std::mem::Discriminant;
+
+use super::types::{Bindings, Closure, Computed, Def, Member, Ty};
 
 const MAX_COMPARED_PAIRS: u32 = 500;
 
@@ -13,6 +15,71 @@ impl PartialEq for Ty<'_> {
         std::mem::discriminant(self) == std::mem::discriminant(other)
             && Comparison { pairs_left: MAX_COMPARED_PAIRS }.same_type(self, other)
     }
+}
+
+/// Where the parts of a type are stored. Types with one identity are the same, and telling so does
+/// not need a look at their parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TypeIdentity<'a> {
+    kind: Discriminant<Ty<'a>>,
+    class: Option<Def<'a>>,
+    address: usize,
+    length: usize,
+}
+
+impl<'a> Ty<'a> {
+    /// `None` for a type that has no parts worth sharing.
+    pub(super) fn identity(self) -> Option<TypeIdentity<'a>> {
+        let (address, length) = match self {
+            Ty::Instance(_, bindings @ [_, ..]) => (bindings.as_ptr().addr(), bindings.len()),
+            Ty::Function(overloads) => (overloads.as_ptr().addr(), overloads.len()),
+            Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts) => {
+                (parts.as_ptr().addr(), parts.len())
+            }
+            Ty::Computed(computed) => (std::ptr::from_ref(computed).addr(), 1),
+            _ => return None,
+        };
+        let kind = std::mem::discriminant(&self);
+        Some(TypeIdentity { kind, class: self.instance_class(), address, length })
+    }
+
+    pub(super) fn is_identical(self, other: Self) -> bool {
+        match self.identity() {
+            Some(identity) => Some(identity) == other.identity(),
+            None => self == other,
+        }
+    }
+
+    /// Whether two types are put together in the same way from identical parts.
+    pub(super) fn has_same_parts(self, other: Self) -> bool {
+        match (self, other) {
+            (Ty::Instance(class, bindings), Ty::Instance(other_class, other_bindings)) => {
+                class == other_class && are_identical(bindings, other_bindings)
+            }
+            (Ty::Function(overloads), Ty::Function(others)) => {
+                overloads.len() == others.len()
+                    && overloads.iter().zip(others).all(|(overload, other)| {
+                        overload.def == other.def
+                            && are_identical(overload.bindings, other.bindings)
+                    })
+            }
+            (Ty::Tuple(parts), Ty::Tuple(others))
+            | (Ty::Union(parts), Ty::Union(others))
+            | (Ty::Intersection(parts), Ty::Intersection(others)) => {
+                parts.len() == others.len()
+                    && parts.iter().zip(others).all(|(part, &other)| part.is_identical(other))
+            }
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn are_identical<'a>(left: Bindings<'a>, right: Bindings<'a>) -> bool {
+    left.len() == right.len()
+        && left
+            .iter()
+            .zip(right)
+            .all(|(left, right)| left.0 == right.0 && left.1.is_identical(right.1))
 }
 
 struct Comparison {
@@ -82,7 +149,9 @@ impl Comparison {
                 self.same_closure(left, right)
             }
             (Computed::Mapped(left), Computed::Mapped(right)) => {
-                self.same_closure(left.closure, right.closure)
+                left.inverse_of.is_some() == right.inverse_of.is_some()
+                    && self.same_closure(left.closure, right.closure)
+                    && self.same_type(&left.keys, &right.keys)
             }
             _ => false,
         }

@@ -71,6 +71,8 @@ pub(super) struct Mapped<'a> {
     pub keys: Ty<'a>,
     /// Whether the keys wait for a type parameter.
     pub is_generic: bool,
+    /// If set, this is the type from which the mapping would make the given one.
+    pub inverse_of: Option<&'a Ty<'a>>,
 }
 
 /// A type as it is written, with what the type parameters around it stand for.
@@ -203,6 +205,12 @@ impl<'a> Ty<'a> {
     /// The class that it is an instance of.
     pub fn instance_class(self) -> Option<Def<'a>> {
         if let Self::Instance(class, _) = self { Some(class) } else { None }
+    }
+
+    /// Whether it is an anonymous object that declares all of its members itself.
+    pub fn is_plain_object(self) -> bool {
+        let Self::Instance(def, _) = self else { return false };
+        def.decl().symbol.is_none() && def.class().is_some_and(|class| class.bases.is_empty())
     }
 
     pub fn is_instance_of(self, class: Def<'a>) -> bool {

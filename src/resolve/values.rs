@@ -50,6 +50,11 @@ impl<'a> Resolver<'a> {
                 let meanings = self.meanings(unit, expr, Spaces::all());
                 self.join_branches(&meanings)
             }
+            Expr::Member { base, name, .. }
+                if let Some(expected) = self.expected_beside_siblings(unit, base, name) =>
+            {
+                expected
+            }
             Expr::Free { .. }
             | Expr::Local { .. }
             | Expr::Member { .. }
@@ -61,6 +66,9 @@ impl<'a> Resolver<'a> {
                 self.type_of_meanings(&meanings)
             }
             Expr::This(id) => Ty::Parameter(Def { unit, id }),
+            Expr::ThisInObject { object, expected } => {
+                self.this_in_object(Def { unit, id: object }, expected)
+            }
             Expr::Super { class, after } => self.type_of_super(Def { unit, id: class }, after),
 
             // Modules.

@@ -1,5 +1,7 @@
 //! Adding scopes, and the declarations in them.
 
+use std::borrow::Cow;
+
 use super::state::Builder;
 use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::binding::Binding;
@@ -123,7 +125,7 @@ impl Builder {
 
     /// Gives a name, or a path such as `self.node`, the type of `value` from this point on.
     pub fn narrow(&mut self, path: &str, value: ExprId) {
-        let decl = self.assign(path, value);
+        let decl = self.assign(&plain_path(path), value);
         self.decl_mut(decl).flags |= Flags::NARROWED;
         self.binder.narrowed_names.insert(self.facts.decl(decl).name);
     }
@@ -163,4 +165,9 @@ impl Builder {
         let name = self.find_name(name)?;
         self.open_scopes().find_map(|scope| self.binder.decls_of(scope, name).last())
     }
+}
+
+/// A path without the marks for optional values, since `cart?.item` and `cart.item` are one place.
+pub(super) fn plain_path(path: &str) -> Cow<'_, str> {
+    if path.contains("?.") { Cow::Owned(path.replace("?.", ".")) } else { Cow::Borrowed(path) }
 }

@@ -1,5 +1,6 @@
 //! Adding expressions. `Expr` explains what each kind means.
 
+use super::declarations::plain_path;
 use super::state::{Builder, SharedExpr};
 use crate::facts::binding::{NameUse, PathUse};
 use crate::facts::decl::{Decl, DeclKind, Function};
@@ -86,7 +87,7 @@ impl Builder {
         if self.binder.narrowed_names.is_empty() {
             return member;
         }
-        let Some(path) = self.find_name(path) else { return member };
+        let Some(path) = self.find_name(&plain_path(path)) else { return member };
         if !self.binder.narrowed_names.contains(&path) {
             return member;
         }

@@ -99,6 +99,19 @@ impl TypeScript {
         props
     }
 
+    /// A constant or a path, whose type can choose among props and decide their type arguments.
+    /// It is lowered again with its attribute, so no site is recorded here.
+    fn lower_plain_value(&mut self, value: Node) -> Option<ExprId> {
+        match value.kind() {
+            "identifier" => Some(self.use_name(value.text(), Spaces::VALUE)),
+            "member_expression" => {
+                let base = self.lower_plain_value(value.field("object")?)?;
+                Some(self.builder.member(base, value.field_text("property"), Spaces::VALUE))
+            }
+            _ => self.lower_constant(value),
+        }
+    }
+
     fn key_of_attribute(&mut self, attribute: Node) -> Argument {
         let mut parts = attribute.children();
         let Some(name) = parts.next().filter(|name| !name.is("spread_element")) else {
@@ -108,7 +121,7 @@ impl TypeScript {
             // An attribute without a value is true.
             None => Some(self.builder.literal("Boolean", "true")),
             Some(braces) if braces.is("jsx_expression") => {
-                braces.first_child().and_then(|value| self.lower_constant(value))
+                braces.first_child().and_then(|value| self.lower_plain_value(value))
             }
             Some(value) => self.lower_constant(value),
         };

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::nodes::{callee_name, first_argument, is_logical};
+use super::nodes::{callee_name, first_argument, is_logical, is_path};
 use crate::facts::SymbolId;
 use crate::lang::syntax::Node;
 
@@ -82,6 +82,29 @@ impl KeptObjects {
         }
     }
 
+    /// Keeps the literals that describe a type to the calls in `value`, as the fields of a schema
+    /// or the columns of a table do. The types that a library derives have their keys as members.
+    pub fn keep_schemas(&mut self, value: Node) {
+        let mut pending = vec![value];
+        while let Some(node) = pending.pop() {
+            if node.is("arguments") || node.is("array") {
+                for schema in node.children().filter(|&argument| is_schema(argument)) {
+                    self.holders
+                        .entry(schema.byte_range().start)
+                        .or_insert(Holder::declared_by(schema));
+                }
+            }
+            let may_hold_schema = match node.kind() {
+                "call_expression" | "member_expression" | "arguments" => true,
+                "object" | "array" | "pair" => node != value && !is_table(node),
+                _ => false,
+            };
+            if may_hold_schema {
+                pending.extend(node.children());
+            }
+        }
+    }
+
     /// Notes that the current function returns `value`.
     pub fn keep_result(&mut self, value: Node) {
         if let Some(holder) = self.result {
@@ -114,6 +137,16 @@ impl KeptObjects {
 
 fn holds_its_argument(call: Node) -> bool {
     call.field("type_arguments").is_none() && HOLDING_FUNCTIONS.contains(&callee_name(call))
+}
+
+/// Whether a literal's values are all made by calls or named, and some are made by calls.
+fn is_schema(literal: Node) -> bool {
+    if !literal.is("object") || is_table(literal) {
+        return false;
+    }
+    let mut values = literal.children().filter_map(|entry| entry.field("value"));
+    let is_call = |value: Node| value.is("call_expression");
+    values.clone().any(is_call) && values.all(|value| is_call(value) || is_path(value))
 }
 
 fn is_table(literal: Node) -> bool {

@@ -18,3 +18,5 @@ pub const COMPONENT_EVENTS: &str = "<events>";
 pub const ELEMENT: &str = "__element";
 /// The member in `standard.stub` whose type `await` gives.
 pub const AWAITED: &str = "__awaited";
+/// The member in `standard.stub` that holds the argument of `ThisType`.
+pub const THIS_MARKER: &str = "__this";

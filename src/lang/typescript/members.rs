@@ -5,7 +5,7 @@ use super::kept_objects::Holder;
 use super::member_names::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE};
 use super::nodes::{is_function_expression, property_name, without_parentheses};
 use super::state::{Definition, MemberOwner, Receiver, TypeScript};
-use crate::facts::{ExprId, Flags, Spaces, SymbolKind};
+use crate::facts::{Expr, ExprId, Flags, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
@@ -35,6 +35,10 @@ impl TypeScript {
                 outer_receiver
             } else if let Some(value) = self.vue_instance_in(body) {
                 Receiver { value, is_component: true, ..self.receiver_in(owner, flags) }
+            } else if expected != ExprId::UNKNOWN {
+                let value =
+                    self.builder.add_expr(Expr::ThisInObject { object: owner.decl, expected });
+                Receiver { value, ..self.receiver_in(owner, flags) }
             } else {
                 self.receiver_in(owner, flags)
             };

@@ -119,6 +119,7 @@ static DIALECT: Dialect = Dialect {
         "__BigInt",
     ],
     index_signature: member_names::INDEX_SIGNATURE,
+    this_marker: member_names::THIS_MARKER,
     has_computed_types: true,
     constructor: "constructor",
     call_member: member_names::CALL_SIGNATURE,

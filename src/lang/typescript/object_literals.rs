@@ -164,6 +164,11 @@ impl TypeScript {
                 outer_prefix => [outer_prefix, ".", name].concat(),
             };
             self.with_name_prefix(prefix, |this| this.expression_expecting(value, expected))
+        } else if !value.is("number")
+            && let Some(constant) = self.lower_constant(value)
+        {
+            // A constant such as `kind: "circle"` tells the object from others in a union.
+            constant
         } else {
             self.expression_expecting(value, expected)
         };

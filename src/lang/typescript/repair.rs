@@ -7,7 +7,7 @@ const MAX_TYPE_PARAMETERS_BYTES: usize = 2000;
 
 static OVERWRITES: Overwrites = Overwrites::new(&[
     // The variance in `interface Box<in out T>` is blanked.
-    (r"[<,]\s*(in\s+out|in|out)\s+[A-Z_]", b' '),
+    (r"[<,]\s*(?:/\*[^/]*\*/\s*)?(in\s+out|in|out)\s+[A-Z_]", b' '),
     // So are the `type` in `export type *` and the `override` in `abstract override`.
     (r"\bexport\s+(type)\s*\*", b' '),
     (r"\babstract\s+(override)\s", b' '),

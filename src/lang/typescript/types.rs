@@ -199,9 +199,10 @@ impl TypeScript {
 
     /// `(cart: Cart) => number`, or `new () => Cart`, which is short for `{ new (): Cart }`.
     fn lower_function_type(&mut self, node: Node) -> ExprId {
-        let decl = self.add_function_decl(CONSTRUCT_SIGNATURE);
+        let is_plain = node.is("function_type");
+        let decl = self.add_function_decl(if is_plain { "" } else { CONSTRUCT_SIGNATURE });
         self.lower_function(node, decl, ExprId::UNKNOWN, DocComment::default());
-        if node.is("function_type") {
+        if is_plain {
             return self.builder.add_expr(Expr::Declared(decl));
         }
         let owner = self.add_anonymous_class();

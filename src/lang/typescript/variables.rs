@@ -129,6 +129,9 @@ impl TypeScript {
                 {
                     this.kept_objects.keep(definition, holder);
                 }
+                if this.builder.scope == ScopeId::ROOT {
+                    this.kept_objects.keep_schemas(value);
+                }
             }
             let value = match value {
                 Some(object) if object.is("object") => {

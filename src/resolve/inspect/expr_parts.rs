@@ -29,6 +29,7 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::Locals { .. }
         | Expr::Declared(_)
         | Expr::This(_)
+        | Expr::ThisInObject { .. }
         | Expr::Super { .. }
         | Expr::Module(_)
         | Expr::File(_)

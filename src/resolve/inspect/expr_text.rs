@@ -103,7 +103,9 @@ impl<'f> ExprWriter<'f> {
                 ("", _) => "<object>".to_owned(),
                 (name, _) => name.to_owned(),
             },
-            Expr::This(_) | Expr::ReceiverOf(_) => self.receiver_keyword.to_owned(),
+            Expr::This(_) | Expr::ThisInObject { .. } | Expr::ReceiverOf(_) => {
+                self.receiver_keyword.to_owned()
+            }
             Expr::Super { .. } => "super".to_owned(),
 
             Expr::Module(name) => format!("module({})", names.text(name)),
