@@ -111,7 +111,7 @@ impl Python {
                 self.annotation(*inner)
             }
             ("Union", [_, ..]) => self.union_annotation(arguments.iter().copied()),
-            ("type" | "Type", &[inner]) => {
+            ("type" | "Type" | "TypeForm", &[inner]) => {
                 let inner = self.annotation(inner);
                 self.builder.add_expr(Expr::TypeOf(inner))
             }
@@ -125,7 +125,7 @@ impl Python {
                 self.builder.builtin("tuple", &[element])
             }
             ("tuple" | "Tuple", [_, ..]) => {
-                let items = arguments.iter().map(|&item| self.annotation(item)).collect();
+                let items = arguments.iter().map(|&item| self.type_argument(item)).collect();
                 self.builder.add_expr(Expr::Tuple(items))
             }
             ("Callable", &[parameters, result]) => {
@@ -147,8 +147,22 @@ impl Python {
         class: ExprId,
         arguments: impl Iterator<Item = Node<'t>>,
     ) -> ExprId {
-        let arguments = arguments.map(|node| Argument::positional(self.annotation(node))).collect();
+        let arguments =
+            arguments.map(|node| Argument::positional(self.type_argument(node))).collect();
         self.builder.specialized(class, arguments)
+    }
+
+    /// A variable for any number of types, `*Ts` or `Unpack[Ts]`, stands for the first of them.
+    fn type_argument(&mut self, node: Node) -> ExprId {
+        let node = without_type_wrapper(node);
+        let unpacked = match AppliedType::of(node) {
+            Some(applied) if last_name(applied.base) == "Unpack" => {
+                applied.arguments.first().copied()
+            }
+            _ if node.is("list_splat") || node.is("splat_type") => node.first_child(),
+            _ => None,
+        };
+        self.annotation(unpacked.unwrap_or(node))
     }
 
     /// `Callable[[A, B], Result]` or `Callable[..., Result]`
