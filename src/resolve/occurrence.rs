@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::resolver::Resolver;
+use super::types::{Def, Meaning, Ty};
 use super::unit::FileId;
-use crate::facts::{DeclId, Name, Position, ScopeId, Spaces};
+use crate::facts::{DeclId, Name, Position, ScopeId, ScopeKind, Spaces, Symbol, SymbolKind};
 
 #[derive(Debug)]
 pub struct Occurrence {
@@ -99,4 +101,62 @@ impl Shape {
     fn accepts(&self, other: &Self) -> bool {
         self.is_structural && self.required.iter().all(|name| other.offered.contains(name))
     }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_meanings(&mut self, meanings: &[Meaning<'a>], occurrence: &mut Occurrence) {
+        for meaning in meanings {
+            match *meaning {
+                Meaning::Declared(_) | Meaning::Value(Ty::Function(_)) => {
+                    for member in meaning.members() {
+                        self.add_def(member.def, occurrence);
+                    }
+                }
+                Meaning::Value(Ty::Module(unit, scope)) => {
+                    let is_whole_file = scope == ScopeId::ROOT || scope == unit.facts.exports;
+                    if !is_whole_file && !unit.is_external() {
+                        occurrence.entities.push(Entity::Module(unit.id, scope));
+                    }
+                }
+                Meaning::Value(Ty::Unknown) => occurrence.note_outside(Outside::Unknown),
+                Meaning::Value(Ty::ExternalName(_) | Ty::ExternalValue(..)) => {
+                    occurrence.note_outside(Outside::External);
+                }
+                Meaning::Value(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn add_repository_members(
+        &self,
+        meanings: &[Meaning<'a>],
+        occurrence: &mut Occurrence,
+    ) {
+        for member in meanings.iter().flat_map(Meaning::members) {
+            if !member.def.is_external() {
+                self.add_def(member.def, occurrence);
+            }
+        }
+    }
+
+    pub(super) fn add_def(&self, def: Def<'a>, occurrence: &mut Occurrence) {
+        if def.is_external() {
+            occurrence.note_outside(Outside::Library);
+            return;
+        }
+        occurrence.entities.push(Entity::Declaration(def.unit.id, def.id));
+        occurrence.entities.extend(self.row_of(def).map(Entity::Symbol));
+    }
+}
+
+pub(super) fn is_member(def: Def, symbol: Option<&Symbol>) -> bool {
+    // A setter is bound in no scope, so only its symbol shows that it is a member.
+    def.unit.facts.scope(def.decl().scope).kind == ScopeKind::Members
+        || symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Property)
+}
+
+/// Whether a member answers for a name that is not its own, as an index signature does.
+pub(super) fn is_catch_all(meaning: &Meaning, name: Name) -> bool {
+    let mut defs = meaning.members().iter().map(|member| member.def);
+    defs.any(|def| def.name() != name && is_member(def, None))
 }

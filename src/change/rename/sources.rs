@@ -68,8 +68,8 @@ pub fn candidates(index: Index, subject: &Subject) -> Result<Candidates> {
 }
 
 fn is_named_as_source(path: &str, subject: &Subject) -> bool {
-    !is_secret_file(paths::file_name(path))
-        && matches!(classify(path), FileClass::Source(language) if language.dialect.is(subject.dialect))
+    let FileClass::Source(language) = classify(path) else { return false };
+    language.dialect.is(subject.dialect) && !is_secret_file(paths::file_name(path))
 }
 
 /// Those of the files that have `name`.

@@ -52,7 +52,7 @@ impl Survey {
             }
             all.push(Found { path, occurrence, family: Family(all.len()) });
         }
-        sort_into_families(&mut all, known_ties);
+        sort_into_families(&mut all, subject, known_ties);
 
         let mut by_place: FxHashMap<String, FxHashMap<Position, Vec<usize>>> = FxHashMap::default();
         for (number, found) in all.iter().enumerate() {
@@ -129,11 +129,11 @@ fn resolve_all(
     Ok(all)
 }
 
-fn sort_into_families(all: &mut [Found], known_ties: &[(i64, i64)]) {
+fn sort_into_families(all: &mut [Found], subject: &Subject, known_ties: &[(i64, i64)]) {
     let mut families = UnionFind::new(all.len());
     let mut by_entity = FxHashMap::default();
     let mut by_side = FxHashMap::default();
-    let mut by_declaration = FxHashMap::default();
+    let mut by_word = FxHashMap::default();
     for (number, Found { path, occurrence, .. }) in all.iter().enumerate() {
         for &entity in &occurrence.entities {
             join(&mut families, &mut by_entity, entity, number);
@@ -142,9 +142,15 @@ fn sort_into_families(all: &mut [Found], known_ties: &[(i64, i64)]) {
         if occurrence.role != Role::Symbol {
             join(&mut families, &mut by_side, (path, position, occurrence.side), number);
         }
-        // Two declarations in one place are no shorthand. A parameter that declares a field is one.
-        if matches!(occurrence.role, Role::Declaration | Role::Symbol) {
-            join(&mut families, &mut by_declaration, (path, position), number);
+        // Unless it is a shorthand, one word is one name: as that of a parameter that declares a
+        // field, or of an embedded type.
+        let is_inseparable = match occurrence.role {
+            Role::Declaration | Role::Symbol => true,
+            Role::Use => !subject.rules.has_shorthands,
+            Role::Import | Role::ForeignImport => false,
+        };
+        if is_inseparable {
+            join(&mut families, &mut by_word, (path, position), number);
         }
     }
     for &(first, second) in known_ties {

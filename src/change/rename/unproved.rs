@@ -180,6 +180,7 @@ impl<'r> Judge<'r> {
                 && !language.dialect.is(self.renaming.subject.dialect)
         });
         match region {
+            _ if is_in_imported_module(source, word) => None,
             Some(Region::String) => Some(Reason::String),
             _ if is_other_language => None,
             Some(Region::Comment) => Some(Reason::Comment),
@@ -199,7 +200,9 @@ impl<'r> Judge<'r> {
         }
         let mut occurrences = here.iter().map(|found| &found.occurrence);
         let mut shapes = occurrences.clone().filter_map(|occurrence| occurrence.shape.as_ref());
-        if shapes.any(|shape| self.shapes.iter().any(|renamed| renamed.may_match(shape))) {
+        let may_match =
+            shapes.any(|shape| self.shapes.iter().any(|renamed| renamed.may_match(shape)));
+        if may_match && !is_key_of_known_type(here) {
             return Some(Reason::SameShape);
         }
         if occurrences.clone().any(|occurrence| self.may_mean_symbol(occurrence)) {
@@ -230,4 +233,31 @@ impl<'r> Judge<'r> {
         let dialect = self.renaming.subject.dialect;
         self.is_member && !dialect.has_packages && !dialect.has_traits()
     }
+}
+
+/// Whether a word is a part of a module's path, which names a file and no symbol.
+fn is_in_imported_module(source: &Source, word: &Word) -> bool {
+    let Some((language, file)) = &source.version.parsed else { return false };
+    let mut on_line = file.facts.imports.iter().filter(|import| import.line == word.position.line);
+    language.dialect.has_closed_modules
+        && on_line.any(|import| {
+            let length = file.facts.names.text(import.module).chars().count() as u32;
+            import
+                .column
+                .is_some_and(|start| (start..start + length).contains(&word.position.column))
+        })
+}
+
+/// Whether a key of an object is the member of another type, which is judged in its own place.
+fn is_key_of_known_type(here: &[&Found]) -> bool {
+    let with_role = |role| {
+        let occurrences = here.iter().map(|found| &found.occurrence);
+        occurrences
+            .filter(move |occurrence| occurrence.role == role && occurrence.side == Side::Member)
+    };
+    let declared: Vec<_> = with_role(Role::Declaration).flat_map(|key| &key.entities).collect();
+    with_role(Role::Use).any(|key| {
+        key.outside == Some(Outside::Library)
+            || key.entities.iter().any(|entity| !declared.contains(&entity))
+    })
 }
