@@ -41,4 +41,4 @@ pub use names::Name;
 pub use outline::{MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind};
 pub use scope::{SHARED_GLOB, ScopeKind, WHOLE_NAMESPACE};
 pub use sites::{Erasure, Import, NeededAs, Site, SiteKind};
-pub use unstored::{Position, UnstoredNames};
+pub use unstored::{Assignment, Position, UnstoredNames};

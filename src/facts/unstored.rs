@@ -34,6 +34,15 @@ pub struct UnstoredNames {
     pub declarations: Vec<Option<Position>>,
     /// The uses of locals, and the mentions that only repeat a name, as a closing tag does.
     pub sites: Vec<Site>,
+    /// The assignments to members and to variables that are declared elsewhere.
+    pub assignments: Vec<Assignment>,
+}
+
+/// `target = value`, which shows that the value's type fits the target's.
+#[derive(Debug, Clone, Copy)]
+pub struct Assignment {
+    pub target: ExprId,
+    pub value: ExprId,
 }
 
 impl UnstoredNames {

@@ -90,8 +90,13 @@ impl<'v> Overlay<'v> {
     }
 
     /// The members called `name` that belong together by how a file passes values on.
-    pub fn structural_partners(&self, path: &str, name: &str) -> Vec<Occurrence> {
-        self.unit(path).map_or_else(Vec::new, |unit| structural_partners(&self.world, unit, name))
+    pub fn structural_partners(&self, version: &FileVersion, name: &str) -> Vec<Occurrence> {
+        match (self.unit(&version.path), &version.parsed) {
+            (Some(unit), Some((_, file))) => {
+                structural_partners(&self.world, unit, &file.unstored, name)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The names that a file uses, and that an installed library does not declare.

@@ -4,7 +4,7 @@
 use bumpalo::Bump;
 
 use super::lookup::NameQuery;
-use super::occurrence::{Occurrence, Outside, Role, Shape, Side, is_catch_all};
+use super::occurrence::{Occurrence, Outside, Role, Shape, Side, is_catch_all, is_structural};
 use super::resolver::Resolver;
 use super::types::{Def, Meaning, Ty};
 use super::unit::Unit;
@@ -68,10 +68,15 @@ impl<'a> Resolver<'a> {
             self.add_repository_members(&meanings, occurrence);
         }
         let Some(class) = class else { return };
-        if self.dialect.has_traits() || self.dialect.has_structural_interfaces() {
+        if self.dialect.has_traits() || class.is_external() {
             return;
         }
-        if class.is_external() {
+        if self.dialect.has_structural_interfaces() {
+            // A type may get its other methods from any type that embeds it, so the name decides.
+            if def.is_function() {
+                occurrence.shape =
+                    Some(Shape { is_structural: is_structural(class), ..Shape::default() });
+            }
             return;
         }
         self.add_inherited(class, query, occurrence);
@@ -127,7 +132,7 @@ impl<'a> Resolver<'a> {
         let members: Vec<Def> = ancestors.chain([class]).flat_map(Def::own_members).collect();
         let required = members.iter().filter(|&&member| is_required(member));
         Shape {
-            is_structural: class.has_flag(Flags::STRUCTURAL),
+            is_structural: is_structural(class),
             required: required.map(|member| member.name()).collect(),
             offered: members.iter().map(|member| member.name()).collect(),
         }

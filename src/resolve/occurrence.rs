@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::resolver::Resolver;
 use super::types::{Def, Meaning, Ty};
 use super::unit::FileId;
-use crate::facts::{DeclId, Name, Position, ScopeId, ScopeKind, Spaces, Symbol, SymbolKind};
+use crate::facts::{DeclId, Flags, Name, Position, ScopeId, ScopeKind, Spaces, Symbol, SymbolKind};
 
 #[derive(Debug)]
 pub struct Occurrence {
@@ -73,7 +73,7 @@ pub enum Outside {
     Library,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Shape {
     /// Whether any value with the right members has the type.
     pub is_structural: bool,
@@ -159,4 +159,12 @@ pub(super) fn is_member(def: Def, symbol: Option<&Symbol>) -> bool {
 pub(super) fn is_catch_all(meaning: &Meaning, name: Name) -> bool {
     let mut defs = meaning.members().iter().map(|member| member.def);
     defs.any(|def| def.name() != name && is_member(def, None))
+}
+
+/// Whether a value has this type as soon as it has the type's members.
+pub(super) fn is_structural(class: Def) -> bool {
+    let dialect = class.unit.dialect;
+    class.has_flag(Flags::STRUCTURAL)
+        || (class.has_flag(Flags::INTERFACE)
+            && dialect.is_some_and(|dialect| dialect.has_structural_interfaces()))
 }

@@ -4,33 +4,41 @@
 use bumpalo::Bump;
 
 use super::lookup::NameQuery;
-use super::occurrence::{Occurrence, Outside, Role, Side};
+use super::occurrence::{Occurrence, Outside, Role, Side, is_structural};
 use super::resolver::Resolver;
 use super::types::{Meaning, Ty, binding_of};
 use super::unit::Unit;
 use super::world::World;
-use crate::facts::{DeclKind, Expr, ExprId, Flags, Spaces};
+use crate::facts::{Assignment, DeclKind, Expr, ExprId, Spaces, UnstoredNames};
 
 /// How deep the type arguments of two types are compared, as in `Promise<Item[]>`.
 const MAX_ARGUMENT_DEPTH: usize = 2;
 
 /// For each value that a file passes or assigns to a structural type, an occurrence without a
 /// position that binds the two types' members called `name`.
-pub fn structural_partners(world: &dyn World, unit: &Unit, name: &str) -> Vec<Occurrence> {
+pub fn structural_partners(
+    world: &dyn World,
+    unit: &Unit,
+    unstored: &UnstoredNames,
+    name: &str,
+) -> Vec<Occurrence> {
     let arena = Bump::new();
     let Some(mut resolver) = Resolver::new(world, unit, &arena) else { return Vec::new() };
     let mut found = Vec::new();
-    if resolver.dialect.is_static || resolver.dialect.has_traits() {
+    let dialect = resolver.dialect;
+    if (dialect.is_static || dialect.has_traits()) && !dialect.has_structural_interfaces() {
         return found;
     }
     let query = NameQuery::new(name, Spaces::VALUE);
-    for decl in &unit.facts.decls {
-        if let DeclKind::Variable { declared: Some(declared), value } = decl.kind {
-            resolver.reset_budget();
-            let value = resolver.type_of(unit, value);
-            let expected = resolver.type_of(unit, declared);
-            resolver.add_partners(value, expected, query, MAX_ARGUMENT_DEPTH, &mut found);
-        }
+    let initial_values = unit.facts.decls.iter().filter_map(|decl| match decl.kind {
+        DeclKind::Variable { declared: Some(target), value } => Some(Assignment { target, value }),
+        _ => None,
+    });
+    for Assignment { target, value } in initial_values.chain(unstored.assignments.iter().copied()) {
+        resolver.reset_budget();
+        let value = resolver.type_of(unit, value);
+        let expected = resolver.type_of(unit, target);
+        resolver.add_partners(value, expected, query, MAX_ARGUMENT_DEPTH, &mut found);
     }
     for call in unit.facts.expr_ids() {
         let Expr::Call { arguments, .. } = unit.facts.expr(call) else { continue };
@@ -96,5 +104,5 @@ fn is_named(meaning: &Meaning, query: NameQuery) -> bool {
 
 fn is_structural_member(meaning: &Meaning, query: NameQuery) -> bool {
     let mut owners = meaning.members().iter().filter_map(|member| member.owner());
-    is_named(meaning, query) && owners.any(|owner| owner.has_flag(Flags::STRUCTURAL))
+    is_named(meaning, query) && owners.any(|owner| is_structural(owner))
 }

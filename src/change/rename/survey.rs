@@ -115,8 +115,8 @@ fn resolve_all(
             spellings.iter().any(|spelling| spelling == subject.rules.without_sigils(written))
         };
         let mut occurrences = overlay.occurrences(&source.version, is_wanted);
-        if subject.is_member() && source.extracted().is_some() {
-            occurrences.extend(overlay.structural_partners(source.path(), name));
+        if subject.is_member() {
+            occurrences.extend(overlay.structural_partners(&source.version, name));
         }
         with_path(source.path(), occurrences)
     };

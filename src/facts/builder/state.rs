@@ -10,7 +10,7 @@ use crate::facts::flow::FlowId;
 use crate::facts::ids::{ExprId, NameId, ScopeId, SymbolId};
 use crate::facts::names::Name;
 use crate::facts::outline::Outline;
-use crate::facts::unstored::{Position, UnstoredNames};
+use crate::facts::unstored::{Assignment, Position, UnstoredNames};
 
 /// The public fields say where in the file the walk is. A lowering sets them as it goes.
 pub struct Builder {
@@ -24,6 +24,7 @@ pub struct Builder {
     pub(super) declaration_positions: Vec<Option<Position>>,
     /// The indexes of the sites that only repeat a name, and so make no edge.
     repeating_sites: FxHashSet<usize>,
+    assignments: Vec<Assignment>,
     /// The scope that names are now used and declared in.
     pub scope: ScopeId,
     /// The point that control has reached.
@@ -65,6 +66,7 @@ impl Default for Builder {
             unlocated_names: Vec::new(),
             declaration_positions: Vec::new(),
             repeating_sites: FxHashSet::default(),
+            assignments: Vec::new(),
             scope: ScopeId::ROOT,
             flow: FlowId::START,
             owner: None,
@@ -86,8 +88,11 @@ impl Builder {
         let Self { mut facts, outline, mut binder, flow, .. } = self;
         binder.scope_ends.insert(ScopeId::ROOT, flow);
         binder.bind_all(&mut facts);
-        let mut unstored =
-            UnstoredNames { declarations: self.declaration_positions, sites: Vec::new() };
+        let mut unstored = UnstoredNames {
+            declarations: self.declaration_positions,
+            sites: Vec::new(),
+            assignments: self.assignments,
+        };
         for (index, site) in std::mem::take(&mut facts.sites).into_iter().enumerate() {
             if may_lead_to_symbol(&facts, &site) && !self.repeating_sites.contains(&index) {
                 facts.sites.push(site);
@@ -103,6 +108,11 @@ impl Builder {
         facts.sites.shrink_to_fit();
         facts.scopes.shrink_to_fit();
         (facts, outline, unstored)
+    }
+
+    /// Notes `target = value`, by which a rename knows two types that fit by their shape.
+    pub fn note_assignment(&mut self, target: ExprId, value: ExprId) {
+        self.assignments.push(Assignment { target, value });
     }
 
     /// Makes the sites from this index on count only for a rename.

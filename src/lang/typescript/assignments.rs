@@ -26,6 +26,7 @@ impl TypeScript {
         }
         let target = self.expression(left);
         let value = self.expression_expecting(right, target);
+        self.builder.note_assignment(target, value);
         if left.is("identifier") {
             self.builder.assign(left.text(), value);
         }
