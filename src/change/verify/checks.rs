@@ -8,7 +8,7 @@ use super::problem::{Level, Problem, ProblemKind};
 use super::unseen::{self, UnindexedFiles};
 use super::{
     cycles, dependencies, leftovers, missing_props, names, possible_calls, reminders, syntax,
-    unimplemented,
+    unimplemented, unimported_components,
 };
 use crate::change::compare::Change;
 use crate::change::dismissals::Dismissals;
@@ -104,6 +104,7 @@ fn find_doubts(
     problems.extend(unseen::uncompared(change));
     if unparsed.is_empty() {
         problems.extend(possible_calls::find(comparison)?);
+        problems.extend(unimported_components::find(comparison));
     }
     problems.extend(reminders::memories(index, change, session)?);
     if let Some(session) = session {

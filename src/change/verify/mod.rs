@@ -20,6 +20,7 @@ mod reminders;
 mod signatures;
 mod syntax;
 mod unimplemented;
+mod unimported_components;
 pub mod unseen;
 
 pub use checks::{breaks, run};
