@@ -65,7 +65,8 @@ pub struct Function {
     pub receiver: Option<ExprId>,
     /// For a type guard: the index of a parameter, and the type that it has if the result is true.
     pub guard: Option<(u16, ExprId)>,
-    /// The class that holds a JavaScript function's properties and prototype, or a variant's fields.
+    /// The class that holds a JavaScript function's properties and prototype, or the fields of a
+    /// Rust variant.
     pub shape: Option<DeclId>,
     /// What its decorators make of it, if it has any whose effect is not known.
     pub decorated: Option<ExprId>,

@@ -59,6 +59,11 @@ impl Facts {
         &self.scopes[id.index()]
     }
 
+    /// The full name of the package that a scope is a part of, if it is one.
+    pub fn package_of_scope(&self, scope: ScopeId) -> Option<&str> {
+        Some(self.names.text(self.scope(scope).package?))
+    }
+
     /// `start` and the scopes around it, up to and including its module.
     pub fn scopes_around(&self, start: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(start), |&id| {

@@ -135,6 +135,8 @@ pub struct Dialect {
     /// Whether a name that a file does not bind is sought in the enclosing classes and in packages
     /// that many files add to, rather than in modules of one file each.
     pub has_packages: bool,
+    /// Whether a name that the repository does not add to a package is sought in libraries.
+    pub libraries_add_to_packages: bool,
     /// Whether an undeclared name can be a package, as `serde` is in `serde::de`.
     pub packages_need_no_import: bool,
     /// Whether an import without an alias binds the name that the package gives itself.
@@ -282,6 +284,7 @@ impl Dialect {
             constructed_by: |_, _| None,
 
             has_packages: false,
+            libraries_add_to_packages: false,
             packages_need_no_import: false,
             packages_name_themselves: false,
             globals_stay_in_package: false,

@@ -29,7 +29,7 @@ mod dialect;
 mod endpoints;
 mod external_naming;
 mod extract;
-mod go;
+pub mod go;
 mod identifiers;
 mod jvm;
 mod language;

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::cache::{Cache, Declarations};
 use super::cargo::Cargo;
+use super::composer::Composer;
 use super::disk::Disk;
 use super::ecosystem::{Ecosystem, InstalledPackage, LibraryFile, Search};
+use super::go::Go;
 use super::npm::Npm;
 use super::observations::{Observations, digest};
 use super::paths::{ecosystem_of, to_system};
@@ -23,7 +25,7 @@ use crate::resolve::{FileId, Library, Unit};
 use crate::text::paths::{child, file_name, is_within};
 
 /// Each dialect has at most one ecosystem.
-static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Cargo, &Npm, &Python];
+static ECOSYSTEMS: &[&dyn Ecosystem] = &[&Cargo, &Composer, &Go, &Npm, &Python];
 
 /// A group with more files than this provides nothing.
 const MAX_FILES_OF_GROUP: usize = 2000;

@@ -12,7 +12,9 @@ mod paths;
 
 // Where each package manager puts things.
 mod cargo;
+mod composer;
 mod ecosystem;
+mod go;
 mod npm;
 mod python;
 

@@ -69,6 +69,10 @@ impl<'a> Resolver<'a> {
         value: ExprId,
     ) -> Ty<'a> {
         let unit = variable.def.unit;
+        if self.dialect.libraries_add_to_packages && variable.def.has_flag(Flags::NARROWED) {
+            let narrowed = self.type_of(unit, value);
+            return self.with_libraries_last(narrowed);
+        }
         let Some(declared) = declared else { return self.type_of(unit, value) };
         let declared = self.type_of(unit, declared);
         let choice_count = declared.options().iter().filter(|&&option| option != Ty::Null).count();

@@ -21,6 +21,13 @@ impl<'a> Resolver<'a> {
         owner: &ExternalName<'a>,
         query: NameQuery<'a>,
     ) -> Meanings<'a> {
+        if let Some(package) = self.package_spelled_by(owner) {
+            let installed = self.declaration_or_subpackage(self.current, package, query);
+            if installed.iter().flat_map(Meaning::members).any(|member| member.def.is_in_library())
+            {
+                return installed;
+            }
+        }
         let is_member_of_type =
             query.spaces != Spaces::TYPE && owner.name.starts_with(char::is_uppercase);
         if self.dialect.is_static && !is_member_of_type {

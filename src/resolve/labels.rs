@@ -42,7 +42,7 @@ impl<'a> Resolver<'a> {
         if owners.is_empty() { Ty::Null } else { self.union(&owners) }
     }
 
-    /// The value that a call copies, if it is spelled like `replace(value, …)` or `value.copy(…)`.
+    /// What a call copies, if it is spelled like `replace(value, …)` or `value.copy(…)`.
     fn copied_value(&self, call: CallExpr<'a>) -> Option<ExprId> {
         let facts = &call.arguments.unit.facts;
         let (name, receiver) = name_and_receiver(facts, call.callee)?;

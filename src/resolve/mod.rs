@@ -27,6 +27,7 @@ mod world;
 mod ambient_names;
 mod build_conditions;
 mod includes;
+mod installed_packages;
 mod merged_namespaces;
 mod module_tree;
 mod modules;

@@ -36,7 +36,8 @@ impl<'a> Resolver<'a> {
     /// The name that an imported package gives itself.
     /// `None` for an import with an alias, and for an external package.
     fn name_from_package_clause(&mut self, import: Def<'a>) -> Option<Name> {
-        if !import.has_flag(Flags::ASSUMED_NAME) {
+        // To ask this for a library's imports would read every package that it uses anywhere.
+        if !import.has_flag(Flags::ASSUMED_NAME) || import.is_in_library() {
             return None;
         }
         let facts = &import.unit.facts;
@@ -44,7 +45,9 @@ impl<'a> Resolver<'a> {
         let Expr::Module(text) = *facts.expr(target) else { return None };
         let module = self.imported_module(import.unit, facts.names.text(text));
         let Ty::Package(_, package) = module else { return None };
-        let mut clauses = self.provided_lazily(Key::package_clause(Name::of(package))).peekable();
+        let key = Key::package_clause(Name::of(package));
+        let installed = self.provided_by_libraries(package, "", key).iter().copied();
+        let mut clauses = self.provided_lazily(key).chain(installed).peekable();
         let first = *clauses.peek()?;
         let first_active = clauses.find(|clause| !clause.has_flag(Flags::INACTIVE));
         Some(first_active.unwrap_or(first).name())

@@ -252,6 +252,7 @@ impl<'a> Resolver<'a> {
         package: &'a str,
         query: NameQuery<'a>,
     ) -> Members<'a> {
+        let package_text = package;
         let package = Name::of(package);
         let mut members = Members::new();
         self.add_private_declarations(from, package, query, &mut members);
@@ -269,15 +270,20 @@ impl<'a> Resolver<'a> {
             headers.extend(providers.filter(|&file| self.include_position(from, file).is_some()));
         }
         let public = self.provided(Key::in_package(package, query.name)).iter().copied();
-        let matching = public.chain(self.provided_by(headers, header_key)).filter(|def| {
+        let is_match = |def: &Def| {
             def.name() == query.name
                 && def.decl().spaces.intersects(query.spaces)
                 && is_scope_of_package(def.unit, def.decl().scope, package)
-        });
+        };
+        let matching = public.chain(self.provided_by(headers, header_key)).filter(is_match);
         members.extend(matching.map(Def::as_member));
         members[private_count..].sort_by_key(|member| (&member.def.unit.path, member.def.id));
         if !members.is_empty() {
             self.retain_visible_to_project(from, &mut members);
+        }
+        if members.is_empty() && query.text != SHARED_GLOB {
+            let installed = self.installed_in_package(package_text, query).iter().copied();
+            members.extend(installed.filter(is_match).map(Def::as_member));
         }
         members
     }

@@ -33,7 +33,15 @@ impl<'a> Resolver<'a> {
         lookup: MemberLookup<'a>,
     ) -> Members<'a> {
         let mut members = Members::new();
-        for &part in self.provided(Key::extension_member(name, lookup.query.name)) {
+        let key = Key::extension_member(name, lookup.query.name);
+        let parts = match whole {
+            Ty::Instance(class, _) if class.is_in_library() => {
+                let package = class.unit.facts.package_of_scope(class.decl().scope);
+                self.provided_by_libraries(package.unwrap_or(""), class.name_text(), key)
+            }
+            _ => self.provided(key),
+        };
+        for &part in parts {
             if let Some(bindings) = self.bindings_in_part(part, whole) {
                 members.extend(self.members_in(part, bindings, lookup));
             }

@@ -116,6 +116,8 @@ pub(super) struct Memo<'a> {
     pub ambient: FxHashMap<(FileId, AmbientPlace, Name), &'a [Def<'a>]>,
     /// The paths of the libraries' files that are loaded only for what they add.
     pub sources_of_globals: Option<&'a [&'a str]>,
+    /// What libraries provide, by the package and class that were asked for, and the key.
+    pub provided_by_libraries: FxHashMap<(Name, Key), &'a [Def<'a>]>,
     /// Whether each macro configures out the items that it wraps.
     pub disabling_macros: FxHashMap<(FileId, ExprId), bool>,
     /// The `mod` item that declares each file.

@@ -113,8 +113,14 @@ impl Unit {
         path: String,
         dialect: &'static Dialect,
         facts: Facts,
-        library: Library,
+        mut library: Library,
     ) -> Self {
+        // A file that its path does not name is known by the package that it declares.
+        if library.import_path.is_empty()
+            && let Some(declared) = facts.packages.last().and_then(|&id| facts.package_of_scope(id))
+        {
+            library.import_path = declared.to_owned();
+        }
         Self { library: Some(library), is_test: false, ..Self::new(id, path, Some(dialect), facts) }
     }
 

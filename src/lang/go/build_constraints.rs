@@ -14,7 +14,7 @@ pub fn is_in_default_build(path: &str, root: Node) -> bool {
 }
 
 /// `file_windows.go`, `file_arm64_test.go` or `file_windows_amd64.go`
-fn is_named_for_other_platform(path: &str) -> bool {
+pub fn is_named_for_other_platform(path: &str) -> bool {
     let stem = file_name(path).trim_end_matches(".go").trim_end_matches("_test");
     let Some((_, suffixes)) = stem.split_once('_') else { return false };
     let mut suffixes = suffixes.rsplit('_');

@@ -12,14 +12,34 @@ pub const WORKSPACE_FILE: &str = "go.work";
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Module {
     pub path: String,
-    /// The paths of the modules that it requires, sorted.
-    pub(super) required: Vec<String>,
+    /// The modules that it requires, sorted by path.
+    pub(super) required: Vec<Requirement>,
     pub(super) replacements: Vec<Replacement>,
 }
 
 impl Module {
     pub(super) fn requires(&self, module_path: &str) -> bool {
-        self.required.binary_search_by(|required| required.as_str().cmp(module_path)).is_ok()
+        self.requirement(module_path).is_some()
+    }
+
+    pub(super) fn requirement(&self, module_path: &str) -> Option<&Requirement> {
+        let found = self.required.binary_search_by_key(&module_path, |required| &required.path);
+        self.required.get(found.ok()?)
+    }
+}
+
+/// `example.com/module v1.2.3`
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Requirement {
+    pub path: String,
+    pub version: String,
+}
+
+impl Requirement {
+    /// The version is empty if none follows the path.
+    fn parse(text: &str) -> Self {
+        let version = text.split_whitespace().nth(1).map_or("", first_word);
+        Self { path: first_word(text).to_owned(), version: version.to_owned() }
     }
 }
 
@@ -49,6 +69,10 @@ impl ManifestContent for Workspace {}
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Replacement {
     pub module: String,
+    /// The only version that is replaced, if not all are.
+    pub version: Option<String>,
+    /// The module that takes its place. This is `None` if a folder does.
+    pub substitute: Option<Requirement>,
     /// This is `None` if the replacement is not in the repository.
     pub folder: Option<String>,
 }
@@ -61,16 +85,20 @@ pub fn manifest_reader(file_name: &str) -> Option<ManifestReader> {
     }
 }
 
+/// The path on the `module` line of a `go.mod`.
+pub fn declared_module_path(text: &str) -> Option<&str> {
+    directive_arguments("module", text).into_iter().next().map(first_word)
+}
+
 fn read_module(folder: &str, text: &str) -> Result<Manifest, String> {
-    let Some(module_line) = directive_arguments("module", text).first().copied() else {
+    let Some(path) = declared_module_path(text).map(str::to_owned) else {
         return Err("it has no `module` line".to_owned());
     };
     let mut required = Vec::new();
     for line in directive_arguments("require", text) {
-        required.push(first_word(line).to_owned());
+        required.push(Requirement::parse(line));
     }
-    required.sort_unstable();
-    let path = first_word(module_line).to_owned();
+    required.sort_by(|left, right| left.path.cmp(&right.path));
     Ok(Manifest::new(Module { path, required, replacements: replacements(folder, text) }))
 }
 
@@ -84,10 +112,16 @@ fn replacements(manifest_folder: &str, text: &str) -> Vec<Replacement> {
     let mut replacements = Vec::new();
     for line in directive_arguments("replace", text) {
         let Some((original, substitute)) = line.split_once("=>") else { continue };
-        let substitute = first_word(substitute);
-        let is_relative_path = substitute.starts_with('.');
-        let folder = if is_relative_path { join(manifest_folder, substitute) } else { None };
-        replacements.push(Replacement { module: first_word(original).to_owned(), folder });
+        let original = Requirement::parse(original);
+        let substitute = Requirement::parse(substitute);
+        let is_relative_path = substitute.path.starts_with('.');
+        let is_module = !is_relative_path && !substitute.version.is_empty();
+        replacements.push(Replacement {
+            module: original.path,
+            version: if original.version.is_empty() { None } else { Some(original.version) },
+            folder: if is_relative_path { join(manifest_folder, &substitute.path) } else { None },
+            substitute: if is_module { Some(substitute) } else { None },
+        });
     }
     replacements
 }

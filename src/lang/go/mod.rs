@@ -2,8 +2,10 @@
 
 mod build_constraints;
 mod declarations;
+mod dependencies;
 mod expressions;
 mod externals;
+mod installed;
 mod manifests;
 mod modules;
 mod names;
@@ -19,7 +21,15 @@ use crate::lang::dialect::{Conformance, Dialect, Enforcement, ImportCycles, Stat
 use crate::lang::language::Language;
 use crate::lang::syntax::{Grammar, Node};
 use crate::text::paths::folder_of;
-pub use manifests::{Module, Workspace, directive_arguments, first_word, manifest_reader};
+pub use dependencies::{BuildList, all_dependencies};
+pub use installed::{
+    import_of_installed_package, installed_package, is_imported_file, is_standard_import,
+    path_of_installed_file,
+};
+pub use manifests::{
+    Module, Requirement, Workspace, declared_module_path, directive_arguments, first_word,
+    manifest_reader,
+};
 
 pub static GO: Language = Language {
     name: "go",
@@ -52,6 +62,7 @@ static DIALECT: Dialect = Dialect {
     has_parts: true,
     has_closed_types: true,
     has_packages: true,
+    libraries_add_to_packages: true,
     packages_name_themselves: true,
     locate: modules::locate,
     import_cycles: ImportCycles::CanFail,
@@ -77,7 +88,11 @@ fn lower_file(root: Node, path: &str) -> Builder {
 /// Puts a file's declarations into the package of its folder.
 fn file_in_package<'t>(root: Node<'t>, path: &str) -> Construct<'t> {
     let mut package = modules::package_of_folder(folder_of(path));
-    let mut body = Construct::Children(root);
+    let mut body = if installed::is_installed_file(path) {
+        root.children().map(without_body).collect()
+    } else {
+        Construct::Children(root)
+    };
     if let Some(name) = root.child_of_kind("package_clause").and_then(Node::first_child) {
         if name.text().ends_with("_test") {
             // A folder's tests may form a second package, which nothing imports.
@@ -88,4 +103,17 @@ fn file_in_package<'t>(root: Node<'t>, path: &str) -> Construct<'t> {
         }
     }
     Construct::Package(package, Some(Box::new(body)))
+}
+
+/// A function's signature tells all that its callers need, so a library's bodies are left out.
+fn without_body(declaration: Node) -> Construct {
+    let mut construct = nodes::read(declaration);
+    let function = match &mut construct {
+        Construct::Extension(extension) => extension.body.first_mut(),
+        other => Some(other),
+    };
+    if let Some(Construct::Function(function)) = function {
+        function.body = Some(Construct::Unknown);
+    }
+    construct
 }

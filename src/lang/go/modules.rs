@@ -99,20 +99,20 @@ fn reference_to(module_folder: &str) -> Reference {
 }
 
 /// The module that is being built, with the workspace that it is built in.
-struct MainModule<'l> {
+pub(super) struct MainModule<'l> {
     layout: &'l Layout,
-    folder: &'l str,
-    module: &'l Module,
-    workspace: Option<&'l Workspace>,
+    pub folder: &'l str,
+    pub module: &'l Module,
+    /// The workspace, after its folder.
+    pub workspace: Option<(&'l str, &'l Workspace)>,
 }
 
 impl<'l> MainModule<'l> {
-    fn containing(file_path: &'l str, layout: &'l Layout) -> Option<Self> {
+    pub fn containing(file_path: &'l str, layout: &'l Layout) -> Option<Self> {
         let (folder, module) = layout.above::<Module>(file_path, MODULE_FILE).next()?;
         let workspace = layout
             .above::<Workspace>(file_path, WORKSPACE_FILE)
-            .map(|(_, workspace)| workspace)
-            .find(|workspace| workspace.has_member(folder));
+            .find(|(_, workspace)| workspace.has_member(folder));
         Some(Self { layout, folder, module, workspace })
     }
 
@@ -124,7 +124,7 @@ impl<'l> MainModule<'l> {
         let manifest = child(self.folder, MODULE_FILE);
         let candidates: Vec<&str> =
             folders_of_modules_named(module_path, &manifest, self.layout).collect();
-        if let Some(workspace) = self.workspace
+        if let Some((_, workspace)) = self.workspace
             && let Some(member) = candidates.iter().find(|folder| workspace.has_member(folder))
         {
             return Some(member);
@@ -138,15 +138,16 @@ impl<'l> MainModule<'l> {
     }
 
     /// A workspace's replacements come first, since they override the module's.
-    fn replacements(&self) -> impl Iterator<Item = &'l Replacement> + use<'l> {
-        let of_workspace = self.workspace.map_or(&[][..], |workspace| &workspace.replacements);
+    pub fn replacements(&self) -> impl Iterator<Item = &'l Replacement> + use<'l> {
+        let of_workspace = self.workspace.map_or(&[][..], |(_, workspace)| &workspace.replacements);
         of_workspace.iter().chain(&self.module.replacements)
     }
 
     /// The modules of the repository that this one requires or replaces.
     fn references(&self) -> Vec<Reference> {
         let replaced = self.replacements().map(|replacement| &replacement.module);
-        let module_paths = self.module.required.iter().chain(replaced);
+        let module_paths =
+            self.module.required.iter().map(|required| &required.path).chain(replaced);
         module_paths.filter_map(|path| self.folder_of_module(path)).map(reference_to).collect()
     }
 }

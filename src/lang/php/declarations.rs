@@ -78,7 +78,9 @@ pub fn enum_case(node: Node) -> Construct {
 /// `use Timestamps;` inside a class. The rules in `{ … }` that settle conflicts are ignored.
 pub fn used_traits(node: Node) -> Construct {
     let names = node.children().filter(|child| !child.is("use_list"));
-    names.map(|name| Construct::Mixin(Box::new(lower_type(name)))).collect()
+    let doc = DocComment::before(node);
+    let traits = names.map(|name| doc.base(name.text()).unwrap_or_else(|| lower_type(name)));
+    traits.map(|used| Construct::Mixin(Box::new(used))).collect()
 }
 
 /// A function, a method or a closure.

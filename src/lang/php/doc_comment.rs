@@ -59,7 +59,11 @@ impl<'t> DocComment<'t> {
     /// The base with this name, if a tag such as `@extends Base<Item>` gives its type arguments.
     pub fn base(self, name: &str) -> Option<Construct<'t>> {
         let mut tags = self.tags("extends").chain(self.tags("implements")).chain(self.tags("use"));
-        let tag = tags.find(|tag| tag.type_text.split('<').next() == Some(name))?;
+        // A comment may spell out a namespace that the code imports.
+        let tag = tags.find(|tag| {
+            let path = tag.type_text.split('<').next().unwrap_or(tag.type_text);
+            path == name || (path.starts_with('\\') && path.rsplit('\\').next() == Some(name))
+        })?;
         Some(tag.lower_type())
     }
 

@@ -43,6 +43,7 @@ static DIALECT: Dialect = Dialect {
     unwrapping_members: &[ELEMENT],
     static_members: StaticMembers::Shared,
     has_packages: true,
+    libraries_add_to_packages: true,
     locate,
     receiver_keyword: "$this",
     ..Dialect::plain("php")

@@ -5,7 +5,7 @@ use crate::lang::class_based::{Construct, DefinedName, NameUse, builtin};
 use crate::lang::syntax::Node;
 
 /// Types that a comment nests more deeply than this say nothing about a call.
-const MAX_TYPE_DEPTH: u32 = 4;
+const MAX_TYPE_DEPTH: u32 = 6;
 
 /// A value of the type that `node` spells.
 pub fn lower_type(node: Node) -> Construct {
@@ -34,8 +34,18 @@ fn parse_type(text: &str, line: u32, depth: u32) -> Construct<'_> {
         split_outside_brackets(list, separator).map(parse_inner).collect()
     };
     let is_list = |separator| split_outside_brackets(text, separator).nth(1).is_some();
+    if let Some(branches) = branches_of_conditional(text) {
+        return Construct::Union(parse_list(branches, ':'));
+    }
     if is_list('|') {
-        return Construct::Union(parse_list(text, '|'));
+        // In `string|class-string<T>`, only the class can tell what `T` is.
+        let is_informative = |option: &&str| !matches!(option.trim(), "string" | "null");
+        let informative: Vec<&str> =
+            split_outside_brackets(text, '|').filter(is_informative).collect();
+        return match informative[..] {
+            [only] if only.trim().starts_with("class-string<") => parse_inner(only),
+            _ => Construct::Union(parse_list(text, '|')),
+        };
     }
     if is_list('&') {
         return Construct::Intersection(parse_list(text, '&'));
@@ -43,11 +53,21 @@ fn parse_type(text: &str, line: u32, depth: u32) -> Construct<'_> {
     if let Some(element) = text.strip_suffix("[]") {
         return parse_inner(element.trim_matches(['(', ')'])).wrapped_in(ARRAY);
     }
+    if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        return parse_inner(inner);
+    }
     let Some((name, rest)) = text.split_once('<') else {
         return documented_class(DefinedName { text, line }, Vec::new());
     };
     let type_arguments = parse_list(rest.strip_suffix('>').unwrap_or(rest), ',');
     documented_class(DefinedName { text: name, line }, type_arguments)
+}
+
+/// The `A : B` of `$value is Test ? A : B`.
+fn branches_of_conditional(text: &str) -> Option<&str> {
+    let condition = split_outside_brackets(text, '?').next()?;
+    let is_condition = split_outside_brackets(condition, ' ').any(|word| word == "is");
+    if is_condition { text.get(condition.len() + 1..) } else { None }
 }
 
 /// Like `named_type`, with the generic types that only comments have.

@@ -107,7 +107,7 @@ impl Rust {
         self.builder.bind(members, decl, Binding::Member);
     }
 
-    /// `Circle { radius: f64 }`. The fields are members of the constructor, as a variant is no type.
+    /// `Circle { radius: f64 }`. A variant is no type, so its constructor holds the fields.
     fn variant_with_fields(&mut self, name: &str, body: Option<Node>, instance: ExprId) -> DeclId {
         let members = self.builder.new_scope(ScopeKind::Members);
         let class = Class { generics: Box::default(), bases: Vec::new(), members };
