@@ -34,9 +34,10 @@ impl ImportNames {
         match (manager, installed) {
             (PackageManager::Npm, _) => names(vec![package_typed_by(key)], false),
             (PackageManager::Go, _) => names(vec![key.clone()], false),
-            (_, Some(installed)) if !installed.import_names.is_empty() => {
-                let dotted = |name: &String| name.trim_matches('\\').replace('\\', ".");
-                names(installed.import_names.iter().map(dotted).collect(), false)
+            (PackageManager::Python | PackageManager::Cargo, Some(installed))
+                if !installed.import_names.is_empty() =>
+            {
+                names(installed.import_names.clone(), false)
             }
             _ if let Some(modules) = Self::well_known(key) => names(modules, false),
             (PackageManager::Python, _) => names(python_guesses(key), true),

@@ -23,7 +23,7 @@ pub enum LibraryStatus {
     Undeclared,
     /// It is declared, and nothing shows that it is needed.
     NoImportFound,
-    /// That depends on the import names of a package that is not installed.
+    /// That depends on import names that loom had to guess.
     Unknown,
     Imported,
     /// No code imports it, but something else needs it or names it.
@@ -128,7 +128,7 @@ impl Survey<'_> {
             let (status, reason) = match reason {
                 Some(reason) => (LibraryStatus::UsedOtherwise, Some(reason)),
                 None if self.may_have_other_name(entry) => {
-                    let reason = "it is not installed, so its import names are not known";
+                    let reason = "its import names are not known";
                     (LibraryStatus::Unknown, Some(reason.to_owned()))
                 }
                 None => (LibraryStatus::NoImportFound, None),
