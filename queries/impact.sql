@@ -122,6 +122,13 @@ reached_use AS (
            use.via_id, 0, 0
     FROM changed_name
     CROSS JOIN same_name_use AS use ON use.symbol_id = changed_name.id
+    UNION ALL
+    -- A method that is read, as a selector reads a store's action, is there to be called.
+    SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           use.via_id, 0, 0
+    FROM changed_name
+    CROSS JOIN symbol ON symbol.id = changed_name.id AND symbol.kind = 'method'
+    CROSS JOIN same_name_reference_use AS use ON use.symbol_id = changed_name.id
 ),
 named_use AS (
     SELECT use.dependent_id, use.file_id, use.line, use.kind, use.certainty,

@@ -202,7 +202,10 @@ impl<'a> Resolver<'a> {
             Err(miss) => return Err(miss.max(self.miss_among_renamed(mapped))),
         };
         let key = self.string_literal(name);
-        let maps_all_keys = matches!(mapped.keys, Ty::Computed(&Computed::KeyOf(object)) if object.is_identical(source));
+        let maps_all_keys = match mapped.keys {
+            Ty::Computed(&Computed::KeyOf(object)) => object.is_identical(source),
+            _ => false,
+        };
         if !maps_all_keys && !self.assignability(key, mapped.keys).is_possible() {
             return Err(Miss::Absent);
         }

@@ -8,7 +8,7 @@ use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::types::{Meaning, Ty, Types};
 use super::unit::Unit;
-use crate::facts::{ExprId, Flags};
+use crate::facts::{Expr, ExprId, Flags, Spaces};
 
 impl<'a> Resolver<'a> {
     /// `subject`, after a test of whether it is a `class`.
@@ -44,6 +44,20 @@ impl<'a> Resolver<'a> {
             return self.is_a(ty, class);
         }
         ty.is_known() && class.is_known() && self.assignability(ty, class) == Verdict::Yes
+    }
+
+    /// The type of a value that is tested. In a loop, that depends on the test itself, and then
+    /// the declarations that no test has narrowed stand for it.
+    pub(super) fn type_of_tested(&mut self, unit: &'a Unit, subject: ExprId) -> Ty<'a> {
+        let is_in_progress = matches!(self.memo.types.get(&(unit.id, subject)), Some(None));
+        if !is_in_progress || !matches!(unit.facts.expr(subject), Expr::Locals { .. }) {
+            return self.type_of(unit, subject);
+        }
+        let mut meanings = self.meanings(unit, subject, Spaces::all());
+        meanings.retain(|meaning| {
+            !meaning.members().iter().any(|member| member.def.has_flag(Flags::NARROWED))
+        });
+        self.type_of_meanings(&meanings)
     }
 
     /// The options of a union that are left after a test of their `member`. The test compares the

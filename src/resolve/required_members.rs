@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
         self.is_standard_value(source) || (!own_keys.is_empty() && own_keys.iter().all(is_name))
     }
 
-    /// Whether `value` is an object literal that lacks a member which each option of `target` needs.
+    /// Whether `value` is an object literal that lacks something for each option of `target`.
     /// It looks at no member's type, since that may depend on the overload that is being chosen.
     pub(super) fn lacks_required_member(&mut self, value: Ty<'a>, target: Ty<'a>) -> bool {
         if !value.is_plain_object() {

@@ -95,6 +95,8 @@ pub(super) struct ExtensionCandidate<'a> {
     pub target: Ty<'a>,
 }
 
+type BindingsAddress<'a> = Range<*const (Def<'a>, Ty<'a>)>;
+
 /// The answers that the resolver has already worked out.
 #[derive(Debug, Default)]
 pub(super) struct Memo<'a> {
@@ -102,10 +104,10 @@ pub(super) struct Memo<'a> {
     pub types: FxHashMap<(FileId, ExprId), Option<Ty<'a>>>,
     /// What each import or re-export leads to.
     pub links: FxHashMap<(Def<'a>, Spaces), &'a [Meaning<'a>]>,
-    /// Which signature fits, by a call's arguments, the first overload, and the number of overloads.
+    /// Which signature fits, by the arguments, the first overload, and the number of overloads.
     pub chosen_signatures: FxHashMap<(Range<*const Argument>, Def<'a>, usize), Option<usize>>,
     /// What substituting gave, by the type and by where the bindings are stored.
-    pub substitutions: FxHashMap<(TypeIdentity<'a>, Range<*const (Def<'a>, Ty<'a>)>), Ty<'a>>,
+    pub substitutions: FxHashMap<(TypeIdentity<'a>, BindingsAddress<'a>), Ty<'a>>,
     /// The members of mapped types, by where each type is stored.
     pub mapped_members: FxHashMap<(*const Mapped<'a>, Name), SearchResult<'a>>,
     pub ancestors: FxHashMap<Def<'a>, &'a [Ty<'a>]>,

@@ -189,7 +189,7 @@ impl<'a> Resolver<'a> {
                 self.narrow_by_class(subject, class, holds)
             }
             Expr::NarrowedByMember { subject, name, value, holds } => {
-                let subject = self.type_of(unit, subject);
+                let subject = self.type_of_tested(unit, subject);
                 let member = NameQuery::written_in(unit, name, Spaces::VALUE);
                 match self.type_of(unit, value) {
                     constant @ Ty::Literal(..) => {
