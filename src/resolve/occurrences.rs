@@ -100,8 +100,16 @@ impl<'a> Resolver<'a> {
                 }
                 return Some(occurrence);
             }
-            Expr::Member { name, .. } => {
+            Expr::Member { base, name, .. } => {
                 occurrence.side = Side::Member;
+                if self.may_be_external_value(unit, base)
+                    && meanings
+                        .iter()
+                        .flat_map(Meaning::members)
+                        .any(|member| !member.def.is_external())
+                {
+                    occurrence.note_outside(Outside::Library);
+                }
                 for meaning in &mut meanings {
                     if is_catch_all(meaning, unit.facts.names.name(name)) {
                         *meaning = Meaning::Value(Ty::ANY_EXTERNAL);
@@ -119,6 +127,12 @@ impl<'a> Resolver<'a> {
         }
         self.add_meanings(&meanings, &mut occurrence);
         Some(occurrence)
+    }
+
+    /// Whether a value has several possible types, one of them external, as `clock || Date` has.
+    fn may_be_external_value(&mut self, unit: &'a Unit, value: ExprId) -> bool {
+        let Ty::Union(options) = self.type_of(unit, value) else { return false };
+        options.iter().any(|option| matches!(option, Ty::ExternalName(_) | Ty::ExternalValue(..)))
     }
 
     /// The name or the member access that ends in a site's name.

@@ -111,6 +111,10 @@ fn collect_fixtures(folder: &Path, fixtures: &mut Vec<Fixture>) {
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     files.sort();
     for file in files {
+        // The marks in these fixtures are not C.
+        if file.ends_with("fixtures/rename") {
+            continue;
+        }
         if file.is_dir() {
             collect_fixtures(&file, fixtures);
             continue;

@@ -53,7 +53,7 @@ impl TypeScript {
             "predefined_type" => self.lower_predefined_type(node),
             "literal_type" => self.lower_literal_type(node),
             "template_literal_type" => {
-                for part in node.children_inside("template_type") {
+                for part in node.children_of_kind("template_type").flat_map(Node::children) {
                     self.lower_type(part);
                 }
                 self.builder.builtin("__UnlistedStrings", &[])
