@@ -93,7 +93,9 @@ impl Repo {
     pub fn untracked(&self, paths: Vec<String>) -> Result<Vec<String>> {
         let checkout = self.root_checkout();
         let paths = paths.iter().map(String::as_str).collect();
-        let untracked = checkout.untracked(&checkout.tracked()?, paths)?;
+        // A hook waits for this, and the paths alone are much quicker to list and to read.
+        let tracked = checkout.git(&["ls-files", "-z"])?;
+        let untracked = checkout.untracked(&tracked.split('\0').collect(), paths)?;
         Ok(untracked.into_iter().map(str::to_owned).collect())
     }
 

@@ -46,11 +46,9 @@ impl Checkout<'_> {
     /// Those of `paths` that git neither tracks nor ignores.
     pub(super) fn untracked<'p>(
         &self,
-        tracked: &TrackedFiles,
+        tracked_paths: &FxHashSet<&str>,
         mut paths: Vec<&'p str>,
     ) -> Result<Vec<&'p str>> {
-        let tracked_paths: FxHashSet<&str> =
-            tracked.files.iter().map(|file| file.path.as_str()).collect();
         paths.retain(|path| !tracked_paths.contains(path));
         if paths.is_empty() {
             return Ok(paths);
@@ -68,6 +66,10 @@ impl Checkout<'_> {
 }
 
 impl TrackedFiles {
+    pub(super) fn paths(&self) -> FxHashSet<&str> {
+        self.files.iter().map(|file| file.path.as_str()).collect()
+    }
+
     fn parse(listing: &str) -> Self {
         Self { files: listing.split('\0').filter_map(TrackedFile::parse).collect() }
     }

@@ -71,7 +71,7 @@ impl Checkout<'_> {
         };
         let find_untracked = || -> Result<_> {
             let tracked = self.tracked()?;
-            let untracked = self.untracked(&tracked, listed_paths)?;
+            let untracked = self.untracked(&tracked.paths(), listed_paths)?;
             Ok((tracked, untracked))
         };
         let (comparison, listing) = rayon::join(compare_tracked, find_untracked);
