@@ -135,6 +135,14 @@ fn a_name_that_is_used_only_out_of_sight_is_free() {
 }
 
 #[test]
+fn a_fallback_for_a_built_in_is_refused() {
+    let source = "try:\n    anext\nexcept NameError:\n    def anext(items): ...\n";
+    assert_refused(&[("a.py", source)], "anext", "take", "at a.py:2 it may mean the built-in");
+    let shadowing = Project::with(&[("a.py", "def anext(items): ...\nanext([])\n")]);
+    assert_has(&shadowing.text(&["rename", "anext", "take"]), "+take([])");
+}
+
+#[test]
 fn a_member_that_overrides_one_of_a_library_is_refused() {
     let reason = "it overrides a member of a library";
     let rust = "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }\n";

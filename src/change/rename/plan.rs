@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::{FileEdits, Renaming};
-use super::refusals::{check_meanings, check_overrides, check_visibility};
+use super::refusals::{check_built_in, check_meanings, check_overrides, check_visibility};
 use super::sources::{Source, candidates, read_sources};
 use super::subject::Subject;
 use super::survey::Survey;
@@ -48,6 +48,7 @@ pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
     let renaming = Renaming { subject: &subject, survey: &survey, family };
     check_overrides(renaming, &sources)?;
     check_visibility(renaming)?;
+    check_built_in(renaming)?;
 
     let mut edits: FxHashMap<&str, FileEdits> = FxHashMap::default();
     for source in &sources {

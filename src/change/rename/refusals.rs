@@ -6,7 +6,7 @@ use super::edits::{FileEdits, Renaming};
 use super::sources::Source;
 use super::survey::{Family, Found, Survey};
 use crate::error::Result;
-use crate::resolve::{Outside, Role, Side};
+use crate::resolve::{Outside, Role, Side, is_standard_name};
 use crate::text::paths::folder_of;
 use crate::text::whole_words;
 
@@ -74,6 +74,28 @@ pub fn check_visibility(renaming: Renaming) -> Result<()> {
     match members.find(|found| folder_of(&found.path) != folder) {
         Some(found) if subject.rules.exports_by_capital => {
             Err(subject.conflict(&format!("{} could no longer see it", found.location())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a definition that takes the place of a built-in, if its file has used the name before.
+/// That use may run first, as it does where the definition is a fallback for older versions.
+pub fn check_built_in(renaming: Renaming) -> Result<()> {
+    let subject = renaming.subject;
+    let dialect = subject.dialect;
+    if !dialect.last_definition_wins || !is_standard_name(dialect, &subject.old_name) {
+        return Ok(());
+    }
+    let members = renaming.survey.members_of(renaming.family);
+    let in_file = members.filter(|found| found.path == subject.symbol.path);
+    let by_line = in_file.filter_map(|found| Some((found.occurrence.position?.line, found)));
+    match by_line.min_by_key(|&(line, found)| (line, found.occurrence.role == Role::Use)) {
+        Some((_, found))
+            if found.occurrence.role == Role::Use && found.occurrence.side == Side::Variable =>
+        {
+            let reason = format!("at {} it may mean the built-in of that name", found.location());
+            Err(subject.cannot_be_renamed(&reason))
         }
         _ => Ok(()),
     }
