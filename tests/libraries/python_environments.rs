@@ -184,8 +184,8 @@ fn nothing_outside_an_environment_is_read() {
 
     // A link to a real environment is usual.
     project.remove(".venv");
-    install(&project, "../shared");
-    symlink("../shared", project.root.join(".venv")).unwrap();
+    install(&project, "../common");
+    symlink("../common", project.root.join(".venv")).unwrap();
     assert!(is_read(&project));
 }
 
