@@ -87,10 +87,10 @@ fn list(index: Index, args: TestsArgs) -> Result<WithNotices<TestList>> {
         Some(Subject::Outside(outside)) => {
             test_selection::of_uses(index, &subject.insert(*outside).uses, reach)?
         }
-        Some(Subject::Own(PathOrSymbol::Path(path))) => {
+        Some(Subject::InRepository(PathOrSymbol::Path(path))) => {
             test_selection::of_path(index, &path, reach)?
         }
-        Some(Subject::Own(PathOrSymbol::Definitions(definitions))) => {
+        Some(Subject::InRepository(PathOrSymbol::Definitions(definitions))) => {
             let ids: Vec<i64> = definitions.iter().map(|definition| definition.id).collect();
             test_selection::of_symbols(index, &ids, reach)?
         }

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::cache::cached;
 use super::event::{Compaction, Freshness, HookEvent};
 use super::section::section;
 use super::session::{Message, Session};
@@ -53,19 +54,8 @@ pub fn overdue(session: &Session) -> Result<String> {
 pub fn cached_map(index: Index) -> Result<String> {
     let store = index.store;
     let inputs: String = store.value(query!("map/inputs"), [])?.unwrap_or_default();
-    let key = format!("{:x}\n", xxh3_64(inputs.as_bytes()));
-    if let Some(cached) = store.state(MAP_STATE)?
-        && let Some(map) = cached.strip_prefix(&key)
-    {
-        return Ok(map.to_owned());
-    }
-    let map = map::draw(index, "", MAP_TOKENS)?.text;
-    // If the database is busy, the next session draws the map again.
-    let _ = store.writer().and_then(|writer| {
-        writer.set_state(MAP_STATE, &(key + &map))?;
-        writer.commit()
-    });
-    Ok(map)
+    let key = format!("{:x}", xxh3_64(inputs.as_bytes()));
+    cached(store, MAP_STATE, &key, || Ok(map::draw(index, "", MAP_TOKENS)?.text))
 }
 
 fn brief_for(session: &Session, find_work: impl FnOnce() -> Result<SessionWork>) -> Result<Brief> {

@@ -2,6 +2,7 @@
 
 mod authorship;
 mod brief;
+mod cache;
 mod cautions;
 mod edits;
 mod event;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::cache::cached;
 use super::event::HookEvent;
 use super::session::Session;
 use crate::change::verify::{self, Problem};
@@ -117,17 +118,8 @@ fn cached_stop_identities(index: Index) -> Result<Vec<String>> {
     let store = index.store;
     let sql = "SELECT seq FROM audit_entry WHERE action = 'index' ORDER BY seq DESC LIMIT 1";
     let last_update: Option<i64> = store.value(sql, [])?;
-    let key = format!("{last_update:?}\n");
-    if let Some(cached) = store.state(STOPS_STATE)?
-        && let Some(lines) = cached.strip_prefix(&key)
-    {
-        return Ok(lines.lines().map(str::to_owned).collect());
-    }
-    let identities = Vec::from_iter(identities(&all_stops(index)?));
-    // If the database is busy, the next session finds them again.
-    let _ = store.writer().and_then(|writer| {
-        writer.set_state(STOPS_STATE, &(key + &identities.join("\n")))?;
-        writer.commit()
-    });
-    Ok(identities)
+    let lines = cached(store, STOPS_STATE, &format!("{last_update:?}"), || {
+        Ok(identities(&all_stops(index)?).iter().join("\n"))
+    })?;
+    Ok(lines.lines().map(str::to_owned).collect())
 }

@@ -26,12 +26,22 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.memo.provided_by_libraries.get(&memo_key) {
             return known;
         }
-        let files = self.world.library_providers(self.dialect, &self.current.path, &subject, key);
-        let defs: Vec<Def> =
-            self.provided_by(files, key).filter(|def| def.is_in_library()).collect();
-        let defs = self.alloc_slice(&defs);
+        let defs = self.provided_in_library_group(&self.current.path, &subject, key);
         self.memo.provided_by_libraries.insert(memo_key, defs);
         defs
+    }
+
+    /// What is provided under `key` by the libraries' files in which `importer` may find `subject`.
+    pub(super) fn provided_in_library_group(
+        &self,
+        importer: &str,
+        subject: &str,
+        key: Key,
+    ) -> &'a [Def<'a>] {
+        let files = self.world.library_providers(self.dialect, importer, subject, key);
+        let defs: Vec<Def> =
+            self.provided_by(files, key).filter(|def| def.is_in_library()).collect();
+        self.alloc_slice(&defs)
     }
 
     /// The libraries' declarations that may be `package.name`.

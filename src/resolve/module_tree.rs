@@ -50,9 +50,7 @@ impl<'a> Resolver<'a> {
         if unit.library.is_none() || !self.dialect.declares_modules {
             return self.provided(key);
         }
-        let files = self.world.library_providers(self.dialect, &unit.path, name, key);
-        let defs = self.provided_by(files, key).filter(|def| def.is_in_library());
-        self.alloc_slice(&defs.collect::<Vec<Def>>())
+        self.provided_in_library_group(&unit.path, name, key)
     }
 
     /// The `mod` items from a file up to its crate's root.

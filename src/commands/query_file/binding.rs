@@ -109,7 +109,12 @@ impl Binding {
             | ParameterType::Symbol
             | ParameterType::Symbols
             | ParameterType::Target => {
-                self.set_own(name, kind, input, find_own(index, kind, input)?)?;
+                self.set_repository_subject(
+                    name,
+                    kind,
+                    input,
+                    find_in_repository(index, kind, input)?,
+                )?;
             }
             _ => {}
         }
@@ -126,10 +131,12 @@ impl Binding {
         input: &str,
     ) -> Result<()> {
         let Found { subject, notices } =
-            subjects::find(index, input, |index, input| find_own(index, kind, input))?;
+            subjects::find(index, input, |index, input| find_in_repository(index, kind, input))?;
         self.notices.extend(notices);
         match subject {
-            subjects::Subject::Own(own) => self.set_own(name, kind, input, own)?,
+            subjects::Subject::InRepository(target) => {
+                self.set_repository_subject(name, kind, input, target)?
+            }
             subjects::Subject::Outside(outside) => {
                 self.set(name, Value::Null);
                 self.set("uses", to_json(&outside.uses)?);
@@ -139,14 +146,14 @@ impl Binding {
         Ok(())
     }
 
-    fn set_own(
+    fn set_repository_subject(
         &mut self,
         name: &str,
         kind: ParameterType,
         input: &str,
-        own: PathOrSymbol,
+        target: PathOrSymbol,
     ) -> Result<()> {
-        match own {
+        match target {
             PathOrSymbol::Path(path) => {
                 self.set(name, path.as_str());
                 if kind == ParameterType::Target {
@@ -178,7 +185,7 @@ impl Binding {
 }
 
 /// What `input` names in the repository, as a parameter of this type takes it.
-fn find_own(index: Index, kind: ParameterType, input: &str) -> Result<PathOrSymbol> {
+fn find_in_repository(index: Index, kind: ParameterType, input: &str) -> Result<PathOrSymbol> {
     match kind {
         ParameterType::Path => lookup::path(index, input).map(PathOrSymbol::Path),
         ParameterType::Target => lookup::path_or_symbol(index, input),

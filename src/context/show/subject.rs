@@ -31,11 +31,11 @@ impl Subject {
         }
         let found = subjects::find(index, input, lookup::path_or_symbol)?;
         notices.extend(found.notices);
-        let own = match found.subject {
-            subjects::Subject::Own(own) => own,
+        let target = match found.subject {
+            subjects::Subject::InRepository(target) => target,
             subjects::Subject::Outside(outside) => return Ok(Self::Outside(outside)),
         };
-        match own {
+        match target {
             PathOrSymbol::Path(_) => lookup::file(index, input).map(Self::File),
             PathOrSymbol::Definitions(definitions) => {
                 Ok(Self::Symbols(definitions.iter().map(|definition| definition.id).collect()))

@@ -10,7 +10,7 @@ use crate::index::lookup::PathOrSymbol;
 const LIBRARY_PREFIX: &str = "library:";
 
 pub enum Subject {
-    Own(PathOrSymbol),
+    InRepository(PathOrSymbol),
     Outside(Box<OutsideSubject>),
 }
 
@@ -20,11 +20,11 @@ pub struct Found {
     pub notices: Vec<String>,
 }
 
-/// What `input` names. `find_own` looks for it in the repository, whose own names win.
+/// What `input` names. `find_in_repository` looks for it in the repository, whose own names win.
 pub fn find(
     index: Index,
     input: &str,
-    find_own: impl FnOnce(Index, &str) -> Result<PathOrSymbol>,
+    find_in_repository: impl FnOnce(Index, &str) -> Result<PathOrSymbol>,
 ) -> Result<Found> {
     if let Some(path) = input.strip_prefix(LIBRARY_PREFIX) {
         return find_outside(index, path)?.ok_or_else(|| {
@@ -32,8 +32,8 @@ pub fn find(
                 .with_hint("write its import path, such as os.path.join, or its package")
         });
     }
-    let own = match find_own(index, input) {
-        Ok(own) => own,
+    let target = match find_in_repository(index, input) {
+        Ok(target) => target,
         Err(error) if error.is(Kind::NotFound) => {
             return find_outside(index, input)?.ok_or(error);
         }
@@ -44,7 +44,7 @@ pub fn find(
     };
     let mut notices = Vec::new();
     if library::is_used(index, input)? {
-        if is_loose_match(&own, input)
+        if is_loose_match(&target, input)
             && let Some(found) = find_outside(index, input)?
         {
             return Ok(found);
@@ -54,7 +54,7 @@ pub fn find(
              library's"
         ));
     }
-    Ok(Found { subject: Subject::Own(own), notices })
+    Ok(Found { subject: Subject::InRepository(target), notices })
 }
 
 fn find_outside(index: Index, input: &str) -> Result<Option<Found>> {
@@ -65,8 +65,8 @@ fn find_outside(index: Index, input: &str) -> Result<Option<Found>> {
 
 /// Whether the repository has `input` only as the end of a path, as a heading or a key, or as
 /// words of a path and a name. A library's exact name is likelier to be meant than that.
-fn is_loose_match(own: &PathOrSymbol, input: &str) -> bool {
-    match own {
+fn is_loose_match(target: &PathOrSymbol, input: &str) -> bool {
+    match target {
         PathOrSymbol::Path(path) => path != input,
         PathOrSymbol::Definitions(definitions) => {
             let dotted_name = input.replace("::", ".");

@@ -7,6 +7,7 @@ use memchr::{memchr2, memmem};
 use rustc_hash::FxHashMap;
 
 use crate::libraries::disk::Disk;
+use crate::text::body::is_word;
 
 /// The words with which such an item starts.
 const OPENINGS: [&str; 2] = ["impl", "macro_rules!"];
@@ -44,9 +45,8 @@ impl ItemIndex {
     fn add(&mut self, path: String, text: &[u8]) {
         let file = self.files.len();
         self.files.push(path);
-        let is_separator = |byte: &u8| byte.is_ascii() && !is_word_byte(*byte);
         for header in OPENINGS.into_iter().flat_map(|opening| headers(text, opening)) {
-            for word in header.split(is_separator).filter(|word| !word.is_empty()) {
+            for word in header.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty()) {
                 let files = self.files_by_word.entry(word.to_vec()).or_default();
                 if files.last() != Some(&file) {
                     files.push(file);
@@ -60,8 +60,7 @@ impl ItemIndex {
 fn headers<'t>(text: &'t [u8], opening: &'t str) -> impl Iterator<Item = &'t [u8]> {
     memmem::find_iter(text, opening).filter_map(move |start| {
         let after = &text[start + opening.len()..];
-        if after.first().is_some_and(|&byte| is_word_byte(byte)) || !can_start_item(&text[..start])
-        {
+        if after.first().is_some_and(|&byte| is_word(byte)) || !can_start_item(&text[..start]) {
             return None;
         }
         let rest = &after[..after.len().min(MAX_HEADER_BYTES)];
@@ -73,8 +72,4 @@ fn headers<'t>(text: &'t [u8], opening: &'t str) -> impl Iterator<Item = &'t [u8
 fn can_start_item(before: &[u8]) -> bool {
     let last = before.iter().rev().find(|&&byte| byte != b' ' && byte != b'\t');
     last.is_none_or(|byte| b"\n{};]".contains(byte)) || before.ends_with(b"unsafe ")
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
