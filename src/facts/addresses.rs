@@ -42,4 +42,5 @@ pub(super) enum Row {
     Site(usize),
     Import(usize),
     Declaration(usize),
+    Text(usize),
 }

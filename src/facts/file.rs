@@ -10,6 +10,7 @@ use super::names::{Name, Names};
 use super::scope::{Scope, ScopeKind, WHOLE_NAMESPACE};
 use super::sites::{Import, Site};
 use super::slots::{self, Slot};
+use super::values::Values;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -31,6 +32,7 @@ pub struct Facts {
     pub packages: Vec<ScopeId>,
     /// The scope that an importer sees. It is the root, unless the language lists its exports.
     pub exports: ScopeId,
+    pub values: Values,
 }
 
 impl Facts {
@@ -133,6 +135,7 @@ impl Facts {
     /// Roughly how much memory the facts take.
     pub fn bytes(&self) -> usize {
         self.names.bytes()
+            + self.values.bytes()
             + size_of_val(self.scopes.as_slice())
             + size_of_val(self.decls.as_slice())
             + size_of_val(self.exprs.as_slice())

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::decl::DeclKind;
 use super::file::Facts;
 use super::flags::Flags;
-use super::ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TaggedId};
+use super::ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TaggedId, TextId};
 use super::key::Key;
 use super::names::Name;
 
@@ -171,6 +171,7 @@ impl Hasher for ReachableHasher<'_> {
         let facts = self.facts;
         match id.tag() {
             NameId::TAG => facts.names.text(NameId::at(id.index())).hash(self),
+            TextId::TAG => facts.text(TextId::at(id.index())).hash(self),
             SymbolId::TAG => facts.slots[id.index()].number.hash(self),
             _ => {
                 let next_number = self.visit_order.len() as u32;

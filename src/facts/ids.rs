@@ -50,7 +50,7 @@ macro_rules! define_ids {
     )*};
 }
 
-define_ids!(NameId = 1, ScopeId = 2, DeclId = 3, ExprId = 4, SymbolId = 5);
+define_ids!(NameId = 1, ScopeId = 2, DeclId = 3, ExprId = 4, SymbolId = 5, TextId = 6);
 
 // `Facts::empty` puts these in every file.
 

@@ -26,19 +26,28 @@ mod scope;
 mod sites;
 mod slots;
 mod unstored;
+#[allow(dead_code)]
+mod value_lookup;
+#[allow(dead_code)]
+mod values;
 
 pub use addresses::NameAddress;
 pub use binding::Binding;
-pub use builder::Builder;
+#[allow(unused_imports)]
+pub use builder::{BlockStart, Builder};
 pub use decl::{Class, Decl, DeclKind, Extension, Function, Parameter, ParameterKind};
 pub use expr::{Argument, Conditional, Expr, Label, Mapping, Optionality};
 pub use file::Facts;
 pub use flags::{Flags, Spaces};
 pub use flow::FlowId;
-pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId};
+pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TextId};
 pub use key::Key;
 pub use names::Name;
 pub use outline::{MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind};
 pub use scope::{SHARED_GLOB, ScopeKind, WHOLE_NAMESPACE};
 pub use sites::{Erasure, Import, NeededAs, Site, SiteKind};
 pub use unstored::{Assignment, Position, UnstoredNames};
+#[allow(unused_imports)]
+pub use values::{
+    Annotation, Block, Body, BodyParameter, Entry, MAX_ITEMS, MAX_TEXT_BYTES, Value, Values, Write,
+};

@@ -27,6 +27,20 @@ pub enum SiteKind {
     /// An element that passes props to the component that it names. The site's expression is an
     /// `Expr::ExpectedObject`. It gives no edge, and serves to find the props that it lacks.
     Element,
+    /// A template's tag or filter, as an `Expr::Call` of an `Expr::Free`.
+    Directive,
+    /// An element of JSX, Vue or HTML, as an `Expr::Call` with its attributes as named arguments.
+    /// The callee is the component if the file names it, and otherwise an `Expr::Free`.
+    Markup,
+    /// `base["key"]`. The site has no name, and its expression has a `Value::Subscript`.
+    Subscript,
+}
+
+impl SiteKind {
+    /// Whether only the rules of frameworks see such a site. The resolver makes no edge of it.
+    pub fn is_only_for_rules(self) -> bool {
+        matches!(self, Self::Directive | Self::Markup | Self::Subscript)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

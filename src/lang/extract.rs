@@ -36,6 +36,7 @@ impl ExtractedFile {
         for import in &mut self.facts.imports {
             shift(import.line, &mut import.column);
         }
+        self.facts.values.shift_columns(|line, column| shifts.shifted(line, column));
         for position in self.unstored.declarations.iter_mut().flatten() {
             position.column = shifts.shifted(position.line, position.column);
         }

@@ -17,6 +17,7 @@ use super::paths::{ecosystem_of, to_system};
 use super::python::Python;
 use super::units::UnitTable;
 use crate::facts::Key;
+use crate::facts::Values;
 use crate::lang::{
     Dialect, ExtractedFile, FileClass, Files, Language, Layout, ModuleLocation, classify,
 };
@@ -331,9 +332,10 @@ fn extract(
     Some((text, extracted))
 }
 
-/// Nothing in a library is resolved for its own sake, so its sites are dropped.
+/// Nothing in a library is resolved for its own sake, so its sites and values are dropped.
 fn declarations_of(extracted: ExtractedFile) -> Declarations {
     let ExtractedFile { mut facts, partial, errors, .. } = extracted;
     facts.sites = Vec::new();
+    facts.values = Values::default();
     Declarations { facts, is_whole: partial.is_none() && errors.is_empty() }
 }

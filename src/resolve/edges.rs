@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
         let mut edges: Vec<Edge> = Vec::with_capacity(unit.facts.sites.len());
         // Many sites may share one expression, and then repeat the edges in this range.
         let mut edges_by_expr: Vec<Option<Range<u32>>> = vec![None; unit.facts.exprs.len()];
-        for site in &unit.facts.sites {
+        for site in unit.facts.code_sites() {
             self.reset_budget();
             let Site { line, column, .. } = *site;
             let name = unit.facts.names.text(site.name);
@@ -143,7 +143,10 @@ impl<'a> Resolver<'a> {
                     }
                 }
                 SiteKind::Inheritance => self.add_inheritance_edges(unit, site, &mut edges),
-                SiteKind::Element => {}
+                SiteKind::Element
+                | SiteKind::Directive
+                | SiteKind::Markup
+                | SiteKind::Subscript => {}
             }
             edges_by_expr[site.expr.index()] = Some(start..edges.len() as u32);
         }

@@ -95,7 +95,7 @@ pub fn mentions<'u>(
     let arena = Bump::new();
     let Some(mut resolver) = Resolver::new(world, unit, &arena) else { return Vec::new() };
     let mut mentions = Vec::new();
-    for site in &unit.facts.sites {
+    for site in unit.facts.code_sites() {
         if !is_wanted(unit.facts.names.text(site.name)) {
             continue;
         }
@@ -130,7 +130,7 @@ impl Unit {
         let callee = self.symbol_row(def.decl().symbol?);
         let is_named =
             |site: &&Site| site.line == line && caller.facts.names.text(site.name) == name;
-        let sites = caller.facts.sites.iter().filter(is_named);
+        let sites = caller.facts.code_sites().filter(is_named);
         let calls = sites.filter_map(|site| CallExpr::at(caller, site.expr));
         let matches = calls.map(|CallExpr { arguments, .. }| ArgumentMatch {
             callee,
@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
                     argument_match: None,
                 })
             }
-            SiteKind::Inheritance | SiteKind::Element => None,
+            _ => None,
         }
     }
 

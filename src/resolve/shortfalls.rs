@@ -33,7 +33,7 @@ pub fn shortfalls<'u>(world: &'u dyn World, unit: &'u Unit) -> Vec<Shortfall<'u>
     let name_of =
         |def: Def| Some(Def { unit: world.unit_by_id(def.unit.id)?, id: def.id }.written_name());
     let mut shortfalls = Vec::new();
-    for site in &unit.facts.sites {
+    for site in unit.facts.code_sites() {
         resolver.reset_budget();
         let cutoffs_before = resolver.cutoffs;
         let missing_members = resolver.missing_members_at(site);

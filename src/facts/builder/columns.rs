@@ -89,7 +89,7 @@ impl Builder {
         self.unlocated_names.push(UnlocatedName { address, row });
     }
 
-    /// It is `None` for a declaration, which has no line of its own.
+    /// It is `None` for a declaration, which has no line of its own, and for a literal.
     fn line_and_name(&self, row: Row) -> Option<(u32, &str)> {
         let names = &self.facts.names;
         match row {
@@ -102,7 +102,7 @@ impl Builder {
                 let import = &self.facts.imports[index];
                 Some((import.line, names.text(import.module)))
             }
-            Row::Declaration(_) => None,
+            Row::Declaration(_) | Row::Text(_) => None,
         }
     }
 
@@ -120,6 +120,10 @@ impl Builder {
             Row::Import(index) => {
                 let import = &mut self.facts.imports[index];
                 (import.line, &mut import.column)
+            }
+            Row::Text(index) => {
+                let text = &mut self.facts.values.texts[index];
+                (text.line, &mut text.column)
             }
             Row::Declaration(index) => {
                 self.declaration_positions.resize(self.facts.decls.len(), None);

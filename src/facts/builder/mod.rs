@@ -8,5 +8,8 @@ mod declarations;
 mod expressions;
 mod rows;
 mod state;
+#[allow(dead_code)]
+mod values;
 
 pub use state::Builder;
+pub use values::BlockStart;

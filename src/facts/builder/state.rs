@@ -11,6 +11,7 @@ use crate::facts::ids::{ExprId, NameId, ScopeId, SymbolId};
 use crate::facts::names::Name;
 use crate::facts::outline::Outline;
 use crate::facts::unstored::{Assignment, Position, UnstoredNames};
+use crate::facts::values::Body;
 
 /// The public fields say where in the file the walk is. A lowering sets them as it goes.
 pub struct Builder {
@@ -25,6 +26,8 @@ pub struct Builder {
     /// The indexes of the sites that only repeat a name, and so make no edge.
     repeating_sites: FxHashSet<usize>,
     assignments: Vec<Assignment>,
+    /// The functions that the walk is inside, outermost first.
+    pub(super) open_bodies: Vec<Body>,
     /// The scope that names are now used and declared in.
     pub scope: ScopeId,
     /// The point that control has reached.
@@ -67,6 +70,7 @@ impl Default for Builder {
             declaration_positions: Vec::new(),
             repeating_sites: FxHashSet::default(),
             assignments: Vec::new(),
+            open_bodies: Vec::new(),
             scope: ScopeId::ROOT,
             flow: FlowId::START,
             owner: None,
@@ -93,13 +97,16 @@ impl Builder {
             sites: Vec::new(),
             assignments: self.assignments,
         };
+        let mut removed_sites = Vec::new();
         for (index, site) in std::mem::take(&mut facts.sites).into_iter().enumerate() {
             if may_lead_to_symbol(&facts, &site) && !self.repeating_sites.contains(&index) {
                 facts.sites.push(site);
             } else {
                 unstored.sites.push(site);
+                removed_sites.push(index as u32);
             }
         }
+        facts.values.finish(&removed_sites);
         facts.provided.sort_unstable();
         facts.provided.dedup();
         // The facts of many files are held in memory at once.

@@ -87,7 +87,7 @@ pub fn explain_line(
     let mut inspector = Inspector::new(resolver, Describer::new(read_source));
     let mut explanations = Vec::new();
     let mut explained = FxHashSet::default();
-    for site in &unit.facts.sites {
+    for site in unit.facts.code_sites() {
         // Where types depend on each other, the first question decides the answers. So the other
         // lines are resolved too, in the order in which the index resolves them.
         let answer = inspector.resolve_site(site);
@@ -131,7 +131,7 @@ impl<'a> Inspector<'a> {
                 }
             }
             SiteKind::Inheritance => resolver.add_inheritance_edges(unit, site, &mut Vec::new()),
-            SiteKind::Element => {}
+            SiteKind::Element | SiteKind::Directive | SiteKind::Markup | SiteKind::Subscript => {}
         }
         SiteAnswer { outcome, rows, was_cut_short: resolver.cutoffs != cutoffs_before }
     }

@@ -68,6 +68,9 @@ pub enum SiteLabel {
     Reference,
     Inheritance,
     Element,
+    Directive,
+    Markup,
+    Subscript,
 }
 
 impl SiteLabel {
@@ -77,6 +80,9 @@ impl SiteLabel {
             SiteKind::Reference => Self::Reference,
             SiteKind::Inheritance => Self::Inheritance,
             SiteKind::Element => Self::Element,
+            SiteKind::Directive => Self::Directive,
+            SiteKind::Markup => Self::Markup,
+            SiteKind::Subscript => Self::Subscript,
         }
     }
 }

@@ -1,0 +1,60 @@
+//! The ways to look up values, annotations and bodies in a file's facts.
+
+use super::file::Facts;
+use super::ids::{DeclId, ExprId, TextId};
+use super::sites::Site;
+use super::unstored::Position;
+use super::values::{Annotation, Body, Value};
+
+impl Facts {
+    /// The value that `expr` is written with. It comes before what `Facts::expr` says of it.
+    pub fn value(&self, expr: ExprId) -> Option<&Value> {
+        let by_expr = &self.values.by_expr;
+        let index = by_expr.binary_search_by_key(&expr, |&(id, _)| id).ok()?;
+        Some(&by_expr[index].1)
+    }
+
+    pub fn text(&self, id: TextId) -> &str {
+        let texts = &self.values.texts;
+        let start = if id.index() == 0 { 0 } else { texts[id.index() - 1].end };
+        &self.values.characters[start as usize..texts[id.index()].end as usize]
+    }
+
+    /// The text that `expr` is, if it is a literal.
+    pub fn text_of(&self, expr: ExprId) -> Option<&str> {
+        Some(self.text(self.text_id_of(expr)?))
+    }
+
+    /// The line of the literal `expr`.
+    pub fn line_of(&self, expr: ExprId) -> Option<u32> {
+        Some(self.values.texts[self.text_id_of(expr)?.index()].line)
+    }
+
+    /// The place of the first character of the literal `expr`, after its quote.
+    /// A text that is not written as it reads, such as one with an escape, has only a line.
+    pub fn place_of(&self, expr: ExprId) -> Option<Position> {
+        let place = self.values.texts[self.text_id_of(expr)?.index()];
+        Some(Position { line: place.line, column: place.column? })
+    }
+
+    fn text_id_of(&self, expr: ExprId) -> Option<TextId> {
+        match self.value(expr)? {
+            Value::Text(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    pub fn annotations_of(&self, subject: DeclId) -> impl Iterator<Item = &Annotation> {
+        self.values.annotations.iter().filter(move |annotation| annotation.subject == subject)
+    }
+
+    pub fn body_of(&self, function: DeclId) -> Option<&Body> {
+        let bodies = &self.values.bodies;
+        Some(&bodies[bodies.binary_search_by_key(&function, |body| body.function).ok()?])
+    }
+
+    /// The sites that the resolver makes edges of, without those that only rules see.
+    pub fn code_sites(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(|site| !site.kind.is_only_for_rules())
+    }
+}
