@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The content of the index depends on these, so it is built again whenever one of them changes.
-const INDEX_SOURCES: [&str; 10] = [
+const INDEX_SOURCES: [&str; 11] = [
     "Cargo.lock",
     "schema",
     "src/text",
     "src/facts",
     "src/lang",
     "src/resolve",
+    "src/link",
     "src/store",
     "src/repo",
     "src/libraries",

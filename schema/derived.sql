@@ -139,6 +139,8 @@ CREATE TABLE edge (
     form      INTEGER NOT NULL,  -- an id of `call_form`
     column    INTEGER,           -- as for a symbol
     library_symbol_id INTEGER,   -- the external name that is mentioned, if it is known
+    rule      TEXT,              -- the framework's rule that made it; null if the resolver did
+    is_possible INTEGER NOT NULL,  -- 1 if a rule made it, and the target may be another
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 

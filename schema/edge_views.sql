@@ -33,6 +33,10 @@ SELECT * FROM edge WHERE kind = (SELECT id FROM edge_kind WHERE name = 'configur
 CREATE VIEW external_base_edge AS
 SELECT * FROM edge WHERE kind = (SELECT id FROM edge_kind WHERE name = 'external_base');
 
+-- One row per symbol (the source) that a framework calls, though no code names it.
+CREATE VIEW entry_edge AS
+SELECT * FROM edge WHERE kind = (SELECT id FROM edge_kind WHERE name = 'entry');
+
 -- One row per edge whose target loom cannot tell. `is_bare` means `name()`, with no receiver.
 -- The condition is spelled as that of the index `unknown_call_by_name`, or SQLite would not use it.
 CREATE VIEW unknown_edge AS

@@ -25,6 +25,8 @@ mod lang;
 
 mod resolve;
 
+mod link;
+
 mod store;
 
 mod repo;

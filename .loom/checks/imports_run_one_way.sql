@@ -5,9 +5,9 @@ WITH
 layer AS (
     SELECT key AS depth, 'src/' || value AS module
     FROM json_each('[
-        "error", "text", "http", "facts", "lang", "resolve", "store", "repo", "libraries",
-        "transcripts", "models", "index", "memory", "context", "change", "hosts", "guidance",
-        "workspace", "doctor", "commands", "frontends", "fuzz"
+        "error", "text", "http", "facts", "lang", "resolve", "link", "store", "repo",
+        "libraries", "transcripts", "models", "index", "memory", "context", "change", "hosts",
+        "guidance", "workspace", "doctor", "commands", "frontends", "fuzz"
     ]')
 ),
 layered_file AS (

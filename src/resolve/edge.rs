@@ -33,6 +33,19 @@ pub enum EdgeKind {
     AnswersOutside = 7,
     /// The source has a base or an interface outside the repository.
     InheritsExternal = 9,
+    // The rest are made by the rules of frameworks, and not by the resolver.
+    /// The source is a name, such as a route, and the target is its handler.
+    Runs = 10,
+    /// The source uses a name. The target is the name, or the symbol that it means.
+    UsesName = 11,
+    /// The source is a name or a handler, and the target runs first and may refuse.
+    GuardedBy = 12,
+    /// The source refers to the target in a way that only a framework understands.
+    LinkedReference = 13,
+    /// The source has a framework call the target.
+    LinkedCall = 14,
+    /// A framework calls the source.
+    Entry = 15,
 }
 
 /// Where an edge leads.

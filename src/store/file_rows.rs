@@ -215,6 +215,8 @@ impl Writer<'_> {
                 integer(edge.form as u8),
                 integer_or_null(edge.column),
                 library_row(edge.outcome.library_symbol()),
+                ValueRef::Null,
+                integer(false),
             ]
         });
         self.insert_rows("edge", ROWS_PER_INSERT, edges)?;

@@ -38,17 +38,26 @@ fn kind_name(kind: EdgeKind) -> &'static str {
         EdgeKind::AnswersOutside => "external_base",
         // The source extends or implements the library symbol.
         EdgeKind::InheritsExternal => "inherits_external",
+        EdgeKind::Runs => "runs",
+        EdgeKind::UsesName => "uses_name",
+        EdgeKind::GuardedBy => "guarded_by",
+        EdgeKind::LinkedReference => "linked_reference",
+        EdgeKind::LinkedCall => "linked_call",
+        EdgeKind::Entry => "entry",
     }
 }
 
 /// What the view `impact_edges` calls the kind, or `None` if such an edge never has a target.
 fn use_kind(kind: EdgeKind) -> Option<&'static str> {
     match kind {
-        EdgeKind::Call | EdgeKind::AlsoCall => Some("call"),
-        EdgeKind::Reference => Some("reference"),
+        EdgeKind::Call | EdgeKind::AlsoCall | EdgeKind::LinkedCall => Some("call"),
+        EdgeKind::Reference | EdgeKind::LinkedReference => Some("reference"),
         EdgeKind::Inherits | EdgeKind::InheritsExternal => Some("inherits"),
         EdgeKind::Overrides | EdgeKind::OverridesFurther => Some("overrides"),
-        EdgeKind::ConfiguredOut | EdgeKind::AnswersOutside => None,
+        EdgeKind::Runs => Some("runs"),
+        EdgeKind::UsesName => Some("uses"),
+        EdgeKind::GuardedBy => Some("guard"),
+        EdgeKind::ConfiguredOut | EdgeKind::AnswersOutside | EdgeKind::Entry => None,
     }
 }
 

@@ -7,8 +7,11 @@ use super::{kinds, terms};
 use crate::error::Result;
 use crate::lang::levels;
 
-const TABLES: &str =
-    concat!(include_str!("../../schema/derived.sql"), include_str!("../../schema/builds.sql"));
+const TABLES: &str = concat!(
+    include_str!("../../schema/derived.sql"),
+    include_str!("../../schema/builds.sql"),
+    include_str!("../../schema/links.sql")
+);
 const SYMBOL_INDEXES: &str = include_str!("../../schema/symbol_indexes.sql");
 const EDGE_INDEXES: &str = include_str!("../../schema/edge_indexes.sql");
 const VIEWS: &str = concat!(
@@ -19,12 +22,12 @@ const VIEWS: &str = concat!(
     include_str!("../../schema/memory_views.sql"),
     include_str!("../../schema/version_views.sql"),
     include_str!("../../schema/change_views.sql"),
-    include_str!("../../schema/endpoint_views.sql")
+    include_str!("../../schema/link_views.sql")
 );
 
 /// Views that only an earlier release made. A rebuild drops views by name, so that those which a
 /// user has added stay.
-const RETIRED_VIEWS: [&str; 3] = ["namesake_use", "telling_change", "twin_use"];
+const RETIRED_VIEWS: [&str; 4] = ["bound_endpoint", "namesake_use", "telling_change", "twin_use"];
 
 impl Writer<'_> {
     /// Replaces the derived tables with empty ones, and creates the views again. The indexes are

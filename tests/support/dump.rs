@@ -48,8 +48,9 @@ enum Display {
 fn display_of(table: &str, column: &str) -> Display {
     match (table, column) {
         (_, "file_id") | ("file", "id") | ("import", "target_id") => Display::File,
-        ("symbol", "id" | "parent_id") | ("edge", "source_id" | "target_id") => Display::Symbol,
-        ("unknown_reference", "source_id") => Display::Symbol,
+        ("symbol", "id" | "parent_id") | ("edge", "target_id") => Display::Symbol,
+        (_, "source_id") | ("app_guard", "guarded_id" | "guard_id") => Display::Symbol,
+        ("app_name", "id" | "symbol_id" | "handler_id") | (_, "name_id") => Display::Symbol,
         (_, "library_symbol_id") | ("library_symbol", "id") => Display::LibrarySymbol,
         ("edge_kind" | "call_form", "id") => Display::AsStored,
         // A stamp holds times and an inode, and is 0 while the file is too recent to trust.
@@ -58,6 +59,8 @@ fn display_of(table: &str, column: &str) -> Display {
         ("compile_database", "source") => Display::Presence,
         // Facts hold the numbers of their symbols, which an update keeps and a build gives anew.
         ("file_facts", "facts") => Display::Presence,
+        // So do matches. The rows that linking makes of them are compared.
+        (_, "matches") => Display::Presence,
         _ if column == "id" || column.ends_with("_id") => {
             panic!("say in `display_of` what {table}.{column} is the id of")
         }
@@ -136,7 +139,10 @@ impl<'c> Dumper<'c> {
                 "SELECT id, format('%s %s %s', dialect, package, path) FROM library_symbol",
             ),
             symbol_names: names(
-                "SELECT id, format('%s:%d %s %s', path, line, kind, qualified_name) FROM symbols",
+                "SELECT symbol.id, format('%s:%d %s %s', path, line, kind, qualified_name)
+                 FROM symbol JOIN file ON file.id = file_id
+                 UNION ALL
+                 SELECT id, format('%s:%d %s %s', path, line, kind, name) FROM names",
             ),
         }
     }

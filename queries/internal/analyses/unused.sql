@@ -64,7 +64,7 @@ WHERE within(f.path, :path) AND NOT f.is_test AND is_own(f.path)
   AND NOT EXISTS (SELECT 1 FROM override_edge WHERE source_id = s.id)
   AND NOT EXISTS (SELECT 1 FROM platform_variant_use WHERE symbol_id = s.id)
   AND NOT EXISTS (SELECT 1 FROM observed_use WHERE symbol_id = s.id)
-  AND s.name NOT IN (SELECT target FROM endpoint WHERE target IS NOT NULL)
+  AND NOT EXISTS (SELECT 1 FROM entry_edge WHERE source_id = s.id)
   AND NOT EXISTS (SELECT 1 FROM same_name_use WHERE symbol_id = s.id)
   AND NOT (s.kind IN ('method', 'property') AND (s.name, f.dialect) IN unknown_name)
 

@@ -1,0 +1,51 @@
+-- The views of what an application names by strings. The rules of views.sql hold.
+
+-- Private: one row per name and a guard of it, of its handler, or of its handler's class. Sorting
+-- by `level` and `seq` gives the outermost first.
+CREATE VIEW name_guard AS
+SELECT name.id AS name_id, guard.guard_id, guard.written, guard.seq,
+       CASE guard.guarded_id WHEN name.id THEN 0 WHEN name.handler_id THEN 2 ELSE 1 END AS level
+FROM app_name AS name
+LEFT JOIN symbol AS handler ON handler.id = name.handler_id
+CROSS JOIN app_guard AS guard ON guard.guarded_id IN (name.id, handler.id, handler.parent_id);
+
+-- One row per declaration of a name, such as a route, a template or a setting. In a name that is
+-- not `is_certain`, each … stands for a part that is only known at run time. `symbol_id` is what
+-- its uses lead to, and `handler` is what it runs.
+CREATE VIEW names AS
+SELECT name.id, name.kind, name.key AS name, file.path, name.line, name.column,
+       NOT name.has_holes AS is_certain, name.symbol_id,
+       coalesce(handler.qualified_name, name.handler) AS handler, name.handler_id, name.rule
+FROM app_name AS name
+JOIN file ON file.id = name.file_id
+LEFT JOIN symbol AS handler ON handler.id = name.handler_id;
+
+-- One row per HTTP method and full path. `method` is ANY if the route takes them all. `handler` is
+-- null for a function without a name. `guards` lists what runs first, and `id` is that of `names`.
+CREATE VIEW routes AS
+SELECT iif(name GLOB '[A-Z]*', substr(name, 1, instr(name, ' ') - 1), 'ANY') AS method,
+       iif(name GLOB '[A-Z]*', substr(name, instr(name, ' ') + 1), name) AS route,
+       path, line, handler, handler_id,
+       (
+           SELECT group_concat(written, ', ')
+           FROM (SELECT written FROM name_guard WHERE name_id = names.id ORDER BY level, seq)
+       ) AS guards,
+       id, rule
+FROM names
+WHERE kind = 'route';
+
+-- One row per place that emits on a channel or listens to it. `symbol` is the listener, or else the
+-- function around the place.
+CREATE VIEW channels AS
+SELECT name.key AS channel, 'listens' AS role, file.path, name.line,
+       listener.qualified_name AS symbol
+FROM app_name AS name
+JOIN file ON file.id = name.file_id
+LEFT JOIN symbol AS listener ON listener.id = coalesce(name.handler_id, name.source_id)
+WHERE name.kind = 'event'
+UNION ALL
+SELECT use.key, 'emits', file.path, use.line, emitter.qualified_name
+FROM app_use AS use
+JOIN file ON file.id = use.file_id
+LEFT JOIN symbol AS emitter ON emitter.id = use.source_id
+WHERE use.kind = 'event';

@@ -1,0 +1,15 @@
+//! The application layer: what frameworks connect through strings and conventions.
+//!
+//! Rules turn each file into [`Matches`], which say what the file declares and uses. Linking then
+//! joins the matches of all files: it gives each name its full key, and finds the names of each use.
+
+#![allow(dead_code, unused_imports)]
+
+mod matches;
+mod name_key;
+
+pub use matches::{
+    Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix, Root,
+    RuleName, SymbolUseKind, Target, Use, UseTarget, Visibility, Wrapper,
+};
+pub use name_key::{EVENT_KIND, NameKey, ROUTE_KIND};

@@ -1,0 +1,77 @@
+//! The text by which an application knows something, of which parts may be unknown.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The kind of name whose keys are a path, perhaps after a verb: `GET /orders/{id}`.
+pub const ROUTE_KIND: &str = "route";
+/// The kind of name that the view `channels` shows. Listeners declare it, and emitters use it.
+pub const EVENT_KIND: &str = "event";
+
+/// How a part that is only known at run time is shown.
+pub const HOLE: char = '…';
+
+/// A name's text, such as `shop/cart.html` or `shop/….html`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct NameKey {
+    text: String,
+    /// Without it, a [`HOLE`] in the text is an ordinary character, as in the message `Loading…`.
+    has_holes: bool,
+}
+
+impl NameKey {
+    pub fn known(text: impl Into<String>) -> Self {
+        Self { text: text.into(), has_holes: false }
+    }
+
+    /// A key of which nothing is known.
+    pub fn unknown() -> Self {
+        Self { text: HOLE.to_string(), has_holes: true }
+    }
+
+    /// The key that is shown as `text`.
+    pub fn from_shown(text: impl Into<String>, has_holes: bool) -> Self {
+        Self { text: text.into(), has_holes }
+    }
+
+    pub fn push_str(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub fn push_hole(&mut self) {
+        if !self.text.ends_with(HOLE) {
+            self.text.push(HOLE);
+        }
+        self.has_holes = true;
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        for (position, part) in other.known_parts().enumerate() {
+            if position > 0 {
+                self.push_hole();
+            }
+            self.push_str(part);
+        }
+    }
+
+    /// The key as it is shown.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    /// The texts before, between and after the holes. The first and the last may be empty.
+    pub fn known_parts(&self) -> impl Iterator<Item = &str> {
+        self.text.split(|character| self.has_holes && character == HOLE)
+    }
+}
+
+impl fmt::Display for NameKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
