@@ -1,4 +1,4 @@
-//! Embeds the query files, and fingerprints the code that derives the index.
+//! Embeds the query files and the rule files, and fingerprints the code that derives the index.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The content of the index depends on these, so it is built again whenever one of them changes.
-const INDEX_SOURCES: [&str; 11] = [
+const INDEX_SOURCES: [&str; 12] = [
     "Cargo.lock",
     "schema",
     "src/text",
     "src/facts",
+    "src/frameworks",
     "src/lang",
     "src/resolve",
     "src/link",
@@ -23,8 +24,9 @@ const INDEX_SOURCES: [&str; 11] = [
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-env=LOOM_INDEX_VERSION={:016x}", hash_index_sources()?);
-    let table_path = Path::new(&env::var("OUT_DIR")?).join("queries.rs");
-    fs::write(table_path, query_table()?)?;
+    let output_folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(output_folder.join("queries.rs"), query_table()?)?;
+    fs::write(output_folder.join("frameworks.rs"), framework_table()?)?;
     Ok(())
 }
 
@@ -61,6 +63,22 @@ fn query_table() -> Result<String, Box<dyn Error>> {
         let path = format!("/queries/{}.sql", words.join("/"));
         let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), {path:?}))"#);
         writeln!(table, "({command:?}, {text}),")?;
+    }
+    Ok(table + "]")
+}
+
+/// A Rust array with the name and the text of each framework's rule file.
+fn framework_table() -> Result<String, Box<dyn Error>> {
+    let mut table = String::from("[\n");
+    for file in files_under(Path::new("src/frameworks"))? {
+        let file_name = file.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(name) = file_name.strip_suffix(".toml")
+            && name != "kinds"
+        {
+            let path = format!("/src/frameworks/{file_name}");
+            let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), {path:?}))"#);
+            writeln!(table, "({name:?}, {text}),")?;
+        }
     }
     Ok(table + "]")
 }

@@ -21,6 +21,8 @@ mod http;
 
 mod facts;
 
+mod frameworks;
+
 mod lang;
 
 mod resolve;

@@ -5,7 +5,8 @@ WITH
 layer AS (
     SELECT key AS depth, 'src/' || value AS module
     FROM json_each('[
-        "error", "text", "http", "facts", "lang", "resolve", "link", "store", "repo",
+        "error", "text", "http", "facts", "frameworks",
+        "lang", "resolve", "link", "store", "repo",
         "libraries", "transcripts", "models", "index", "memory", "context", "change", "hosts",
         "guidance", "workspace", "doctor", "commands", "frontends", "fuzz"
     ]')

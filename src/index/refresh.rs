@@ -14,6 +14,7 @@ use super::threads::pool;
 use super::update;
 use super::update_context::UpdateContext;
 use crate::error::{Error, Kind, Result};
+use crate::frameworks::RuleSet;
 use crate::lang::{Overrides, pack};
 use crate::libraries::settings_fingerprint;
 use crate::repo::{Filter, IndexedTree, Repo};
@@ -59,6 +60,7 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
         progress: *progress,
         pool: pool()?,
         filter: Filter::new(repo)?,
+        rules: repo.rules()?,
         parsers_fingerprint: pack::use_parsers_in(repo.parser_folder().as_deref()),
     };
 
@@ -120,6 +122,7 @@ struct Refresher<'r> {
     progress: Progress,
     pool: &'r ThreadPool,
     filter: Filter,
+    rules: RuleSet,
     parsers_fingerprint: u64,
 }
 
@@ -155,10 +158,11 @@ impl<'r> Refresher<'r> {
     /// again.
     fn index_version(&self, overrides: &Overrides) -> String {
         format!(
-            "{CODE_VERSION} {} {:x} {:x} {:x}",
+            "{CODE_VERSION} {} {:x} {:x} {:x} {:x}",
             self.filter.fingerprint,
             self.parsers_fingerprint,
             overrides.fingerprint,
+            self.rules.fingerprint,
             settings_fingerprint(self.repo)
         )
     }
@@ -174,6 +178,7 @@ impl<'r> Refresher<'r> {
         let context = UpdateContext {
             repo: self.repo,
             overrides: &overrides,
+            rules: &self.rules,
             compile_database: compile_database.as_ref(),
             store: self.store,
             writer: &writer,

@@ -4,6 +4,7 @@ use rayon::ThreadPool;
 
 use super::compile_commands::CompileDatabase;
 use super::progress::Progress;
+use crate::frameworks::RuleSet;
 use crate::lang::Overrides;
 use crate::repo::Repo;
 use crate::store::{Store, Writer};
@@ -13,6 +14,7 @@ use crate::store::{Store, Writer};
 pub struct UpdateContext<'u> {
     pub repo: &'u Repo,
     pub overrides: &'u Overrides,
+    pub rules: &'u RuleSet,
     pub compile_database: Option<&'u CompileDatabase>,
     pub store: &'u Store,
     pub writer: &'u Writer<'u>,

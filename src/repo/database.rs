@@ -15,11 +15,12 @@ use crate::text::decode;
 
 /// The text of a new `.loom/.gitignore`.
 const IGNORE_RULES: &str = "\
-# Written by loom. Only settings, queries, checks and shared memories belong in git.
+# Written by loom. Only settings, queries, checks, rules and shared memories belong in git.
 /*
 !/config.toml
 !/queries/
 !/checks/
+!/frameworks/
 !/memory/
 ";
 /// What is added to an existing `.loom/.gitignore` that would let git take the database.

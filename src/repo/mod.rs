@@ -31,6 +31,7 @@ mod listing;
 mod notices;
 mod patch;
 mod provenance;
+mod rule_files;
 
 pub use content::{BINARY, Content, read_setting_file};
 pub use environment::Environment;

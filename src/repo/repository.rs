@@ -11,6 +11,7 @@ use super::root;
 use super::settings::Settings;
 use super::writing::replace_file;
 use crate::error::{Error, Kind, Result};
+use crate::frameworks::RULES_FOLDER;
 
 /// How often a write under `.loom/` is tried, since a `git clean` may be deleting that folder.
 const MAX_WRITE_ATTEMPTS: u32 = 5;
@@ -62,10 +63,13 @@ impl Repo {
         self.is_in_git() || self.root.join(LOOM_FOLDER).is_dir()
     }
 
-    /// The folders that are not listed themselves, but whose files decide what is listed.
+    /// The folders that are not listed themselves, but whose files decide what is indexed.
     pub fn rule_folders(&self) -> impl Iterator<Item = PathBuf> {
         let info_folder = common_folder(&self.root).map(|common| common.join("info"));
-        let folders = [info_folder, git_folder(&self.root), Some(self.root.join(LOOM_FOLDER))];
+        let loom_folder = self.root.join(LOOM_FOLDER);
+        let frameworks_folder = loom_folder.join(RULES_FOLDER);
+        let folders =
+            [info_folder, git_folder(&self.root), Some(loom_folder), Some(frameworks_folder)];
         folders.into_iter().flatten().filter(|folder| folder.is_dir())
     }
 }

@@ -1,0 +1,94 @@
+//! The filters that change one text into another, as in `{name|singular|camel}`.
+
+use regex::{Regex, RegexBuilder};
+
+use super::inflection;
+use super::scanner::{SyntaxResult, quoted};
+
+const MAX_COMPILED_REGEX_BYTES: usize = 1 << 18;
+
+/// A filter that is applied to each text by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum TextFilter {
+    Upper,
+    Lower,
+    Snake,
+    Kebab,
+    Camel,
+    LowerCamel,
+    Singular,
+    Plural,
+    /// Removes a text from both ends, wherever it is there.
+    Strip,
+    /// Removes a text from the start, if it is there.
+    StripPrefix,
+    StripSuffix,
+    /// The part before the first occurrence of a text. It is absent if there is none.
+    Before,
+    After,
+    BeforeLast,
+    AfterLast,
+    Replace,
+    /// One text for each part that is not empty.
+    Split,
+    /// Puts a text in front, unless the filtered one is empty.
+    Prepend,
+    Append,
+}
+
+impl TextFilter {
+    pub fn argument_count(self) -> usize {
+        use TextFilter::*;
+        match self {
+            Upper | Lower | Snake | Kebab | Camel | LowerCamel | Singular | Plural => 0,
+            Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast => 1,
+            Split | Prepend | Append => 1,
+            Replace => 2,
+        }
+    }
+
+    pub fn apply(self, text: &str, arguments: &[String]) -> Vec<String> {
+        let argument = arguments.first().map_or("", String::as_str);
+        let part = |part: Option<&str>| part.into_iter().map(str::to_owned).collect();
+        let without_prefix = text.strip_prefix(argument).unwrap_or(text);
+        let changed = match self {
+            Self::Upper => text.to_uppercase(),
+            Self::Lower => text.to_lowercase(),
+            Self::Snake => inflection::snake(text),
+            Self::Kebab => inflection::snake(text).replace('_', "-"),
+            Self::Camel => inflection::camel(text),
+            Self::LowerCamel => inflection::lower_camel(text),
+            Self::Singular => inflection::singular(text),
+            Self::Plural => inflection::plural(text),
+            Self::Strip => without_prefix.strip_suffix(argument).unwrap_or(without_prefix).into(),
+            Self::StripPrefix => without_prefix.to_owned(),
+            Self::StripSuffix => text.strip_suffix(argument).unwrap_or(text).to_owned(),
+            Self::Before => return part(text.split_once(argument).map(|parts| parts.0)),
+            Self::After => return part(text.split_once(argument).map(|parts| parts.1)),
+            Self::BeforeLast => return part(text.rsplit_once(argument).map(|parts| parts.0)),
+            Self::AfterLast => return part(text.rsplit_once(argument).map(|parts| parts.1)),
+            Self::Replace => text.replace(argument, arguments.get(1).map_or("", String::as_str)),
+            Self::Split => {
+                let parts = text.split(argument).map(str::trim).filter(|part| !part.is_empty());
+                return parts.map(str::to_owned).collect();
+            }
+            Self::Prepend | Self::Append if text.is_empty() => String::new(),
+            Self::Prepend => format!("{argument}{text}"),
+            Self::Append => format!("{text}{argument}"),
+        };
+        vec![changed]
+    }
+}
+
+pub fn compile_regex(source: &str) -> SyntaxResult<Regex> {
+    let built = RegexBuilder::new(source).size_limit(MAX_COMPILED_REGEX_BYTES).build();
+    built.map_err(|_| format!("{} is not a regular expression, or is too large", quoted(source)))
+}
+
+/// The first group of the first match, or the whole match if the expression has no group.
+pub fn first_match(regex: &Regex, text: &str) -> Option<String> {
+    let groups = regex.captures(text)?;
+    let found = groups.iter().skip(1).flatten().next().or(groups.get(0))?;
+    Some(found.as_str().to_owned())
+}

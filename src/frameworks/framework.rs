@@ -1,0 +1,96 @@
+//! One rule file, read.
+
+use super::document::{self, Fault, Node, ReadResult, Table};
+use super::kinds::{NameKind, read_kinds};
+use super::rule::{Defaults, Rule, Variables, When, read_record};
+use super::vocabulary::Vocabulary;
+use crate::error::{Error, Kind, Result};
+
+const MAX_FILE_BYTES: usize = 200_000;
+const MAX_RULES: usize = 1000;
+
+#[derive(Debug)]
+pub struct Framework {
+    /// The file's name without `.toml`.
+    pub name: String,
+    /// Where the file is, for messages.
+    pub path: String,
+    /// The kinds of name that this file defines.
+    pub kinds: Vec<NameKind>,
+    /// What the variables of the scope are where no call has set them.
+    pub scope: Variables,
+    pub rules: Vec<Rule>,
+}
+
+impl Framework {
+    pub fn parse(name: &str, path: &str, text: &str, shared_kinds: &[NameKind]) -> Result<Self> {
+        if text.len() > MAX_FILE_BYTES {
+            let message = format!("{path} is larger than {MAX_FILE_BYTES} bytes");
+            return Err(Error::new(Kind::Limit, message).with_hint("split it into several files"));
+        }
+        let lines = Lines::of(text);
+        let mut framework = Self {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            kinds: Vec::new(),
+            scope: Vec::new(),
+            rules: Vec::new(),
+        };
+        match framework.read(text, &lines, shared_kinds) {
+            Ok(()) => Ok(framework),
+            Err(Fault { offset, message, hint }) => {
+                let message = format!("{path}:{}: {message}", lines.line_at(offset));
+                Err(Error::new(Kind::Config, message).with_hint(hint))
+            }
+        }
+    }
+
+    fn read(&mut self, text: &str, lines: &Lines, shared_kinds: &[NameKind]) -> ReadResult<()> {
+        let document = document::parse(text)?;
+        let mut table = Node::root(&document).table()?;
+        let languages = table.strings("language")?;
+        let when = table.optional("when", When::read)?.unwrap_or_default();
+        self.kinds = table.optional("kinds", read_kinds)?.unwrap_or_default();
+        let scope = table.take("scope");
+        let rules = table.list("rule", Ok)?;
+        table.finish()?;
+        if let Some(extra) = rules.get(MAX_RULES) {
+            return Err(extra.fault(format!("a file can have at most {MAX_RULES} rules")));
+        }
+
+        let kinds = [shared_kinds, &self.kinds].concat();
+        let scope_variables = scope_variables(scope, &rules)?;
+        if let Some(scope) = scope {
+            self.scope = read_record(scope, &mut Vocabulary::new(&kinds, &[]))?;
+        }
+        let defaults = Defaults { languages: &languages, when: &when };
+        for rule in rules {
+            let words = Vocabulary::new(&kinds, &scope_variables);
+            self.rules.push(Rule::read(rule, lines.line_at(rule.offset), &defaults, words)?);
+        }
+        Ok(())
+    }
+}
+
+/// The names of the variables that have a default, or that some rule sets.
+fn scope_variables(defaults: Option<Node>, rules: &[Node]) -> ReadResult<Vec<String>> {
+    let mut scopes = Vec::from_iter(defaults);
+    for rule in rules {
+        scopes.extend(rule.table()?.take("scope"));
+    }
+    let tables: Vec<Table> = scopes.into_iter().map(Node::table).collect::<ReadResult<_>>()?;
+    Ok(tables.into_iter().flat_map(Table::into_fields).map(|field| field.key.into()).collect())
+}
+
+/// The offsets of a text's line breaks.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn of(text: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+    }
+
+    fn line_at(&self, offset: usize) -> u32 {
+        self.0.partition_point(|&line_break| line_break < offset) as u32 + 1
+    }
+}

@@ -1,0 +1,30 @@
+//! Rule files: what a framework's strings and conventions mean, as data.
+//!
+//! Each TOML file in this folder describes one framework, in the format of `docs/rule-files.md`.
+//! The Rust here only reads that format. `link` matches the rules against code.
+#![allow(dead_code, unused_imports)]
+
+mod document;
+mod effects;
+mod filters;
+mod framework;
+mod inflection;
+mod kinds;
+mod name_pattern;
+mod pattern;
+mod resolver_effects;
+mod rule;
+mod rule_set;
+mod rule_text;
+mod scanner;
+mod vocabulary;
+
+pub use effects::{Calls, Declare, Effects, Guard, Guarded, Mount, Use, UseTarget};
+pub use framework::Framework;
+pub use kinds::{Missing, NameKind};
+pub use name_pattern::NamePattern;
+pub use pattern::{ArgumentPattern, Pattern, Reach, RecordPattern, ValuePattern};
+pub use resolver_effects::{Alias, AutoImport, Define, ResolverEffects};
+pub use rule::{Definition, MatcherKind, Rule, Variables, When};
+pub use rule_set::{RULES_FOLDER, RuleFile, RuleSet};
+pub use rule_text::{Captures, HOLE, Rendered, RuleText, Step, View};

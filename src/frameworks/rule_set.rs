@@ -1,0 +1,155 @@
+//! The rule files that apply to a repository: the built-in ones, and its own.
+
+use std::sync::{LazyLock, OnceLock};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::framework::Framework;
+use super::kinds::{NameKind, is_plain_word};
+use super::rule::{MatcherKind, Rule};
+use super::scanner::quoted;
+use crate::error::{Error, Kind, Result};
+
+/// The folder under `.loom/` that holds a repository's own rule files.
+pub const RULES_FOLDER: &str = "frameworks";
+const MAX_OWN_FILES: usize = 100;
+
+/// The name and the text of each TOML file in this folder.
+const BUILT_IN_TEXTS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));
+
+static BUILT_IN: LazyLock<Vec<BuiltIn>> =
+    LazyLock::new(|| BUILT_IN_TEXTS.iter().map(|&(name, text)| BuiltIn::new(name, text)).collect());
+
+static SHARED_KINDS: LazyLock<Vec<NameKind>> = LazyLock::new(|| {
+    let parsed = Framework::parse("kinds", "kinds.toml", include_str!("kinds.toml"), &[]);
+    parsed.map(|framework| framework.kinds).unwrap_or_default()
+});
+
+/// A built-in file, which is parsed only once something needs it. Its lines tell what may.
+struct BuiltIn {
+    name: &'static str,
+    text: &'static str,
+    language_lines: Vec<&'static str>,
+    has_file_rules: bool,
+    parsed: OnceLock<Result<Framework>>,
+}
+
+impl BuiltIn {
+    fn new(name: &'static str, text: &'static str) -> Self {
+        Self {
+            name,
+            text,
+            language_lines: text.lines().filter(|line| line.starts_with("language")).collect(),
+            has_file_rules: text.contains("\nfile = "),
+            parsed: OnceLock::new(),
+        }
+    }
+
+    fn mentions(&self, language: &str) -> bool {
+        self.language_lines.iter().any(|line| line.split('"').any(|word| word == language))
+    }
+
+    fn parsed(&self) -> &Result<Framework> {
+        self.parsed.get_or_init(|| {
+            let path = format!("src/frameworks/{}.toml", self.name);
+            Framework::parse(self.name, &path, self.text, &SHARED_KINDS)
+        })
+    }
+}
+
+/// A repository's own rule file.
+pub struct RuleFile {
+    /// The file's name without `.toml`.
+    pub name: String,
+    pub text: String,
+}
+
+/// The default has only the built-in files.
+#[derive(Debug, Default)]
+pub struct RuleSet {
+    own: Vec<Framework>,
+    /// A hash of the repository's own files. The built-in ones are part of loom's version.
+    pub fingerprint: u64,
+}
+
+impl RuleSet {
+    /// The built-in files and `files`, each of which replaces the built-in one of its name.
+    pub fn with_own_files(files: &[RuleFile], is_language: impl Fn(&str) -> bool) -> Result<Self> {
+        if files.len() > MAX_OWN_FILES {
+            let message = format!(".loom/{RULES_FOLDER} has more than {MAX_OWN_FILES} rule files");
+            return Err(Error::new(Kind::Limit, message).with_hint("merge some, or remove them"));
+        }
+        let mut own = Vec::new();
+        let mut hasher = Xxh3::new();
+        for file in files {
+            own.push(parse_own_file(file, &is_language)?);
+            hasher.update(format!("{}\0{}\0", file.name, file.text).as_bytes());
+        }
+        Ok(Self { own, fingerprint: hasher.digest() })
+    }
+
+    /// The frameworks that may have rules for a language, the repository's own first.
+    pub fn for_language(&self, language: &str) -> Vec<&Framework> {
+        self.select(
+            |built_in| built_in.mentions(language),
+            |rule| rule.languages.iter().any(|listed| listed == language),
+        )
+    }
+
+    pub fn with_file_rules(&self) -> Vec<&Framework> {
+        self.select(|built_in| built_in.has_file_rules, |rule| rule.matcher == MatcherKind::File)
+    }
+
+    /// Every framework. This parses all the built-in files.
+    pub fn all(&self) -> Vec<&Framework> {
+        self.select(|_| true, |_| true)
+    }
+
+    /// The errors of the built-in files, which are otherwise passed over.
+    pub fn built_in_errors() -> impl Iterator<Item = &'static Error> {
+        BUILT_IN.iter().filter_map(|built_in| built_in.parsed().as_ref().err())
+    }
+
+    /// The kind of name that is called `name`. A repository's own definition of it comes first.
+    pub fn kind(&self, name: &str) -> Option<&NameKind> {
+        let own = self.own.iter().flat_map(|framework| &framework.kinds);
+        let header = format!("[kinds.{name}]");
+        let defining = BUILT_IN.iter().filter(|built_in| built_in.text.contains(&header));
+        let parsed = defining.filter_map(|built_in| built_in.parsed().as_ref().ok());
+        let built_in = parsed.flat_map(|framework| &framework.kinds);
+        own.chain(SHARED_KINDS.iter()).chain(built_in).find(|kind| kind.name == name)
+    }
+
+    fn select(
+        &self,
+        may_be_wanted: impl Fn(&BuiltIn) -> bool,
+        is_wanted: impl Fn(&Rule) -> bool,
+    ) -> Vec<&Framework> {
+        let mut frameworks: Vec<&Framework> = self.own.iter().collect();
+        for built_in in BUILT_IN.iter() {
+            let is_replaced = self.own.iter().any(|own| own.name == built_in.name);
+            if !is_replaced && may_be_wanted(built_in) {
+                frameworks.extend(built_in.parsed());
+            }
+        }
+        frameworks.retain(|framework| framework.rules.iter().any(&is_wanted));
+        frameworks
+    }
+}
+
+fn parse_own_file(file: &RuleFile, is_language: &impl Fn(&str) -> bool) -> Result<Framework> {
+    if !is_plain_word(&file.name) {
+        let message = format!(".loom/{RULES_FOLDER} has a file called {}", quoted(&file.name));
+        return Err(Error::new(Kind::Config, message).with_hint("name it with one short word"));
+    }
+    let path = format!(".loom/{RULES_FOLDER}/{}.toml", file.name);
+    let framework = Framework::parse(&file.name, &path, &file.text, &SHARED_KINDS)?;
+    for rule in &framework.rules {
+        if let Some(unknown) = rule.languages.iter().find(|language| !is_language(language)) {
+            let message = format!("{path}:{}: {} is no language", rule.line, quoted(unknown));
+            let hint = "docs/rule-files.md lists the languages that rules can be written for";
+            return Err(Error::new(Kind::Config, message).with_hint(hint));
+        }
+    }
+    Ok(framework)
+}

@@ -1,0 +1,388 @@
+//! The texts of effects, such as `"{verb|upper} /{path}"`: reading them, and filling them in.
+
+use itertools::Itertools;
+use regex::Regex;
+use strum::VariantNames;
+
+use super::filters::{TextFilter, compile_regex, first_match};
+use super::scanner::{Scanner, SyntaxResult, quoted};
+use crate::text::closest_name;
+
+/// Stands in a text for a part that is only known when the program runs.
+pub const HOLE: char = '\u{E000}';
+
+/// How many results one text may have, since each list in it multiplies them.
+const MAX_RESULTS: usize = 64;
+/// A longer result is unknown, so that a chain of filters cannot grow without end.
+const MAX_RESULT_BYTES: usize = 1000;
+const OTHER_FILTERS: [&str; 10] =
+    ["or", "if", "unless", "among", "not_among", "match", "sub", "join", "first", "last"];
+
+/// The values that a match has captured.
+pub trait Captures {
+    /// The texts of the value at `path`: one for each item of a list or a choice, with `HOLE` for
+    /// what is unknown. It is `None` if the value is absent. A path starts with a capture's name.
+    fn texts(&self, path: &[Step]) -> Option<Vec<String>>;
+
+    fn is_present(&self, path: &[Step]) -> bool {
+        self.texts(path).is_some()
+    }
+}
+
+/// One step from a captured value to another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Step {
+    Member(String),
+    View(View),
+}
+
+/// A filter that looks at a value itself, and so comes before those that change its text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum View {
+    /// A symbol's name with those of the classes and namespaces around it, with dots.
+    Qualified,
+    /// The path of the file that defines a symbol or a module.
+    File,
+    /// The class of an object, or the declared type of a parameter or a field.
+    Type,
+    /// The keys of a record.
+    Keys,
+    /// The values of a record.
+    Values,
+    /// The methods of a class, with those that it inherits within the repository.
+    Methods,
+}
+
+/// What a text stands for in one match.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Rendered {
+    Absent,
+    /// The text is one capture and no filter changed it, so it stands for the value at this path.
+    Value(Vec<Step>),
+    /// There is at least one.
+    Texts(Vec<String>),
+}
+
+#[derive(Debug, Clone)]
+pub struct RuleText {
+    parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone)]
+enum Part {
+    Literal(String),
+    Placeholder(Operand, Vec<Filter>),
+}
+
+#[derive(Debug, Clone)]
+enum Operand {
+    Literal(String),
+    Path { capture: String, steps: Vec<WrittenStep> },
+}
+
+#[derive(Debug, Clone)]
+enum WrittenStep {
+    Member(String),
+    /// `[capture]`: the member whose name another capture holds.
+    Computed(String),
+}
+
+#[derive(Debug, Clone)]
+enum Filter {
+    View(View),
+    Text(TextFilter, Vec<Operand>),
+    Or(Operand),
+    If(Operand),
+    Unless(Operand),
+    Among(Vec<Operand>),
+    NotAmong(Vec<Operand>),
+    Match(Regex),
+    Substitute(Regex, Operand),
+    Join(Operand),
+    First,
+    Last,
+}
+
+impl RuleText {
+    /// Reads a text. `on_capture` is given each capture that it mentions, with the member that is
+    /// taken of it, and may refuse it.
+    pub(super) fn parse(
+        text: &str,
+        on_capture: &mut dyn FnMut(&str, Option<&str>) -> SyntaxResult<()>,
+    ) -> SyntaxResult<Self> {
+        let mut reader = TextReader { scanner: Scanner { rest: text }, on_capture };
+        let mut parts = Vec::new();
+        while !reader.scanner.rest.is_empty() {
+            parts.push(reader.part()?);
+        }
+        Ok(Self { parts })
+    }
+
+    pub fn render(&self, captures: &dyn Captures) -> Rendered {
+        if let [Part::Placeholder(operand, filters)] = self.parts.as_slice() {
+            return render_placeholder(operand, filters, captures);
+        }
+        let mut results = vec![String::new()];
+        for part in &self.parts {
+            let texts = match part {
+                Part::Literal(literal) => vec![literal.clone()],
+                Part::Placeholder(operand, filters) => {
+                    render_placeholder(operand, filters, captures).into_texts(captures)
+                }
+            };
+            let pairs = itertools::iproduct!(&results, &texts).take(MAX_RESULTS);
+            results = pairs.map(|(start, text)| bounded(format!("{start}{text}"))).collect();
+        }
+        Rendered::of(results)
+    }
+
+    /// The results as texts. There are none if a capture is absent.
+    pub fn texts(&self, captures: &dyn Captures) -> Vec<String> {
+        self.render(captures).into_texts(captures)
+    }
+
+    /// The paths of the values that the placeholders start from, in order.
+    pub fn sources(&self, captures: &dyn Captures) -> Vec<Vec<Step>> {
+        let mut sources = Vec::new();
+        for part in &self.parts {
+            if let Part::Placeholder(operand, _) = part
+                && let Rendered::Value(path) = operand.render(captures)
+            {
+                sources.push(path);
+            }
+        }
+        sources
+    }
+}
+
+impl Rendered {
+    fn of(texts: Vec<String>) -> Self {
+        if texts.is_empty() { Self::Absent } else { Self::Texts(texts) }
+    }
+
+    pub fn into_texts(self, captures: &dyn Captures) -> Vec<String> {
+        match self {
+            Self::Absent => Vec::new(),
+            Self::Value(path) => captures.texts(&path).unwrap_or_default(),
+            Self::Texts(texts) => texts,
+        }
+    }
+}
+
+fn bounded(text: String) -> String {
+    if text.len() > MAX_RESULT_BYTES { HOLE.to_string() } else { text }
+}
+
+fn render_placeholder(operand: &Operand, filters: &[Filter], captures: &dyn Captures) -> Rendered {
+    let start = operand.render(captures);
+    filters.iter().fold(start, |input, filter| filter.apply(input, captures))
+}
+
+impl Operand {
+    fn render(&self, captures: &dyn Captures) -> Rendered {
+        let (capture, steps) = match self {
+            Self::Literal(text) => return Rendered::Texts(vec![text.clone()]),
+            Self::Path { capture, steps } => (capture, steps),
+        };
+        let mut path = vec![Step::Member(capture.clone())];
+        for step in steps {
+            let member = match step {
+                WrittenStep::Member(name) => Some(name.clone()),
+                WrittenStep::Computed(capture) => {
+                    let names = captures.texts(&[Step::Member(capture.clone())]);
+                    names.and_then(|names| names.into_iter().next())
+                }
+            };
+            let Some(member) = member else { return Rendered::Absent };
+            path.push(Step::Member(member));
+        }
+        if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
+    }
+
+    fn first_text(&self, captures: &dyn Captures) -> Option<String> {
+        self.render(captures).into_texts(captures).into_iter().next()
+    }
+}
+
+impl Filter {
+    fn apply(&self, input: Rendered, captures: &dyn Captures) -> Rendered {
+        let is_absent = |operand: &Operand| operand.render(captures) == Rendered::Absent;
+        match (self, input) {
+            (Self::Or(other), Rendered::Absent) => other.render(captures),
+            (_, Rendered::Absent) => Rendered::Absent,
+            (Self::If(condition), _) if is_absent(condition) => Rendered::Absent,
+            (Self::Unless(condition), _) if !is_absent(condition) => Rendered::Absent,
+            (Self::Or(_) | Self::If(_) | Self::Unless(_), input) => input,
+            (Self::View(view), Rendered::Value(mut path)) => {
+                path.push(Step::View(*view));
+                if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
+            }
+            (_, input) => {
+                let texts = self.apply_to_texts(input.into_texts(captures), captures);
+                Rendered::of(texts.into_iter().flatten().take(MAX_RESULTS).map(bounded).collect())
+            }
+        }
+    }
+
+    /// It is `None` if an argument is absent.
+    fn apply_to_texts(
+        &self,
+        mut texts: Vec<String>,
+        captures: &dyn Captures,
+    ) -> Option<Vec<String>> {
+        Some(match self {
+            Self::Text(filter, operands) => {
+                let arguments = operands.iter().map(|operand| operand.first_text(captures));
+                let arguments: Vec<String> = arguments.collect::<Option<_>>()?;
+                texts.iter().flat_map(|text| filter.apply(text, &arguments)).collect()
+            }
+            Self::Among(operands) => {
+                // A list that is absent, or partly unknown, rules nothing out.
+                if let Some(listed) = listed_texts(operands, captures)
+                    && !listed.iter().any(|text| text.contains(HOLE))
+                {
+                    texts.retain(|text| listed.contains(text));
+                }
+                texts
+            }
+            Self::NotAmong(operands) => {
+                if let Some(listed) = listed_texts(operands, captures) {
+                    texts.retain(|text| text.contains(HOLE) || !listed.contains(text));
+                }
+                texts
+            }
+            Self::Match(regex) => {
+                texts.iter().filter_map(|text| first_match(regex, text)).collect()
+            }
+            Self::Substitute(regex, replacement) => {
+                let replacement = replacement.first_text(captures)?;
+                texts.iter().map(|text| regex.replace_all(text, &replacement).into()).collect()
+            }
+            Self::Join(separator) => {
+                let separator = separator.first_text(captures)?;
+                vec![texts.iter().filter(|text| !text.is_empty()).join(&separator)]
+            }
+            Self::First => texts.into_iter().take(1).collect(),
+            Self::Last => texts.pop().into_iter().collect(),
+            Self::View(_) | Self::Or(_) | Self::If(_) | Self::Unless(_) => texts,
+        })
+    }
+}
+
+/// The texts of all the operands. It is `None` if every one is absent.
+fn listed_texts(operands: &[Operand], captures: &dyn Captures) -> Option<Vec<String>> {
+    let mut listed: Option<Vec<String>> = None;
+    for operand in operands {
+        let rendered = operand.render(captures);
+        if rendered != Rendered::Absent {
+            listed.get_or_insert_default().extend(rendered.into_texts(captures));
+        }
+    }
+    listed
+}
+
+struct TextReader<'t, 'c> {
+    scanner: Scanner<'t>,
+    on_capture: &'c mut dyn FnMut(&str, Option<&str>) -> SyntaxResult<()>,
+}
+
+impl TextReader<'_, '_> {
+    fn part(&mut self) -> SyntaxResult<Part> {
+        for (doubled, brace) in [("{{", "{"), ("}}", "}")] {
+            if let Some(rest) = self.scanner.rest.strip_prefix(doubled) {
+                self.scanner.rest = rest;
+                return Ok(Part::Literal(brace.to_owned()));
+            }
+        }
+        let literal = self.scanner.take_while(|character| !matches!(character, '{' | '}'));
+        if !literal.is_empty() {
+            return Ok(Part::Literal(literal.to_owned()));
+        }
+        if !self.scanner.eat("{") {
+            return Err("a `}` closes nothing; write `}}` for the brace itself".to_owned());
+        }
+        let operand = self.operand()?;
+        let mut filters = Vec::new();
+        while self.scanner.eat("|") {
+            filters.push(self.filter()?);
+        }
+        self.scanner.expect("}")?;
+        Ok(Part::Placeholder(operand, filters))
+    }
+
+    fn operand(&mut self) -> SyntaxResult<Operand> {
+        if let Some(literal) = self.scanner.string()? {
+            return Ok(Operand::Literal(literal.to_owned()));
+        }
+        let capture = self.scanner.word()?;
+        let mut steps = Vec::new();
+        loop {
+            if self.scanner.eat(".") {
+                steps.push(WrittenStep::Member(self.scanner.word()?.to_owned()));
+            } else if self.scanner.eat("[") {
+                let key = self.scanner.word()?;
+                (self.on_capture)(key, None)?;
+                self.scanner.expect("]")?;
+                steps.push(WrittenStep::Computed(key.to_owned()));
+            } else {
+                break;
+            }
+        }
+        let member = match steps.first() {
+            Some(WrittenStep::Member(member)) => Some(member.as_str()),
+            _ => None,
+        };
+        (self.on_capture)(capture, member)?;
+        Ok(Operand::Path { capture: capture.to_owned(), steps })
+    }
+
+    fn filter(&mut self) -> SyntaxResult<Filter> {
+        let name = self.scanner.word()?;
+        let mut operands = Vec::new();
+        if self.scanner.eat(":") {
+            operands.push(self.operand()?);
+            while self.scanner.eat(",") {
+                operands.push(self.operand()?);
+            }
+        }
+        filter_named(name, operands)
+    }
+}
+
+fn filter_named(name: &str, operands: Vec<Operand>) -> SyntaxResult<Filter> {
+    if let Ok(filter) = name.parse::<TextFilter>()
+        && filter.argument_count() == operands.len()
+    {
+        return Ok(Filter::Text(filter, operands));
+    }
+    if let Ok(view) = name.parse()
+        && operands.is_empty()
+    {
+        return Ok(Filter::View(view));
+    }
+    Ok(match (name, operands.as_slice()) {
+        ("or", [other]) => Filter::Or(other.clone()),
+        ("if", [condition]) => Filter::If(condition.clone()),
+        ("unless", [condition]) => Filter::Unless(condition.clone()),
+        ("among", [_, ..]) => Filter::Among(operands),
+        ("not_among", [_, ..]) => Filter::NotAmong(operands),
+        ("match", [Operand::Literal(regex)]) => Filter::Match(compile_regex(regex)?),
+        ("sub", [Operand::Literal(regex), replacement]) => {
+            Filter::Substitute(compile_regex(regex)?, replacement.clone())
+        }
+        ("join", [separator]) => Filter::Join(separator.clone()),
+        ("first", []) => Filter::First,
+        ("last", []) => Filter::Last,
+        _ => return Err(unknown_filter(name)),
+    })
+}
+
+fn unknown_filter(name: &str) -> String {
+    let known = OTHER_FILTERS.iter().chain(TextFilter::VARIANTS).chain(View::VARIANTS);
+    match closest_name(name, known.copied()) {
+        Some(closest) if closest == name => format!("the filter `{name}` takes other arguments"),
+        Some(closest) => format!("there is no filter {}, but there is `{closest}`", quoted(name)),
+        None => format!("there is no filter {}", quoted(name)),
+    }
+}
