@@ -110,6 +110,12 @@ impl Facts {
             .map(|&(_, decl)| decl)
     }
 
+    /// Whether other scopes can find a declaration by its name.
+    pub fn is_member(&self, id: DeclId) -> bool {
+        let decl = self.decl(id);
+        self.members_named(decl.scope, self.names.name(decl.name)).any(|member| member == id)
+    }
+
     /// The declarations that other files find under `key`.
     pub fn provided_under(&self, key: Key) -> impl Iterator<Item = DeclId> {
         let first = self.provided.partition_point(|&(other, _)| other < key);

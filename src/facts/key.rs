@@ -31,6 +31,7 @@ enum Question {
     DeclaredModule = 13,
     Additions = 14,
     SourcesOfGlobals = 15,
+    AllValues = 24,
 }
 
 impl Key {
@@ -63,6 +64,21 @@ impl Key {
     /// The extensions that add a member called `member` to a type called `class`.
     pub fn extension_member(class: Name, member: Name) -> Self {
         Self::from_hashes(class.0.rotate_left(1), member.0)
+    }
+
+    /// What the declarations with a name in the file at a path hold, return and are annotated with.
+    pub fn value(path: Name, name: Name) -> Self {
+        Self::from_hashes(path.0.rotate_left(2), name.0)
+    }
+
+    /// The calls inside the functions with a name in the file at a path.
+    pub fn body(path: Name, name: Name) -> Self {
+        Self::from_hashes(path.0.rotate_left(3), name.0)
+    }
+
+    /// All the values of the file at a path, for a declaration that no name leads to.
+    pub fn all_values(path: Name) -> Self {
+        Self::about(path, Question::AllValues)
     }
 
     /// Which members the named types of the file at a path have.

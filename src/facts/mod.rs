@@ -18,14 +18,17 @@ mod file;
 mod fingerprint;
 mod flags;
 mod flow;
+mod identities;
 mod ids;
 mod key;
 mod names;
 mod outline;
+mod reachable;
 mod scope;
 mod sites;
 mod slots;
 mod unstored;
+mod value_fingerprint;
 #[allow(dead_code)]
 mod value_lookup;
 #[allow(dead_code)]
@@ -40,6 +43,7 @@ pub use expr::{Argument, Conditional, Expr, Label, Mapping, Optionality};
 pub use file::Facts;
 pub use flags::{Flags, Spaces};
 pub use flow::FlowId;
+pub use identities::Identities;
 pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TextId};
 pub use key::Key;
 pub use names::Name;

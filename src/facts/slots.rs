@@ -14,7 +14,7 @@ pub struct Slot {
     pub number: u32,
     /// The hash of the symbol's qualified name and kind, by which it is recognised after an edit.
     #[serde(with = "postcard::fixint::le")]
-    identity: u32,
+    pub(super) identity: u32,
 }
 
 impl Slot {

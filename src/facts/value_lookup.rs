@@ -1,10 +1,11 @@
 //! The ways to look up values, annotations and bodies in a file's facts.
 
+use super::expr::Expr;
 use super::file::Facts;
-use super::ids::{DeclId, ExprId, TextId};
+use super::ids::{DeclId, ExprId, NameId, TextId};
 use super::sites::Site;
 use super::unstored::Position;
-use super::values::{Annotation, Body, Value};
+use super::values::{Annotation, Body, Value, Write};
 
 impl Facts {
     /// The value that `expr` is written with. It comes before what `Facts::expr` says of it.
@@ -46,6 +47,15 @@ impl Facts {
 
     pub fn annotations_of(&self, subject: DeclId) -> impl Iterator<Item = &Annotation> {
         self.values.annotations.iter().filter(move |annotation| annotation.subject == subject)
+    }
+
+    /// The name of the member or the variable that an assignment is to.
+    pub fn name_assigned_by(&self, write: &Write) -> Option<NameId> {
+        match *self.expr(write.target) {
+            Expr::Member { name, .. } | Expr::Free { name, .. } => Some(name),
+            Expr::Local { decl, .. } => Some(self.decl(decl).name),
+            _ => None,
+        }
     }
 
     pub fn body_of(&self, function: DeclId) -> Option<&Body> {

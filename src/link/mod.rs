@@ -5,6 +5,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+pub mod evaluation;
 mod matches;
 mod name_key;
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::call_targets::ResolvedCall;
 use super::edge::{CallForm, Edge, EdgeKind, ImportEdge, LibrarySymbol, Outcome};
+use super::inquiry::Inquiry;
 use super::resolver::Resolver;
 use super::types::Meaning;
 use super::unit::Unit;
@@ -33,8 +34,20 @@ pub struct Resolved<'u> {
 
 /// Resolves every call, reference and import of a file. It needs a stack of `STACK_BYTES`.
 pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
+    resolve_then(world, unit, |_, _| ()).0
+}
+
+/// Resolves a file, and then lets `inquire` ask the same resolver more. What that reads counts
+/// among the file's reads. It is not called for a file that was not parsed.
+pub fn resolve_then<'u, T>(
+    world: &'u dyn World,
+    unit: &'u Unit,
+    inquire: impl FnOnce(&mut Inquiry<'_>, &[Edge<'u>]) -> T,
+) -> (Resolved<'u>, Option<T>) {
     let arena = Bump::new();
-    let Some(mut resolver) = Resolver::new(world, unit, &arena) else { return Resolved::default() };
+    let Some(mut resolver) = Resolver::new(world, unit, &arena) else {
+        return (Resolved::default(), None);
+    };
     let mut edges = resolver.edges_of_sites(unit);
     let is_unknown_reference =
         |edge: &mut Edge| edge.kind == EdgeKind::Reference && edge.outcome == Outcome::Unknown;
@@ -46,10 +59,13 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
         &[only] => Some(world.projects().get(only).manifest.as_str()),
         _ => None,
     };
-    let mut reads: Vec<Key> = resolver.reads.into_iter().collect();
+    let dialect = resolver.dialect;
+    let library_symbols = std::mem::take(&mut resolver.library_symbols);
+    let mut inquiry = Inquiry { resolver };
+    let answer = inquire(&mut inquiry, &edges);
+    let mut reads: Vec<Key> = inquiry.resolver.reads.into_iter().collect();
     reads.sort_unstable();
-    let Resolver { dialect, library_symbols, .. } = resolver;
-    Resolved {
+    let resolved = Resolved {
         edges,
         unknown_references,
         imports,
@@ -57,7 +73,8 @@ pub fn resolve<'u>(world: &'u dyn World, unit: &'u Unit) -> Resolved<'u> {
         library_symbols,
         reads,
         project,
-    }
+    };
+    (resolved, Some(answer))
 }
 
 /// Removes each reference to a library symbol that only qualifies the next, as `os.path` does in

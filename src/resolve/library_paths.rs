@@ -4,7 +4,7 @@ use super::import_path::ImportPath;
 use super::resolver::Resolver;
 use super::types::{Def, Meaning, Ty};
 use super::unit::Unit;
-use crate::facts::{DeclId, DeclKind, Expr, Facts, Name, ScopeId};
+use crate::facts::{DeclKind, Expr, Name, ScopeId};
 
 /// A declaration that is nested more deeply is named by its innermost owners.
 const MAX_OWNERS: usize = 16;
@@ -43,10 +43,9 @@ impl<'a> Resolver<'a> {
         mut scope: ScopeId,
     ) -> Option<&'a ImportPath<'a>> {
         let mut path = self.path_of_library_file(unit)?;
-        let owners = unit.scope_owners.get_or_init(|| scope_owners(&unit.facts));
         let mut names = Vec::new();
         while names.len() < MAX_OWNERS
-            && let Some(id) = owners[scope.index()]
+            && let Some(id) = unit.owner_of_scope(scope)
         {
             let owner = Def { unit, id };
             if let Some(module) = self.path_of_declared_module(unit, scope) {
@@ -115,21 +114,4 @@ impl<'a> Resolver<'a> {
 /// Whether a program can write the name, as it cannot that of a call signature or an unnamed type.
 fn is_spelled(name: &str) -> bool {
     !name.is_empty() && !name.contains(['(', '<', '=', '{', '['])
-}
-
-/// For each scope, the class, extension or namespace whose members it holds.
-fn scope_owners(facts: &Facts) -> Box<[Option<DeclId>]> {
-    let mut owners = vec![None; facts.scopes.len()];
-    for (id, decl) in facts.decl_ids().zip(&facts.decls) {
-        let scope = match &decl.kind {
-            DeclKind::Class(class) => class.members,
-            DeclKind::Extension(extension) => extension.members,
-            DeclKind::Link(target) if let Expr::Namespace(scope) = *facts.expr(*target) => scope,
-            _ => continue,
-        };
-        if scope != ScopeId::ROOT && scope != facts.exports {
-            owners[scope.index()].get_or_insert(id);
-        }
-    }
-    owners.into()
 }

@@ -90,6 +90,10 @@ mod conversions;
 mod edges;
 mod imports;
 mod inheritance;
+#[allow(dead_code)]
+mod inquiry;
+#[allow(dead_code)]
+mod inquiry_paths;
 pub mod inspect;
 mod member_ties;
 mod mentions;
@@ -107,8 +111,9 @@ mod specification;
 
 pub use absent::{AbsentKind, AbsentName, absent_names};
 pub use ambient::{AmbientPlace, AmbientQuery};
-pub use edge::{CallForm, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
-pub use edges::{Resolved, resolve};
+pub use edge::{CallForm, Edge, EdgeKind, LibrarySymbol, LibrarySymbolId, Outcome};
+pub use edges::{Resolved, resolve, resolve_then};
+pub use inquiry::{Inquiry, Module, Referent};
 pub use installed_names::{InstalledName, find_installed};
 pub use library::{LIBRARY_MARK, Library, Package, is_library_path};
 pub use member_ties::inherited_occurrences;
@@ -121,5 +126,6 @@ pub use requirements::Occasion;
 pub use resolver::STACK_BYTES;
 pub use shortfalls::{Shortfall, has_requirements, shortfalls};
 pub use structural_partners::structural_partners;
+pub use types::Def as Definition;
 pub use unit::{FileId, Include, Unit, is_standard_name};
 pub use world::World;

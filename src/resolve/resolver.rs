@@ -246,10 +246,7 @@ impl<'a> Resolver<'a> {
 
     /// The row that stores a declaration. Locals and external declarations have none.
     pub fn row_of(&self, def: Def<'a>) -> Option<i64> {
-        if def.is_external() {
-            return None;
-        }
-        Some(def.unit.symbol_row(def.decl().symbol?))
+        def.row()
     }
 
     pub fn union(&self, types: &[Ty<'a>]) -> Ty<'a> {

@@ -117,7 +117,7 @@ pub(super) type Solution<'a> = SmallVec<[(Def<'a>, Ty<'a>); 4]>;
 
 /// A declaration in some file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Def<'a> {
+pub struct Def<'a> {
     pub unit: &'a Unit,
     pub id: DeclId,
 }
@@ -312,6 +312,18 @@ impl<'a> Def<'a> {
         self.class().is_some()
     }
 
+    pub fn is_parameter(self) -> bool {
+        self.has_flag(Flags::PARAMETER)
+    }
+
+    /// The row that stores it. Locals and external declarations have none.
+    pub fn row(self) -> Option<i64> {
+        if self.is_external() {
+            return None;
+        }
+        Some(self.unit.symbol_row(self.decl().symbol?))
+    }
+
     pub fn is_variable(self) -> bool {
         matches!(self.decl().kind, DeclKind::Variable { .. })
     }
@@ -350,7 +362,7 @@ impl<'a> Def<'a> {
     }
 
     /// The declaration as its bare name finds it.
-    pub fn as_member(self) -> Member<'a> {
+    pub(super) fn as_member(self) -> Member<'a> {
         Member { def: self, bindings: &[], access: Access::Plain }
     }
 }

@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library::Library;
-use crate::facts::{Decl, DeclId, Facts, Key, MAX_ROWS_PER_FILE, Name, SymbolId};
+use crate::facts::{
+    Decl, DeclId, DeclKind, Expr, Facts, Identities, Key, MAX_ROWS_PER_FILE, Name, ScopeId,
+    SymbolId,
+};
 use crate::lang::{Dialect, ModuleLocation, Platforms, is_test};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,8 +87,9 @@ pub struct Unit {
     pub(super) import_locations: Mutex<FxHashMap<Name, Arc<ImportLocation>>>,
     /// Set once the resolver of another file has asked what this one includes.
     pub(super) include_order: OnceLock<Arc<IncludeOrder>>,
-    /// For a library's file, the declaration that each scope holds the members of.
-    pub(super) scope_owners: OnceLock<Box<[Option<DeclId>]>>,
+    /// The declaration that each scope holds the members of.
+    scope_owners: OnceLock<Box<[Option<DeclId>]>>,
+    identities: OnceLock<Identities>,
     /// For a stub, the names that need no import though the stub does not declare them.
     globals: FxHashSet<Name>,
 }
@@ -104,6 +108,7 @@ impl Unit {
             import_locations: Mutex::default(),
             include_order: OnceLock::new(),
             scope_owners: OnceLock::new(),
+            identities: OnceLock::new(),
             globals: FxHashSet::default(),
         }
     }
@@ -134,6 +139,16 @@ impl Unit {
         self.id.row(self.facts.slots[symbol.index()].number)
     }
 
+    /// The class, extension or namespace whose members a scope holds.
+    pub fn owner_of_scope(&self, scope: ScopeId) -> Option<DeclId> {
+        self.scope_owners.get_or_init(|| scope_owners(&self.facts))[scope.index()]
+    }
+
+    /// The numbers by which other files know this one's declarations and calls.
+    pub fn identities(&self) -> &Identities {
+        self.identities.get_or_init(|| Identities::of(&self.facts))
+    }
+
     pub(super) fn is_global(&self, name: Name) -> bool {
         self.globals.contains(&name)
     }
@@ -149,6 +164,23 @@ impl Unit {
             ..Self::new(FileId::STUB, String::new(), Some(dialect), dialect.stub())
         })
     }
+}
+
+/// For each scope, the class, extension or namespace whose members it holds.
+fn scope_owners(facts: &Facts) -> Box<[Option<DeclId>]> {
+    let mut owners = vec![None; facts.scopes.len()];
+    for (id, decl) in facts.decl_ids().zip(&facts.decls) {
+        let scope = match &decl.kind {
+            DeclKind::Class(class) => class.members,
+            DeclKind::Extension(extension) => extension.members,
+            DeclKind::Link(target) if let Expr::Namespace(scope) = *facts.expr(*target) => scope,
+            _ => continue,
+        };
+        if scope != ScopeId::ROOT && scope != facts.exports {
+            owners[scope.index()].get_or_insert(id);
+        }
+    }
+    owners.into()
 }
 
 /// Each dialect has a slot of its own, so that parsing one stub does not hold up the others.

@@ -1,0 +1,167 @@
+//! What `base.name` and `base[key]` are worth.
+
+use smallvec::smallvec;
+
+use super::datum::Datum;
+use super::evaluator::Evaluator;
+use super::operand::{Frame, FrameId, Operand, Operands, entry};
+use super::origins::operands_of;
+use crate::facts::{Expr, Value};
+use crate::resolve::{Definition, Referent};
+
+impl<'a> Evaluator<'_, 'a> {
+    /// The entry or the member `name` of a value, or else the keyword argument with that name which
+    /// the value was made with.
+    pub fn attribute(&mut self, operand: Operand<'a>, name: &str) -> Option<Operand<'a>> {
+        // Of several assignments, the last includes what `+=` has added to the others.
+        if let Some(&member) = self.member(operand, name).last() {
+            return if member.is_null() { None } else { Some(member) };
+        }
+        for origin in self.origins(operand) {
+            let Some(construction) = self.construction(origin) else { continue };
+            if let Some(argument) = construction.innermost_call.keyword(name) {
+                return Some(argument);
+            }
+            // JavaScript passes options as a record.
+            for &argument in construction.innermost_call.positional.iter().rev() {
+                if let Datum::Record(entries) = self.evaluate(argument) {
+                    return entry(&entries, name);
+                }
+            }
+        }
+        let Operand::Written { unit, expr, .. } = operand else { return None };
+        let referents = self.inquiry.member_of_value(unit, expr, name);
+        operands_of(&referents, FrameId::NONE).pop()
+    }
+
+    /// The base and the name, if an operand is `base.name`.
+    pub fn member_access(&self, operand: Operand<'a>) -> Option<(Operand<'a>, &'a str)> {
+        operand.member_access()
+    }
+
+    pub(super) fn sources_of_member(&mut self, access: Operand<'a>) -> Operands<'a> {
+        let Operand::Written { unit, expr, frame } = access else { return Operands::new() };
+        let mut frame = frame;
+        if let Some((base, name)) = access.member_access() {
+            let members = self.member(base, name);
+            if !members.is_empty() {
+                return members;
+            }
+            // `super.name` keeps its receiver.
+            if !matches!(base.expr(), Some(Expr::Super { .. })) {
+                frame = self.add_frame(Frame { receiver: Some(base), ..Frame::EMPTY });
+            }
+        }
+        let referents = self.inquiry.referents(unit, expr);
+        operands_of(&referents, frame)
+    }
+
+    /// The member `name` of whatever `base` is known to be. It does not go by the type of `base`.
+    pub(super) fn member(&mut self, base: Operand<'a>, name: &str) -> Operands<'a> {
+        let trail = self.trail(base);
+        let mut members = Operands::new();
+        for &operand in &trail.visited {
+            if let Operand::Module(module) = operand {
+                let referents = self.inquiry.member_of_module(module, name);
+                members.extend(operands_of(&referents, FrameId::NONE));
+            }
+        }
+        if members.is_empty() {
+            for origin in trail.ends {
+                members.extend(self.member_of_origin(origin, name));
+            }
+        }
+        members
+    }
+
+    fn member_of_origin(&mut self, origin: Operand<'a>, name: &str) -> Operands<'a> {
+        match (origin.value(), origin.expr()) {
+            // The member of an enum is taken for its value.
+            (Some(Value::Text(_)), _) if name == "value" => smallvec![origin],
+            (Some(Value::Record(_)), _) => self.entry_of_record(origin, name),
+            (_, Some(Expr::Null)) => smallvec![origin],
+            (_, Some(&Expr::This(id))) => {
+                let part = origin.unit().map(|unit| Definition { unit, id });
+                let class = part.and_then(|part| self.inquiry.whole_class(part));
+                self.member_of_class(class, name, origin.frame())
+            }
+            (_, Some(Expr::Call { .. })) => self.member_of_object(origin, name),
+            _ => match origin.definition() {
+                Some(class) if class.is_class() => {
+                    let frame = self.add_frame(Frame { receiver: Some(origin), ..Frame::EMPTY });
+                    self.member_of_class(Some(class), name, frame)
+                }
+                Some(rest) if self.passed_to(rest, origin.frame()).is_some() => {
+                    self.entry_of_record(origin, name)
+                }
+                _ => Operands::new(),
+            },
+        }
+    }
+
+    fn member_of_class(
+        &mut self,
+        class: Option<Definition<'a>>,
+        name: &str,
+        frame: FrameId,
+    ) -> Operands<'a> {
+        let Some(class) = class else { return Operands::new() };
+        operands_of(&self.inquiry.member_of_class(class, name), frame)
+    }
+
+    fn member_of_object(&mut self, object: Operand<'a>, name: &str) -> Operands<'a> {
+        let Some(construction) = self.construction(object) else { return Operands::new() };
+        if construction.class.is_none() {
+            return Operands::new();
+        }
+        // A class without a constructor, such as a struct, takes its fields by name.
+        if let Some(argument) = construction.innermost_call.keyword(name) {
+            return smallvec![argument];
+        }
+        self.member_of_class(construction.class, name, construction.frame)
+    }
+
+    /// A record that is wholly known and lacks the entry gives an absent value.
+    fn entry_of_record(&mut self, record: Operand<'a>, name: &str) -> Operands<'a> {
+        let entries = self.entries_of(record);
+        match entry(&entries.known, name) {
+            Some(value) => smallvec![value],
+            None if entries.is_open || entries.known.is_empty() => Operands::new(),
+            None => smallvec![self.absent()],
+        }
+    }
+
+    pub(super) fn subscript(&mut self, base: Operand<'a>, key: Operand<'a>) -> Operands<'a> {
+        let Datum::Text(key) = self.evaluate(key) else { return Operands::new() };
+        let Some(key) = key.as_known() else { return Operands::new() };
+        let item = match self.evaluate(base) {
+            Datum::List(items) => {
+                key.parse().ok().and_then(|index: usize| items.get(index).copied())
+            }
+            Datum::Record(entries) => entry(&entries, key),
+            _ => None,
+        };
+        item.into_iter().collect()
+    }
+
+    /// What its own file assigns to a variable later on, as in `this.base = base`.
+    pub(super) fn assigned_later(
+        &mut self,
+        variable: Definition<'a>,
+        frame: FrameId,
+    ) -> Operands<'a> {
+        let unit = variable.unit;
+        let mut values = Operands::new();
+        for write in &unit.facts.values.writes {
+            if unit.facts.name_assigned_by(write) == Some(variable.decl().name)
+                && self
+                    .inquiry
+                    .referents(unit, write.target)
+                    .contains(&Referent::Definition(variable))
+            {
+                values.push(Operand::Written { unit, expr: write.value, frame });
+            }
+        }
+        values
+    }
+}

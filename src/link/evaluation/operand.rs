@@ -1,0 +1,144 @@
+//! Expressions that wait to be evaluated, with the arguments that they can see.
+
+use smallvec::SmallVec;
+
+use crate::facts::{Expr, ExprId, Value};
+use crate::resolve::{Definition, Module, Unit};
+
+/// Something that has a value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Operand<'a> {
+    Written { unit: &'a Unit, expr: ExprId, frame: FrameId },
+    Defined { definition: Definition<'a>, frame: FrameId },
+    Module(Module<'a>),
+}
+
+pub(super) type Operands<'a> = SmallVec<[Operand<'a>; 2]>;
+
+impl<'a> From<Definition<'a>> for Operand<'a> {
+    fn from(definition: Definition<'a>) -> Self {
+        Self::Defined { definition, frame: FrameId::NONE }
+    }
+}
+
+impl<'a> Operand<'a> {
+    /// The file that it is written or declared in.
+    pub fn unit(self) -> Option<&'a Unit> {
+        match self {
+            Self::Written { unit, .. } => Some(unit),
+            Self::Defined { definition, .. } => Some(definition.unit),
+            Self::Module(_) => None,
+        }
+    }
+
+    pub fn frame(self) -> FrameId {
+        match self {
+            Self::Written { frame, .. } | Self::Defined { frame, .. } => frame,
+            Self::Module(_) => FrameId::NONE,
+        }
+    }
+
+    pub fn definition(self) -> Option<Definition<'a>> {
+        if let Self::Defined { definition, .. } = self { Some(definition) } else { None }
+    }
+
+    /// Another expression of the same file, which sees the same arguments.
+    pub fn sibling(self, expr: ExprId) -> Self {
+        match self.unit() {
+            Some(unit) => Self::Written { unit, expr, frame: self.frame() },
+            None => self,
+        }
+    }
+
+    /// The value that it is written with, if it is a literal or is put together from others.
+    pub fn value(self) -> Option<&'a Value> {
+        let Self::Written { unit, expr, .. } = self else { return None };
+        unit.facts.value(expr)
+    }
+
+    /// The expression that it is, unless it has a `value`, which says more.
+    pub fn expr(self) -> Option<&'a Expr> {
+        match self {
+            Self::Written { unit, expr, .. } if self.value().is_none() => {
+                Some(unit.facts.expr(expr))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.expr(), Some(Expr::Null))
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self.expr(), Some(Expr::Call { .. }))
+    }
+
+    /// The base and the name, if it is `base.name`.
+    pub fn member_access(self) -> Option<(Self, &'a str)> {
+        match *self.expr()? {
+            Expr::Member { base, name, .. } => {
+                Some((self.sibling(base), self.unit()?.facts.names.text(name)))
+            }
+            Expr::Extended { member: inner, .. }
+            | Expr::FirstFound(inner, _)
+            | Expr::Specialized { base: inner, .. } => self.sibling(inner).member_access(),
+            _ => None,
+        }
+    }
+}
+
+/// The position of a [`Frame`] in its evaluator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FrameId(pub(super) u32);
+
+impl FrameId {
+    /// The frame in which no argument is known.
+    pub const NONE: Self = Self(0);
+}
+
+/// What is known inside one call of a function.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Frame<'a> {
+    /// The frame of the function around it, or of the constructor that made its receiver.
+    pub outer: FrameId,
+    pub receiver: Option<Operand<'a>>,
+    pub call: Option<Operand<'a>>,
+    pub arguments: Vec<(Definition<'a>, Passed<'a>)>,
+}
+
+impl Frame<'_> {
+    pub const EMPTY: Self =
+        Self { outer: FrameId::NONE, receiver: None, call: None, arguments: Vec::new() };
+}
+
+/// What a call passes to one parameter.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Passed<'a> {
+    One(Operand<'a>),
+    Rest(Vec<Operand<'a>>),
+    RestNamed(Vec<(String, Operand<'a>)>),
+}
+
+/// A call, in which the lists and records that are spread have been expanded.
+#[derive(Debug, Clone)]
+pub struct Call<'a> {
+    pub result: Operand<'a>,
+    pub callee: Operand<'a>,
+    pub receiver: Option<Operand<'a>>,
+    pub positional: Vec<Operand<'a>>,
+    pub named: Vec<(String, Operand<'a>)>,
+    /// Whether it spreads something unknown, which may hold any further arguments.
+    pub is_open: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn keyword(&self, name: &str) -> Option<Operand<'a>> {
+        entry(&self.named, name)
+    }
+}
+
+/// The entry with this key. A later one replaces an earlier one.
+pub(super) fn entry<'a>(entries: &[(String, Operand<'a>)], key: &str) -> Option<Operand<'a>> {
+    entries.iter().rfind(|(name, _)| name == key).map(|&(_, value)| value)
+}
