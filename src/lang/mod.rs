@@ -27,6 +27,7 @@ pub mod dependencies;
 mod detect;
 mod dialect;
 mod endpoints;
+mod escapes;
 mod external_naming;
 mod extract;
 pub mod go;

@@ -188,6 +188,13 @@ impl Builder {
         }
     }
 
+    /// Like `function_value`, for the lambda whose body is the innermost open one.
+    pub fn finish_lambda(&mut self, function: Function) -> ExprId {
+        let decl = self.add_decl("", Spaces::VALUE, DeclKind::Function(Box::new(function)));
+        self.finish_body(decl);
+        self.add_expr(Expr::Declared(decl))
+    }
+
     /// A lambda, or a value of a function type.
     pub fn function_value(&mut self, function: Function) -> ExprId {
         let decl = self.add_decl("", Spaces::VALUE, DeclKind::Function(Box::new(function)));

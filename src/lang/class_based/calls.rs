@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::construct::{Argument, Call, Construct, DefinedName, Label, NameUse};
 use super::walker::Walker;
 use crate::facts::{self, Expr, ExprId, SiteKind, Spaces};
+use crate::lang::syntax::Node;
 
 /// What surrounds a name or a member.
 #[derive(Clone, Copy)]
@@ -206,6 +207,16 @@ impl Walker {
         call
     }
 
+    pub(super) fn lower_call_and_block(&mut self, call: Construct, block: Node) -> ExprId {
+        let call = self.value_of(call);
+        let start = self.builder.start_block();
+        self.value_of(block.into());
+        if matches!(self.builder.facts().expr(call), Expr::Call { .. }) {
+            self.builder.finish_block(start, call);
+        }
+        call
+    }
+
     fn lower_argument(&mut self, argument: Argument, call: ExprId, index: u16) -> facts::Argument {
         let label = match argument.label {
             Label::Positional => facts::Label::Positional,
@@ -213,9 +224,9 @@ impl Walker {
             Label::Spread => facts::Label::Spread,
             Label::Trailing => facts::Label::Trailing,
         };
-        let construct = match argument.value {
-            Construct::Node(node) => (self.rules.read)(node),
-            construct => construct,
+        let (construct, node) = match argument.value {
+            Construct::Node(node) => ((self.rules.read)(node), Some(node)),
+            construct => (construct, None),
         };
         let field = match argument.label {
             Label::Named(name) if self.rules.labels_can_name_fields => {
@@ -229,7 +240,15 @@ impl Walker {
         } else {
             ExprId::UNKNOWN
         };
-        let value = self.as_local(|walker| walker.lower(construct, expected));
+        let is_lambda = matches!(construct, Construct::Lambda(_));
+        let start = self.builder.start_block();
+        let mut value = self.as_local(|walker| walker.lower(construct, expected));
+        if is_lambda && self.keeps_values() {
+            self.builder.finish_block(start, call);
+        }
+        if let Some(node) = node {
+            value = self.with_value_of_node(node, value);
+        }
         facts::Argument { label, value }
     }
 }

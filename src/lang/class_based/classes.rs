@@ -51,9 +51,8 @@ impl Walker {
         if flags.contains(Flags::INTERFACE) {
             self.finish_interface(decl);
         }
-        if header.is_none() {
-            return self.builder.instance(class_value);
-        }
+        let Some(header) = header else { return self.builder.instance(class_value) };
+        self.annotate(decl, header.declaration);
         self.register(decl, flags, line, Binding::Hoisted);
         class_value
     }

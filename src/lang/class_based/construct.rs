@@ -104,6 +104,10 @@ pub enum Construct<'t> {
     BindExpected(DefinedName<'t>, Box<Construct<'t>>),
     Null,
     Call(Box<Call<'t>>),
+    /// A call, and a block after it that is none of its arguments.
+    WithBlock(Box<Construct<'t>>, Node<'t>),
+    /// A value whose type is left unknown.
+    Untyped(Box<Construct<'t>>),
     /// A lambda or, without a body, a function type.
     Lambda(Box<Function<'t>>),
     /// A generic type or function, with its type arguments.
@@ -232,6 +236,8 @@ pub struct Parameter<'t> {
     pub declared: Option<Construct<'t>>,
     pub default: Option<Construct<'t>>,
     pub kind: ParameterKind,
+    /// The node that may have annotations.
+    pub declaration: Option<Node<'t>>,
 }
 
 #[derive(Clone, Default)]

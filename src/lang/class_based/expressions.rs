@@ -15,7 +15,10 @@ impl Walker {
         match construct {
             // Structure
             Construct::Unknown => ExprId::UNKNOWN,
-            Construct::Node(node) => self.lower((self.rules.read)(node), expected),
+            Construct::Node(node) => {
+                let typed = self.lower((self.rules.read)(node), expected);
+                self.with_value_of_node(node, typed)
+            }
             Construct::Children(node) => {
                 self.lower_sequence(node.children().map(Construct::Node), expected)
             }
@@ -57,6 +60,9 @@ impl Walker {
             Construct::Return(value) => {
                 let value = self.lower(*value, self.function.expected_result);
                 self.function.returned_values.push(value);
+                if value != ExprId::NULL {
+                    self.builder.add_return(value);
+                }
                 ExprId::NULL
             }
             Construct::Assign(pattern, value) => {
@@ -87,6 +93,7 @@ impl Walker {
             }
             Construct::LocalOr(_, fallback) => self.lower(*fallback, expected),
             Construct::Call(call) => self.lower_call(*call, expected),
+            Construct::WithBlock(call, block) => self.lower_call_and_block(*call, block),
 
             // Expressions that use the expected type, or pass it on
             Construct::Lambda(function) => self.lower_lambda(*function, expected),
@@ -162,6 +169,10 @@ impl Walker {
     fn lower_simple_expression(&mut self, construct: Construct) -> ExprId {
         match construct {
             Construct::Null => ExprId::NULL,
+            Construct::Untyped(value) => {
+                let value = self.value_of(*value);
+                self.without_type(value)
+            }
             Construct::AbsolutePackage(name) => self.absolute_package(&name),
             Construct::RelativePackage(name) => self.relative_package(&name),
             Construct::Module(text) => {

@@ -7,7 +7,6 @@ use rustc_hash::FxHasher;
 
 use super::calls::setter_name;
 use super::construct::{Construct, Function, Macro, Parameter, Pattern};
-use super::variables::BindingOrigin;
 use super::walker::{DeclarationLevel, EnclosingFunction, NO_LINE, Walker};
 use crate::facts::{
     self, Binding, DeclId, DeclKind, Expr, ExprId, Flags, ParameterKind, ScopeId, ScopeKind,
@@ -56,6 +55,7 @@ impl Walker {
             spaces |= Spaces::EXTENSION;
         }
 
+        let has_body = self.start_body(&function);
         let lowered = self.with_owner(symbol, |walker| walker.lower_named(function, &name, flags));
         if is_also_field {
             let kind =
@@ -67,6 +67,12 @@ impl Walker {
         let decl = self.builder.add_decl(&name, spaces, DeclKind::Function(Box::new(lowered)));
         self.builder.decl_mut(decl).symbol = symbol;
         self.register(decl, flags, line, Binding::Hoisted);
+        if has_body {
+            self.builder.finish_body(decl);
+        }
+        if let Some(header) = header {
+            self.annotate(decl, header.declaration);
+        }
 
         if is_also_setter {
             let setter = self.add_link_to(decl, &setter_name(&name), Spaces::VALUE);
@@ -79,6 +85,15 @@ impl Walker {
                 walker.register(extension, Flags::empty(), line, Binding::Hoisted);
             });
         }
+    }
+
+    /// Starts to record how a function is written. Returns false if that is not kept.
+    fn start_body(&mut self, function: &Function) -> bool {
+        let is_kept = function.body.is_some() && self.keeps_values();
+        if is_kept {
+            self.builder.start_body();
+        }
+        is_kept
     }
 
     /// Adds another name for the declaration `target`, without binding it anywhere.
@@ -108,9 +123,14 @@ impl Walker {
 
     pub(super) fn lower_lambda(&mut self, function: Function, expected: ExprId) -> ExprId {
         let outer_this = self.this;
+        let has_body = self.start_body(&function);
         let lowered = self.lower_signature_and_body(function, FunctionKind::Lambda { expected });
         self.this = outer_this;
-        self.builder.function_value(lowered)
+        if has_body {
+            self.builder.finish_lambda(lowered)
+        } else {
+            self.builder.function_value(lowered)
+        }
     }
 
     fn lower_signature_and_body(
@@ -149,8 +169,10 @@ impl Walker {
         let inner = EnclosingFunction { scope, expected_result, returned_values: Vec::new() };
         let outer_function = mem::replace(&mut self.function, inner);
         let outer_flow = self.builder.flow;
-        let mut parameters =
-            self.as_local(|walker| walker.lower_parameters_and_body(parameters, body, expected));
+        let num_receivers = u16::from(receiver_is_first_parameter);
+        let mut parameters = self.as_local(|walker| {
+            walker.lower_parameters_and_body(parameters, num_receivers, body, expected)
+        });
         let inner = mem::replace(&mut self.function, outer_function);
         self.builder.flow = outer_flow;
         self.builder.scope = outer_scope;
@@ -183,16 +205,18 @@ impl Walker {
         }
     }
 
-    /// `expected` is the function type that a lambda's place asks for.
+    /// The first `num_receivers` parameters take no argument. `expected` is the function type that
+    /// a lambda's place asks for.
     fn lower_parameters_and_body(
         &mut self,
         parameters: Vec<Parameter>,
+        num_receivers: u16,
         body: Option<Construct>,
         expected: ExprId,
     ) -> Vec<facts::Parameter> {
         let mut lowered = Vec::with_capacity(parameters.len());
         for (parameter, index) in parameters.into_iter().zip(0..=u16::MAX) {
-            let Parameter { pattern, label, declared, default, kind } = parameter;
+            let Parameter { pattern, label, declared, default, kind, declaration } = parameter;
             let declared = declared.map(|declared| self.value_of(declared));
             let declared_type = declared.unwrap_or(ExprId::UNKNOWN);
             let default = default.map(|default| self.lower(default, declared_type));
@@ -210,7 +234,13 @@ impl Walker {
                 if kind == ParameterKind::Rest {
                     value = self.builder.builtin(self.rules.dialect.array_class, &[value]);
                 }
-                self.bind_pattern(pattern, value, BindingOrigin::Parameter);
+                let decl = self.bind_parameter(pattern, value);
+                if index >= num_receivers {
+                    self.builder.add_body_parameter(decl, default);
+                }
+                if let Some((decl, declaration)) = decl.zip(declaration) {
+                    self.annotate(decl, declaration);
+                }
             }
             let name = self.builder.intern(label);
             lowered.push(facts::Parameter { name, declared: declared_type, kind });

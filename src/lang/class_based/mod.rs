@@ -2,7 +2,8 @@
 //! and Swift.
 //!
 //! Such a language only says which `Construct` each kind of node is. Scopes, symbols, call sites
-//! and what other files may look up are all made here.
+//! and what other files may look up are all made here. A language with frameworks also says what
+//! each kind of node is worth, as a `Written`.
 
 mod calls;
 mod classes;
@@ -12,12 +13,15 @@ mod functions;
 mod packages;
 mod rules;
 mod shorthands;
+mod values;
 mod variables;
 mod walker;
+mod written;
 
 pub use construct::*;
 pub use rules::{FileSettings, LoweringRules, VisibleMembers};
 pub use shorthands::*;
+pub use written::{ValueRules, Written, WrittenArgument, unescape_single_quoted};
 
 use crate::facts::Builder;
 use walker::Walker;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::construct::{Construct, NameUse};
+use super::written::ValueRules;
 use crate::facts::{Flags, Spaces};
 use crate::lang::dialect::Dialect;
 use crate::lang::syntax::Node;
@@ -12,6 +13,8 @@ use crate::lang::syntax::Node;
 pub struct LoweringRules {
     /// Says which construct a node is.
     pub read: for<'t> fn(Node<'t>) -> Construct<'t>,
+    /// This is `None` for a language that no framework's rules read.
+    pub values: Option<&'static ValueRules>,
     pub dialect: &'static Dialect,
     /// Where variables are declared, which is either beside functions or apart from them.
     pub variable_spaces: Spaces,
@@ -54,6 +57,7 @@ impl LoweringRules {
     ) -> Self {
         Self {
             read,
+            values: None,
             dialect,
             variable_spaces: Spaces::VALUE,
             value_spaces: Spaces::VALUE_OR_TYPE,

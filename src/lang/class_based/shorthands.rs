@@ -251,7 +251,18 @@ impl<'t> Class<'t> {
 impl<'t> Parameter<'t> {
     pub fn new(name: Option<Node<'t>>, declared: Option<Construct<'t>>) -> Self {
         let label = name.map_or("", Node::text);
-        Self { pattern: name.into(), label, declared, default: None, kind: ParameterKind::Required }
+        Self {
+            pattern: name.into(),
+            label,
+            declared,
+            default: None,
+            kind: ParameterKind::Required,
+            declaration: None,
+        }
+    }
+
+    pub fn declared_by(self, declaration: Node<'t>) -> Self {
+        Self { declaration: Some(declaration), ..self }
     }
 
     pub fn with_default(self, default: Option<Node<'t>>) -> Self {
@@ -334,8 +345,8 @@ impl<'t> Argument<'t> {
         }
     }
 
-    /// Lowers `value`, and stands for any number of arguments of which nothing is known.
+    /// Lowers `value`, and stands for any number of arguments of unknown types.
     pub fn unknown_spread(value: impl Into<Construct<'t>>) -> Self {
-        Self { label: Label::Spread, value: value.into().followed_by(Construct::Unknown) }
+        Self { label: Label::Spread, value: Construct::Untyped(Box::new(value.into())) }
     }
 }

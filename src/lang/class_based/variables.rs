@@ -66,7 +66,8 @@ impl Walker {
             self.builder.add_decl(name.text, spaces, DeclKind::Function(Box::new(getter)))
         } else if declared.is_some() {
             let declared = Some(self.type_if_tracked(value_type));
-            let kind = DeclKind::Variable { declared, value: ExprId::UNKNOWN };
+            let value = self.without_type(value.unwrap_or(ExprId::UNKNOWN));
+            let kind = DeclKind::Variable { declared, value };
             self.builder.add_decl(name.text, self.rules.variable_spaces, kind)
         } else {
             self.add_inferred_variable(name.text, self.type_if_tracked(value_type))
@@ -74,6 +75,9 @@ impl Walker {
         self.note_untracked_type(decl, value_type);
         self.builder.decl_mut(decl).symbol = symbol;
         self.register(decl, flags, name.line, Binding::Shadowing);
+        if let Some(header) = header {
+            self.annotate(decl, header.declaration);
+        }
     }
 
     /// Settles the kind of a variable's symbol. Returns `None` for a local, which has no symbol.
@@ -107,7 +111,9 @@ impl Walker {
         match pattern {
             Pattern::Ignored => {}
             Pattern::Name(name) if name.text == "_" => {}
-            Pattern::Name(name) => self.bind_name(name, value, origin),
+            Pattern::Name(name) => {
+                self.bind_name(name, value, origin);
+            }
             Pattern::Typed(inner, declared) => {
                 let declared = self.value_of(*declared);
                 self.bind_pattern(*inner, declared, origin);
@@ -132,6 +138,19 @@ impl Walker {
         }
     }
 
+    /// Returns the variable that holds the whole argument, if there is one.
+    pub(super) fn bind_parameter(&mut self, pattern: Pattern, value: ExprId) -> Option<DeclId> {
+        match pattern {
+            Pattern::Name(name) if name.text != "_" => {
+                Some(self.bind_name(name, value, BindingOrigin::Parameter))
+            }
+            _ => {
+                self.bind_pattern(pattern, value, BindingOrigin::Parameter);
+                None
+            }
+        }
+    }
+
     fn destructured_element(&mut self, value: ExprId, index: usize) -> ExprId {
         let mut if_not_tuple = match COMPONENTS.get(index) {
             Some(component) => self.builder.via_member(value, component),
@@ -144,7 +163,7 @@ impl Walker {
         self.builder.tuple_element(value, index, if_not_tuple)
     }
 
-    fn bind_name(&mut self, name: DefinedName, value: ExprId, origin: BindingOrigin) {
+    fn bind_name(&mut self, name: DefinedName, value: ExprId, origin: BindingOrigin) -> DeclId {
         let decl = self.add_inferred_variable(name.text, self.type_if_tracked(value));
         self.note_untracked_type(decl, value);
         match origin {
@@ -165,6 +184,7 @@ impl Walker {
                 self.register(decl, Flags::empty(), name.line, Binding::Shadowing);
             }
         }
+        decl
     }
 
     /// Finds a variable among those that the enclosing method has declared so far.

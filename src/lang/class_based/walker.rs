@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::construct::SymbolHeader;
 use super::rules::{FileSettings, LoweringRules};
+use super::written::ValueRules;
 use crate::facts::{Binding, Builder, DeclId, Expr, ExprId, Flags, Key, Name, ScopeId, SymbolId};
 use crate::lang::comments::documentation_of_comments;
 use crate::lang::symbols::{Lowering, new_symbol};
@@ -17,6 +18,10 @@ pub const NO_LINE: u32 = 0;
 pub struct Walker {
     pub builder: Builder,
     pub rules: &'static LoweringRules,
+    /// This is `None` if the file's values are not kept.
+    pub value_rules: Option<&'static ValueRules>,
+    /// What each node has been lowered to, by its index. It is filled only if values are kept.
+    pub lowered_nodes: Vec<Option<ExprId>>,
     pub settings: FileSettings,
     /// The packages that this file has opened, by their full names.
     pub packages: FxHashMap<String, PackagePart>,
@@ -86,6 +91,8 @@ impl Walker {
         Self {
             builder: Builder::default(),
             rules,
+            value_rules: if settings.is_stub { None } else { rules.values },
+            lowered_nodes: Vec::new(),
             settings,
             packages: FxHashMap::default(),
             declared_local_types: FxHashMap::default(),

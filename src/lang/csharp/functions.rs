@@ -102,7 +102,7 @@ pub fn parameters(list: Node) -> Vec<Parameter> {
         match node.kind() {
             "parameter" => {
                 let parameter = Parameter::new(node.field("name"), declared_type(node));
-                parameters.push(parameter.with_default(value_after_equals(node)));
+                parameters.push(parameter.declared_by(node).with_default(value_after_equals(node)));
             }
             // The grammar puts the parts of `params T[] name` directly in the list.
             "identifier" if node.field_name() == "name" => {

@@ -12,6 +12,7 @@ mod nodes;
 mod patterns;
 mod statements;
 mod types;
+mod values;
 
 use crate::lang::class_based::{CONSTRUCTOR, Construct, ELEMENT, LoweringRules};
 use crate::lang::dialect::{Dialect, StaticMembers};
@@ -61,5 +62,6 @@ static RULES: LoweringRules = LoweringRules {
     sees_outer_packages: true,
     has_extension_functions: true,
     counts_type_parameters: true,
+    values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };

@@ -12,6 +12,7 @@ mod names;
 mod nodes;
 mod statements;
 mod types;
+mod values;
 
 use crate::facts::Builder;
 use crate::lang::class_based::{
@@ -72,6 +73,7 @@ static DIALECT: Dialect = Dialect {
 
 static RULES: LoweringRules = LoweringRules {
     visible_members: VisibleMembers::Nothing,
+    values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };
 

@@ -67,6 +67,7 @@ static JAVA_RULES: LoweringRules = LoweringRules {
     value_spaces: Spaces::FIELD.union(Spaces::TYPE),
     callee_spaces: Spaces::VALUE,
     lambdas_fit_interfaces: true,
+    values: Some(&java::VALUES),
     ..LoweringRules::new(java::read, &DIALECT)
 };
 
@@ -77,5 +78,6 @@ static KOTLIN_RULES: LoweringRules = LoweringRules {
     has_extension_functions: true,
     lambdas_take_receivers: true,
     lambdas_fit_interfaces: true,
+    values: Some(&kotlin::VALUES),
     ..LoweringRules::new(kotlin::read, &DIALECT)
 };

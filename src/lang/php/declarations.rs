@@ -105,7 +105,8 @@ pub fn function(node: Node) -> Function {
 fn parameter<'t>(node: Node<'t>, function_doc: DocComment<'t>) -> Parameter<'t> {
     let name = node.descendants().find(|part| part.is("variable_name"));
     let documented = name.and_then(|name| function_doc.variable_type("param", name.text()));
-    let mut parameter = Parameter::new(name, best_type(node.field("type"), documented));
+    let mut parameter =
+        Parameter::new(name, best_type(node.field("type"), documented)).declared_by(node);
     // A named argument leaves out the `$`.
     parameter.label = parameter.label.trim_start_matches('$');
     parameter.with_default(node.field("default_value")).rest_if(node.is("variadic_parameter"))

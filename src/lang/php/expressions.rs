@@ -73,6 +73,11 @@ pub fn object_creation(node: Node) -> Construct {
     class_reference(Some(class)).instantiate(site_name, arguments(node))
 }
 
+/// `#[Route("/cart")]`
+pub fn attribute(node: Node) -> Construct {
+    class_reference(node.first_child()).instantiate(None, arguments(node))
+}
+
 fn arguments(call: Node) -> Vec<Argument> {
     call.children_inside("arguments").map(argument).collect()
 }

@@ -7,6 +7,7 @@ mod names;
 mod nodes;
 mod statements;
 mod types;
+mod values;
 
 use crate::facts::Spaces;
 use crate::lang::class_based::{Construct, ELEMENT, LoweringRules, VisibleMembers};
@@ -54,6 +55,7 @@ static RULES: LoweringRules = LoweringRules {
     value_spaces: Spaces::FIELD,
     callee_spaces: Spaces::VALUE,
     visible_members: VisibleMembers::Nothing,
+    values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };
 

@@ -25,8 +25,7 @@ pub fn read(node: Node) -> Construct {
         "function_definition" => declarations::function(node).into(),
         "method_declaration" => declarations::method(node),
         "property_declaration" | "const_declaration" => declarations::properties(node),
-        // Only an attribute's arguments are lowered.
-        "attribute" => field("parameters"),
+        "attribute" => expressions::attribute(node),
 
         // Statements
         "expression_statement" => statements::expression_statement(node),

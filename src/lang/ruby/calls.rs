@@ -41,8 +41,7 @@ pub fn call(node: Node) -> Construct {
         None => call_without_receiver(name, arguments),
     };
     match node.field("block") {
-        // `expecting` lowers the block afterwards and keeps the value of the call.
-        Some(block) => call.expecting(Construct::from(block).followed_by(Construct::Unknown)),
+        Some(block) => Construct::WithBlock(Box::new(call), block),
         None => call,
     }
 }
@@ -102,12 +101,14 @@ fn argument(node: Node) -> Argument {
         "pair" if node.field("key").is_some_and(|key| key.is("hash_key_symbol")) => {
             Argument::labelled(node.field("key"), node.field("value"))
         }
-        // `key => 1`, `*items`, `**options`, `...` or `&block`
-        "pair"
-        | "splat_argument"
-        | "hash_splat_argument"
-        | "forward_argument"
-        | "block_argument" => Argument::unknown_spread(node),
+        // `key => 1`, `*items`, `**options` or `...`
+        "pair" | "splat_argument" | "hash_splat_argument" | "forward_argument" => {
+            Argument::unknown_spread(node)
+        }
+        // `&block`, whose value is no argument.
+        "block_argument" => {
+            Argument::unknown_spread(Construct::children_then(node, Construct::Unknown))
+        }
         _ => Argument::positional(node),
     }
 }

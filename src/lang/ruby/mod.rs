@@ -6,6 +6,7 @@ mod declaring_calls;
 mod load_path;
 mod nodes;
 mod statements;
+mod values;
 
 use crate::lang::class_based::{Construct, LoweringRules, VisibleMembers};
 use crate::lang::dialect::{Dialect, ImportCycles, StaticMembers};
@@ -46,5 +47,6 @@ static DIALECT: Dialect = Dialect {
 static RULES: LoweringRules = LoweringRules {
     visible_members: VisibleMembers::Static,
     labels_can_name_fields: false,
+    values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };

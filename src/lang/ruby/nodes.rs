@@ -77,7 +77,10 @@ pub fn read(node: Node) -> Construct {
 
         // Literals
         "nil" => Construct::Null,
-        "string" | "chained_string" | "heredoc_beginning" | "array" | "hash" | "string_array"
+        "hash" => {
+            node.children().map(Construct::Children).chain([builtin(LITERAL_CLASS)]).collect()
+        }
+        "string" | "chained_string" | "heredoc_beginning" | "array" | "string_array"
         | "symbol_array" | "regex" | "range" | "simple_symbol" | "delimited_symbol" | "integer"
         | "float" | "true" | "false" => Construct::children_then(node, builtin(LITERAL_CLASS)),
         _ => Construct::Children(node),

@@ -1,4 +1,4 @@
-//! What stands before an item: doc comments, `derive`, `path` and `cfg`.
+//! What stands before an item: doc comments, and attributes such as `derive` and `cfg`.
 
 use super::cfg;
 use super::nodes::unquoted;
@@ -13,6 +13,8 @@ pub struct Attributes<'t> {
     pub path: Option<&'t str>,
     /// The names in `#[derive(…)]`.
     pub derives: Vec<&'t str>,
+    /// The attributes that the language itself does not define.
+    pub of_libraries: Vec<Node<'t>>,
     doc_lines: Vec<&'t str>,
 }
 
@@ -61,7 +63,9 @@ impl<'t> Attributes<'t> {
                     self.path = Some(unquoted(path));
                 }
             }
-            _ => {}
+            "allow" | "cfg_attr" | "cold" | "deny" | "deprecated" | "doc" | "expect" | "inline"
+            | "must_use" | "non_exhaustive" | "repr" | "test" | "track_caller" | "warn" => {}
+            _ => self.of_libraries.push(attribute),
         }
     }
 }

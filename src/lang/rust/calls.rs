@@ -61,7 +61,10 @@ impl Rust {
             return self.expression(node);
         }
         let expected = self.builder.add_expr(Expr::ArgumentOf { call, index: index as u16 });
-        self.expression_expecting(node, expected)
+        let start = self.builder.start_block();
+        let value = self.expression_expecting(node, expected);
+        self.builder.finish_block(start, call);
+        value
     }
 
     /// `Name { first: value, second, ..base }`, as a call of the struct's constructor.

@@ -37,6 +37,7 @@ impl Rust {
         let instance = self.with_owner(symbol, |this| this.fill_data_type(decl, node, attributes));
         self.builder.close_scope();
         self.bind_item(decl, node, symbol);
+        self.annotate(decl, attributes);
 
         // The name of a unit struct is also its only value.
         if body.is_none() {
@@ -167,6 +168,7 @@ impl Rust {
             declaration.symbol = symbol;
             declaration.flags.set(Flags::INACTIVE, attributes.is_inactive);
             self.builder.bind(members, decl, Binding::Member);
+            self.annotate(decl, &attributes);
         }
         Parameter { name: self.builder.intern(&name), declared, kind: ParameterKind::Optional }
     }

@@ -60,12 +60,17 @@ impl ExpressionLowering for Rust {
             "range_expression" => self.collection("Range", node),
             "string_literal" | "raw_string_literal" => {
                 let class = if node.text().starts_with('b') { "Slice" } else { "str" };
-                self.builder.builtin(class, &[])
+                let typed = self.builder.builtin(class, &[]);
+                self.literal(node, typed)
             }
-            "boolean_literal" => self.builder.builtin("bool", &[]),
+            "boolean_literal" => {
+                let typed = self.builder.builtin("bool", &[]);
+                self.literal(node, typed)
+            }
             "char_literal" => self.builder.builtin("char", &[]),
             "integer_literal" | "float_literal" => {
-                self.builder.builtin(number_class(node.text()), &[])
+                let typed = self.builder.builtin(number_class(node.text()), &[]);
+                self.literal(node, typed)
             }
             "unit_expression" => ExprId::NULL,
 
@@ -94,7 +99,8 @@ impl ExpressionLowering for Rust {
             }
             "return_expression" => {
                 for value in node.children() {
-                    self.expression_expecting(value, self.return_type);
+                    let value = self.expression_expecting(value, self.return_type);
+                    self.builder.add_return(value);
                 }
                 ExprId::NULL
             }
@@ -165,12 +171,11 @@ impl Rust {
 
     /// An array or a range, whose first item gives the type of them all.
     fn collection(&mut self, class: &str, node: Node) -> ExprId {
-        let mut first_item = None;
-        for item in node.children().filter(|item| !item.is("attribute_item")) {
-            let value = self.expression(item);
-            first_item.get_or_insert(value);
-        }
-        self.builder.builtin(class, first_item.as_slice())
+        let nodes = node.children().filter(|item| !item.is("attribute_item"));
+        let items: Vec<ExprId> = nodes.map(|item| self.expression(item)).collect();
+        let typed = self.builder.builtin(class, items.first().copied().as_slice());
+        let lists_its_items = node.is("array_expression") && node.field("length").is_none();
+        if lists_its_items { self.builder.list(typed, items) } else { typed }
     }
 
     fn if_expression(&mut self, node: Node, expected: ExprId) -> ExprId {
@@ -215,6 +220,7 @@ impl Rust {
         let target = self.optional_expression(node.field("left"));
         let assigned = self.optional_expression_expecting(node.field("right"), target);
         self.refine_local(node.field("left"), assigned);
+        self.builder.add_write(target, assigned, node.line());
         ExprId::NULL
     }
 
@@ -226,7 +232,9 @@ impl Rust {
             && let DeclKind::Variable { declared: None, value } =
                 self.builder.facts().decl(decl).kind
         {
-            let value = self.builder.first_known(value, evidence);
+            let typed = self.builder.first_known(value, evidence);
+            let value =
+                if typed == value { value } else { self.builder.choice(typed, vec![value]) };
             self.builder.decl_mut(decl).kind = DeclKind::Variable { declared: None, value };
         }
     }

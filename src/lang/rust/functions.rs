@@ -19,6 +19,7 @@ impl Rust {
         // An item inside the body is not a member of the `impl` around the function.
         let container = self.container.take();
         let outer_return_type = self.return_type;
+        self.builder.start_body();
         let (function, flags) = self.with_owner(symbol, |this| {
             this.builder.open_scope(ScopeKind::Function);
             this.signature_and_body(node)
@@ -32,6 +33,8 @@ impl Rust {
             self.builder.add_decl(name, Spaces::VALUE, DeclKind::Function(Box::new(function)));
         self.builder.decl_mut(decl).flags |= flags;
         self.bind_item(decl, node, symbol);
+        self.builder.finish_body(decl);
+        self.annotate(decl, attributes);
     }
 
     /// Returns the function, and the flags that say whether and how it takes `self`.
@@ -51,7 +54,7 @@ impl Rust {
                 && !pattern.is("self")
             {
                 parameters.push(positional_parameter(declared));
-                self.pattern(pattern, declared);
+                self.bind_parameter(pattern, declared);
             } else {
                 // The receiver may be wrapped, as in `self: Pin<&mut Self>`.
                 let is_wrapped = parameter.field_text("type").contains('<');
@@ -70,8 +73,25 @@ impl Rust {
         } else {
             self.return_type
         };
-        self.optional_expression_expecting(node.field("body"), self.return_type);
+        self.function_body(node);
         (function, flags)
+    }
+
+    fn bind_parameter(&mut self, pattern: Node, value: ExprId) {
+        self.pattern(pattern, value);
+        let is_one_variable = pattern.is("identifier");
+        let decl =
+            if is_one_variable { self.builder.visible_decl(identifier(pattern)) } else { None };
+        self.builder.add_body_parameter(decl, None);
+    }
+
+    /// Lowers the body of a function or a closure, and returns the value that it ends with.
+    fn function_body(&mut self, function: Node) -> ExprId {
+        let value = self.optional_expression_expecting(function.field("body"), self.return_type);
+        if value != ExprId::NULL {
+            self.builder.add_return(value);
+        }
+        value
     }
 
     /// The type after the `->` of a function or a function type. Without one, it is `()`.
@@ -87,6 +107,7 @@ impl Rust {
     /// `|a, b: B| body`. A parameter without a type takes it from the `expected` function type.
     pub(super) fn closure(&mut self, node: Node, expected: ExprId) -> ExprId {
         let outer_return_type = self.return_type;
+        self.builder.start_body();
         self.builder.open_scope(ScopeKind::Function);
         let mut parameters = Vec::new();
         let parts = node.field("parameters").into_iter().flat_map(Node::all_children);
@@ -101,17 +122,17 @@ impl Rust {
             let passed = Expr::ParameterOf { function: expected, index: index as u16 };
             let passed = self.builder.add_expr_unless_unknown(expected, passed);
             let value = self.builder.first_known(declared, passed);
-            self.pattern(pattern, value);
+            self.bind_parameter(pattern, value);
             parameters.push(positional_parameter(declared));
         }
 
         self.return_type = self.optional_annotation(node.field("return_type"));
-        let body = self.optional_expression_expecting(node.field("body"), self.return_type);
+        let body = self.function_body(node);
         let result = self.builder.first_known(self.return_type, body);
         self.builder.close_scope();
         self.return_type = outer_return_type;
         let parameters = parameters.into();
-        self.builder.function_value(Function { parameters, result, ..Function::default() })
+        self.builder.finish_lambda(Function { parameters, result, ..Function::default() })
     }
 }
 

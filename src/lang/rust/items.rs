@@ -77,17 +77,18 @@ impl Rust {
 
         // An item inside the value is not a member of the `impl` around the constant.
         let container = self.container.take();
-        let mut declared = self.with_owner(symbol, |this| {
+        let (mut declared, value) = self.with_owner(symbol, |this| {
             let declared = this.optional_annotation(node.field("type"));
-            this.optional_expression_expecting(node.field("value"), declared);
-            declared
+            (declared, this.optional_expression_expecting(node.field("value"), declared))
         });
         self.container = container;
         if let Some(wrapper) = wrapper {
             declared = self.builder.builtin(wrapper, &[declared]);
         }
 
-        let variable = DeclKind::Variable { declared: Some(declared), value: ExprId::UNKNOWN };
+        // The declared type is all that the resolver may see.
+        let value = self.builder.choice(ExprId::UNKNOWN, vec![value]);
+        let variable = DeclKind::Variable { declared: Some(declared), value };
         let decl = self.builder.add_decl(name, Spaces::VALUE, variable);
         self.builder.decl_mut(decl).flags |= Flags::STATIC;
         self.bind_item(decl, node, symbol);

@@ -22,27 +22,24 @@ impl Rust {
         Some(self.statements(tree.root(), ExprId::UNKNOWN))
     }
 
-    /// Lowers `(a, b)` or `[a; n]`, and returns the first argument.
-    pub(super) fn macro_arguments(&mut self, tokens: Node) -> ExprId {
+    /// Lowers `(a, b)` or `[a; n]`. Of any other syntax, it returns only the first expression.
+    pub(super) fn macro_arguments(&mut self, tokens: Node) -> Vec<ExprId> {
         let has_name =
             tokens.descendants().any(|token| matches!(token.kind(), "identifier" | "self"));
         if !has_name {
-            return ExprId::UNKNOWN;
+            // Literals are not worth parsing again, and so get no types.
+            return tokens.children().map(|token| self.literal(token, ExprId::UNKNOWN)).collect();
         }
         // Both forms are valid inside an array. The line break ends a trailing comment.
         let source = format!("[{}\n];", inner_text(tokens));
         let Some(tree) = parse_fragment(&source, tokens.line()) else {
-            return self.expressions_in_custom_syntax(tokens);
+            return vec![self.expressions_in_custom_syntax(tokens)];
         };
         let array = tree.root().first_child().and_then(Node::first_child);
-        let mut first_value = None;
         self.in_copy(&source, inner_text(tokens), |this| {
-            for argument in array.into_iter().flat_map(Node::children) {
-                let value = this.expression(argument);
-                first_value.get_or_insert(value);
-            }
-        });
-        first_value.unwrap_or(ExprId::UNKNOWN)
+            let arguments = array.into_iter().flat_map(Node::children);
+            arguments.map(|argument| this.expression(argument)).collect()
+        })
     }
 
     /// Lowers the arguments of `matches!(value, pattern if guard)` as a `match` with one arm.

@@ -55,7 +55,7 @@ impl Rust {
                 }
                 self.statements(tree.root(), expected)
             }
-            _ => self.macro_arguments(tokens),
+            _ => self.macro_arguments(tokens).first().copied().unwrap_or(ExprId::UNKNOWN),
         };
         self.builder.decl_defaults = outer_defaults;
         value

@@ -8,7 +8,7 @@
 use super::lowering::Rust;
 use super::macro_items::{declares_lazy_statics, is_cfg_chain};
 use super::paths::UnrecordedPath;
-use crate::facts::{Expr, ExprId, ScopeKind, SiteKind, Spaces};
+use crate::facts::{Argument, Expr, ExprId, ScopeKind, SiteKind, Spaces};
 use crate::lang::syntax::Node;
 
 /// Each level of nested macro calls parses its arguments once more, so the depth is limited.
@@ -21,43 +21,45 @@ impl Rust {
         let Some(tokens) = node.child_of_kind("token_tree") else { return ExprId::UNKNOWN };
         let UnrecordedPath { expr: callee, name } = self.unrecorded_path(None, path, Spaces::MACRO);
         let Some(name) = name else { return ExprId::UNKNOWN };
-        let call = Expr::Call { callee, arguments: Box::default(), constructs: false };
-        let call = self.builder.add_expr(call);
+        let call = self.builder.add_expr(macro_call_expr(callee, &[]));
         self.builder.add_site(SiteKind::Call, call, name.text(), name.line());
         if self.macro_depth == MAX_MACRO_DEPTH {
             return ExprId::UNKNOWN;
         }
 
         self.macro_depth += 1;
-        let argument = self.macro_contents(name.text(), callee, tokens, expected);
+        let arguments = self.macro_contents(name.text(), callee, tokens, expected);
         self.macro_depth -= 1;
-        self.macro_result(name.text(), callee, argument)
+        self.builder.fill_expr(call, macro_call_expr(callee, &arguments));
+        let first_argument = arguments.first().copied().unwrap_or(ExprId::UNKNOWN);
+        let typed = self.macro_result(name.text(), callee, first_argument);
+        self.macro_value(name.text(), tokens, arguments, typed)
     }
 
-    /// Lowers what stands between a macro's brackets, and returns its first argument's value.
+    /// Lowers what stands between a macro's brackets, and returns its arguments.
     fn macro_contents(
         &mut self,
         name: &str,
         callee: ExprId,
         tokens: Node,
         expected: ExprId,
-    ) -> ExprId {
+    ) -> Vec<ExprId> {
         if matches!(name, "matches" | "assert_matches") {
-            return self.value_and_pattern(tokens);
+            return vec![self.value_and_pattern(tokens)];
         }
         if is_cfg_chain(tokens) {
             self.cfg_chain(tokens);
-            return ExprId::UNKNOWN;
+            return Vec::new();
         }
         if declares_lazy_statics(tokens) {
             // A lazy static is used as its value is, so it needs no wrapper.
             self.statics(tokens, None);
-            return ExprId::UNKNOWN;
+            return Vec::new();
         }
         // A crate that wraps the standard `thread_local!` keeps that as the end of the name.
         if name.ends_with("thread_local") {
             self.statics(tokens, Some("LocalKey"));
-            return ExprId::UNKNOWN;
+            return Vec::new();
         }
 
         let may_hold_items = self.container.is_some()
@@ -67,9 +69,9 @@ impl Rust {
             return self.macro_arguments(tokens);
         }
         if self.try_expand_template(name, tokens) {
-            return ExprId::UNKNOWN;
+            return Vec::new();
         }
-        self.wrapped_items(tokens, callee, expected)
+        vec![self.wrapped_items(tokens, callee, expected)]
     }
 
     /// The value of a macro call, given that of its first argument.
@@ -93,6 +95,11 @@ impl Rust {
             }
         }
     }
+}
+
+fn macro_call_expr(callee: ExprId, arguments: &[ExprId]) -> Expr {
+    let arguments = arguments.iter().copied().map(Argument::positional).collect();
+    Expr::Call { callee, arguments, constructs: false }
 }
 
 /// Whether a macro asserts the successful variant of a `Result`, an `Option` or a `Poll`.

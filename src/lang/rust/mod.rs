@@ -29,6 +29,7 @@ pub mod registry;
 mod template;
 mod traits;
 mod types;
+mod values;
 
 use super::dialect::{Conformance, Dialect};
 use super::language::Language;

@@ -13,7 +13,10 @@ impl Rust {
         let declared = self.optional_annotation(node.field("type"));
         let initial = self.optional_expression_expecting(node.field("value"), declared);
         self.optional_expression(node.field("alternative"));
-        let value = self.builder.first_known(declared, initial);
+        let mut value = self.builder.first_known(declared, initial);
+        if declared != ExprId::UNKNOWN {
+            value = self.builder.choice(value, vec![initial]);
+        }
         self.pattern_of(node, value);
     }
 

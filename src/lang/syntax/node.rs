@@ -49,6 +49,11 @@ impl<'t> Node<'t> {
         Self { tree: self.tree, index }
     }
 
+    /// The node's number in its tree, in the order of the text.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
     // What the node is
 
     #[inline]

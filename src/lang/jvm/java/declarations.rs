@@ -156,9 +156,9 @@ fn parameter(node: Node) -> Parameter {
             let declarator = node.child_of_kind("variable_declarator");
             let name = declarator.and_then(|declarator| declarator.field("name"));
             let type_node = node.children().find(|child| !child.is("modifiers"));
-            Parameter::new(name, type_node.map(lower_type)).rest_if(true)
+            Parameter::new(name, type_node.map(lower_type)).rest_if(true).declared_by(node)
         }
-        _ => Parameter::new(node.field("name"), variable_type(node, node)),
+        _ => Parameter::new(node.field("name"), variable_type(node, node)).declared_by(node),
     }
 }
 

@@ -5,5 +5,7 @@ mod expressions;
 mod nodes;
 mod statements;
 mod types;
+mod values;
 
 pub use nodes::read;
+pub use values::VALUES;

@@ -89,6 +89,7 @@ fn parameters(function: Node) -> Vec<Parameter> {
 
 pub fn parameter<'t>(node: Node<'t>, default: Option<Node<'t>>) -> Parameter<'t> {
     Parameter::new(node.child_of_kind("simple_identifier"), last_type(node))
+        .declared_by(node)
         .with_default(default)
         .rest_if(has_modifier(node, "vararg"))
 }

@@ -9,9 +9,11 @@ mod headers;
 mod nodes;
 mod statements;
 mod types;
+mod values;
 
 use crate::lang::repair::Overwrites;
 pub use nodes::read;
+pub use values::VALUES;
 
 /// The grammar ends a class too early if its primary constructor starts on a line of its own, so
 /// the line breaks and comments before it become spaces.
