@@ -103,6 +103,12 @@ impl Output for FileFacts {
             }
         });
         write_section("calls and references", sites.collect(), text);
+        let values = self
+            .facts
+            .values
+            .iter()
+            .map(|value| format!("line {}: {}", value.line, value.expression));
+        write_section("annotations and writes", values.collect(), text);
     }
 }
 

@@ -355,7 +355,7 @@ pub fn may_lead_to_symbol(facts: &Facts, site: &Site) -> bool {
         _ if site.kind != SiteKind::Reference => true,
         Expr::Local { decl, .. } => is_symbol_or_link(decl),
         Expr::Locals { decls, .. } => decls.iter().any(is_symbol_or_link),
-        Expr::Member { base, .. } => *base != ExprId::UNKNOWN,
+        Expr::Member { base, .. } => !matches!(facts.expr(*base), Expr::Unknown),
         _ => true,
     }
 }

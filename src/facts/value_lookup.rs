@@ -46,7 +46,9 @@ impl Facts {
     }
 
     pub fn annotations_of(&self, subject: DeclId) -> impl Iterator<Item = &Annotation> {
-        self.values.annotations.iter().filter(move |annotation| annotation.subject == subject)
+        let annotations = &self.values.annotations;
+        let first = annotations.partition_point(|annotation| annotation.subject < subject);
+        annotations[first..].iter().take_while(move |annotation| annotation.subject == subject)
     }
 
     /// The name of the member or the variable that an assignment is to.

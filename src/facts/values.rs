@@ -26,7 +26,7 @@ pub enum Value {
     Record(Box<[Entry]>),
     /// An item of a list, or the value of an entry, that stands for all the items of the operand.
     Spread(ExprId),
-    /// Any one of the options, as after `?:`, `or` or `??`.
+    /// Any one of the options, as after `?:`, `or` or `??`. A cast has a single option.
     Choice(Box<[ExprId]>),
     /// `base[key]`.
     Subscript {
@@ -107,7 +107,7 @@ pub struct Values {
     pub(super) characters: String,
     /// Indexed by `TextId`.
     pub(super) texts: Vec<TextPlace>,
-    /// Those of one subject are in the order of the source.
+    /// Sorted by the subject, and then in the order of the source.
     pub annotations: Vec<Annotation>,
     /// An inner block comes before the one around it.
     pub blocks: Vec<Block>,
@@ -138,6 +138,7 @@ impl Values {
             *sites = kept_before(sites.start)..kept_before(sites.end);
         }
         self.blocks.retain(|block| !block.sites.is_empty());
+        self.annotations.sort_by_key(|annotation| annotation.subject);
         self.bodies.sort_by_key(|body| body.function);
         self.by_expr.shrink_to_fit();
         self.characters.shrink_to_fit();

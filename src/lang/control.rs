@@ -3,7 +3,7 @@
 
 use super::symbols::Lowering;
 use super::syntax::Node;
-use crate::facts::{Builder, Expr, ExprId, FlowId, Name};
+use crate::facts::{Builder, DeclKind, Expr, ExprId, FlowId, Name, ScopeKind};
 
 /// What is collected while one function's body is lowered.
 #[derive(Default)]
@@ -127,9 +127,15 @@ pub trait ControlFlowLowering: Lowering {
         let left = self.optional_condition(node.field("left"));
         self.builder().flow = left.when_false;
         let right = self.optional_condition(node.field("right"));
-        let value = self.builder().union(vec![left.value, right.value]);
+        let value = self.either(left.value, right.value);
         let when_true = self.builder().join_flows(&[left.when_true, right.when_true]);
         LoweredCondition { value, when_true, when_false: right.when_false }
+    }
+
+    /// A value that is one of two, in its type and in what it is worth.
+    fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        let typed = self.builder().union(vec![first, second]);
+        self.builder().choice(typed, vec![first, second])
     }
 
     /// Lowers a condition that is used for its value, and not to choose a branch.
@@ -238,7 +244,24 @@ pub trait ControlFlowLowering: Lowering {
     /// Lowers a `return`.
     fn return_value(&mut self, value: ExprId) {
         self.body().returned.push(value);
+        self.builder().add_return(value);
         self.end_path();
+    }
+
+    /// Lowers `name += operand`, so that later uses of the name are worth the sum. Inside a loop
+    /// the sum would depend on itself, so the name keeps its value there.
+    fn add_to_variable(&mut self, name: &str, old_value: ExprId, operand: ExprId) {
+        let is_in_loop = self.body().continue_target(None).is_some();
+        let builder = self.builder();
+        let Some(decl) = builder.visible_decl(name) else { return };
+        let facts = builder.facts();
+        let is_variable = matches!(facts.decl(decl).kind, DeclKind::Variable { .. });
+        let function = builder.enclosing_scope(|kind| kind != ScopeKind::Block);
+        let is_own = facts.decl(decl).scope >= function;
+        if is_variable && is_own && !is_in_loop {
+            let sum = builder.joined(old_value, vec![old_value, operand]);
+            builder.assign(name, sum);
+        }
     }
 
     /// Makes the code that follows unreachable. Returns the last point before it.

@@ -16,7 +16,7 @@ impl Builder {
 
     /// Adds `expr`, unless its `operand` is unknown, which makes it unknown too.
     pub fn add_expr_unless_unknown(&mut self, operand: ExprId, expr: Expr) -> ExprId {
-        if operand == ExprId::UNKNOWN { ExprId::UNKNOWN } else { self.add_expr(expr) }
+        if self.is_untyped(operand) { ExprId::UNKNOWN } else { self.add_expr(expr) }
     }
 
     fn add_shared_expr(&mut self, key: SharedExpr, make: impl FnOnce() -> Expr) -> ExprId {

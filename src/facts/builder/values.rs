@@ -1,6 +1,6 @@
 //! Adding values, annotations, blocks and bodies. `facts/values.rs` explains what they mean.
 
-use super::state::Builder;
+use super::state::{Builder, SharedExpr};
 use crate::facts::addresses::{NameAddress, Row};
 use crate::facts::expr::{Argument, Expr};
 use crate::facts::flags::Spaces;
@@ -32,15 +32,29 @@ impl Builder {
         let copy = match self.facts.expr(typed) {
             // Binding will replace these, and would not find a copy.
             Expr::Free { .. } => Expr::FirstKnown(typed, typed),
-            Expr::Unknown if typed != ExprId::UNKNOWN => Expr::FirstKnown(typed, typed),
+            Expr::Unknown if !self.is_untyped(typed) => Expr::FirstKnown(typed, typed),
             // A copy of these would be taken for a second call or a second read.
             Expr::Call { .. } | Expr::Member { .. } => Expr::FirstKnown(typed, typed),
-            expr if is_latest && !has_value && !may_be_shared(expr) && !has_part(value, typed) => {
+            _ if is_latest
+                && !has_value
+                && !self.may_be_shared(typed)
+                && !has_part(value, typed) =>
+            {
                 return typed;
             }
             expr => expr.clone(),
         };
         self.add_expr(copy)
+    }
+
+    /// Whether this id may stand for its expression in several places.
+    fn may_be_shared(&self, id: ExprId) -> bool {
+        match *self.facts.expr(id) {
+            Expr::Builtin { ref arguments, .. } => arguments.is_empty(),
+            Expr::Instance(class) => self.shared_exprs.contains_key(&SharedExpr::Instance(class)),
+            Expr::Unknown | Expr::Null | Expr::Literal { .. } => true,
+            _ => false,
+        }
     }
 
     /// A literal. To have a column, `text` must be a slice of the file's text and not a copy.
@@ -100,6 +114,26 @@ impl Builder {
             return typed;
         }
         self.with_value(typed, Value::Choice(options.into()))
+    }
+
+    /// An expression with the type of `typed` that is worth what `original` is, as a cast is.
+    pub fn retyped(&mut self, typed: ExprId, original: ExprId) -> ExprId {
+        self.choice(typed, vec![original])
+    }
+
+    /// An expression with the type of `typed` and not its value, as a slice of it is.
+    pub fn of_unknown_value(&mut self, typed: ExprId) -> ExprId {
+        if typed == ExprId::UNKNOWN {
+            return typed;
+        }
+        self.with_value(typed, Value::Choice(Box::new([ExprId::UNKNOWN])))
+    }
+
+    /// Whether nothing is known of the type of `expr`, though it may have a value.
+    pub fn is_untyped(&self, expr: ExprId) -> bool {
+        // An id that is only reserved is unknown too for now, but has no value.
+        expr == ExprId::UNKNOWN
+            || (matches!(self.facts.expr(expr), Expr::Unknown) && self.facts.value(expr).is_some())
     }
 
     /// `base[key]`. If the key is a literal that is no number, rules see it as a site.
@@ -182,15 +216,6 @@ impl Builder {
         let Some(body) = self.open_bodies.pop() else { return };
         let sites = body.sites.start..self.facts.sites.len() as u32;
         self.facts.values.bodies.push(Body { function, sites, ..body });
-    }
-}
-
-/// Whether one id may stand for this expression in several places.
-fn may_be_shared(expr: &Expr) -> bool {
-    match expr {
-        Expr::Builtin { arguments, .. } => arguments.is_empty(),
-        Expr::Unknown | Expr::Null | Expr::Literal { .. } | Expr::Instance(_) => true,
-        _ => false,
     }
 }
 

@@ -3,7 +3,7 @@
 //! The special forms of `typing` are recognised by their last name, however they were imported.
 
 use super::grammar::GRAMMAR;
-use super::lowering::Python;
+use super::lowering::{Decorator, Python};
 use super::nodes::{last_name, string_content, without_type_wrapper};
 use crate::facts::{
     Argument, Expr, ExprId, Function, NameId, Parameter, ParameterKind, SiteKind, Spaces,
@@ -106,7 +106,8 @@ impl Python {
             }
             (form, [inner, metadata @ ..]) if TRANSPARENT_FORMS.contains(&form) => {
                 for &value in metadata {
-                    self.expression(without_type_wrapper(value));
+                    let expr = self.expression(without_type_wrapper(value));
+                    self.type_metadata.push(Decorator { expr, line: value.line() });
                 }
                 self.annotation(*inner)
             }

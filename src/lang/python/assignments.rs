@@ -3,6 +3,7 @@
 use super::keys::has_keys;
 use super::lowering::{ANY_SPACE, OuterScope, Python};
 use crate::facts::{Binding, DeclKind, Expr, ExprId, Flags, ScopeKind, SymbolId, SymbolKind};
+use crate::lang::control::ControlFlowLowering;
 use crate::lang::symbols::{Lowering, variable_kind};
 use crate::lang::syntax::Node;
 
@@ -17,8 +18,16 @@ impl Python {
             self.repeat_names_in_assignment(target, value);
         }
         if node.is("augmented_assignment") {
-            self.expression(target);
-            return self.optional_expression(node.field("right"));
+            let old_value = self.expression(target);
+            let right = node.field("right");
+            let operand = self.optional_expression(right);
+            let adds_text_or_items = right.is_some_and(|right| {
+                !right.is("integer") && target.text_until(right).contains("+=")
+            });
+            if target.is("identifier") && adds_text_or_items {
+                self.add_to_variable(target.text(), old_value, operand);
+            }
+            return operand;
         }
         let symbol =
             if target.is("identifier") { self.define_variable_symbol(target, node) } else { None };
@@ -28,22 +37,28 @@ impl Python {
     fn plain_assignment(&mut self, node: Node, target: Node, symbol: Option<SymbolId>) -> ExprId {
         let annotation = node.field("type");
         let right = node.field("right");
+        self.type_metadata.clear();
         if let Some(right) = right
             && target.is("identifier")
             && let Some(kind) = self.assigned_type(target.text(), annotation, right)
         {
             let decl = self.bind_name(target.text(), kind);
             self.builder.decl_mut(decl).symbol = symbol;
+            let metadata = std::mem::take(&mut self.type_metadata);
+            self.annotate(decl, &metadata);
             return ExprId::UNKNOWN;
         }
 
         let expected = annotation.map_or(ExprId::UNKNOWN, |annotation| self.annotation(annotation));
+        let metadata = std::mem::take(&mut self.type_metadata);
         let declared = if expected == ExprId::UNKNOWN { None } else { Some(expected) };
         let value = match right {
             // The target's own type says which keys the value has.
             Some(right) if target.is("subscript") && has_keys(right) => {
                 let expected = self.expression(target);
-                return self.expression_expecting(right, expected);
+                let value = self.expression_expecting(right, expected);
+                self.builder.add_write(expected, value, target.line());
+                return value;
             }
             Some(right) => self.expression_expecting(right, expected),
             None => ExprId::UNKNOWN,
@@ -52,6 +67,11 @@ impl Python {
             "identifier" => self.bind_variable(target.text(), declared, value, symbol),
             "attribute" => self.bind_attribute(target, declared, value, node),
             _ => self.bind_target(target, value),
+        }
+        if !metadata.is_empty()
+            && let Some(decl) = self.builder.visible_decl(target.text())
+        {
+            self.annotate(decl, &metadata);
         }
         value
     }
@@ -77,10 +97,14 @@ impl Python {
                     self.bind_target(inner, list);
                 }
             }
-            _ => {
-                self.expression(target);
-            }
+            _ => self.write_to(target, value),
         }
+    }
+
+    /// Lowers a target that declares nothing, such as `settings.DEBUG` or `config["KEY"]`.
+    fn write_to(&mut self, target: Node, value: ExprId) {
+        let place = self.expression(target);
+        self.builder.add_write(place, value, target.line());
     }
 
     /// Like `bind_target`, but a single name defines no symbol, as befits a loop's variable.
@@ -139,7 +163,8 @@ impl Python {
             && !is_only_annotated
         {
             let enum_class = self.builder.add_expr(Expr::Declared(class.decl));
-            value = self.builder.instance(enum_class);
+            let member = self.builder.instance(enum_class);
+            value = self.builder.retyped(member, value);
         }
         let decl = self.bind_name(name, DeclKind::Variable { declared, value });
         self.builder.decl_mut(decl).symbol = symbol;
@@ -156,10 +181,7 @@ impl Python {
         let is_on_receiver = self.receiver_name.as_deref() == Some(target.field_text("object"));
         let (class, name) = match (self.class, target.field("attribute")) {
             (Some(class), Some(name)) if is_on_receiver => (class, name),
-            _ => {
-                self.expression(target);
-                return;
-            }
+            _ => return self.write_to(target, value),
         };
         let kind = DeclKind::Variable { declared, value };
         let decl = self.builder.add_decl(name.text(), ANY_SPACE, kind);

@@ -30,6 +30,7 @@ impl Python {
             }
         }
         let first_argument = arguments.first().map(|first| first.value);
+        let last_argument = arguments.last().map_or(ExprId::UNKNOWN, |last| last.value);
         let arguments = arguments.into();
         self.builder.fill_expr(call, Expr::Call { callee, arguments, constructs: false });
         if let Some(name) = name {
@@ -47,7 +48,9 @@ impl Python {
             ("type", Some(value)) if argument_nodes.len() == 1 => {
                 self.builder.add_expr(Expr::TypeOf(value))
             }
-            (spelling, Some(class)) if is_cast && TYPING_CASTS.contains(&spelling) => class,
+            (spelling, Some(class)) if is_cast && TYPING_CASTS.contains(&spelling) => {
+                self.builder.retyped(class, last_argument)
+            }
             _ => {
                 let field = self.field_read_by_call(callee, &argument_nodes);
                 self.builder.first_known(call, field)
@@ -90,7 +93,12 @@ impl Python {
                 let parameter =
                     self.builder.add_expr(Expr::ArgumentOf { call, index: index as u16 });
                 let expected = self.builder.first_known(field, parameter);
-                self.expression_expecting(value, expected)
+                let block = self.builder.start_block();
+                let lowered = self.expression_expecting(value, expected);
+                if value.is("lambda") {
+                    self.builder.finish_block(block, call);
+                }
+                lowered
             }
             Some(value) => self.constant_or_expression(value),
             None => ExprId::UNKNOWN,

@@ -20,7 +20,8 @@ impl Python {
         self.builder.decl_mut(decl).flags |= DecoratorEffects::of(decorated).flags & Flags::ALTERED;
 
         self.with_owner(Some(symbol), |this| {
-            this.decorators(decorated);
+            let decorators = this.decorators(decorated);
+            this.annotate(decl, &decorators);
             this.builder.open_scope(ScopeKind::Block);
             let mut generics = this.type_parameters(node.field("type_parameters"));
             if generics.is_empty() {

@@ -2,8 +2,8 @@
 
 use super::keys::has_keys;
 use super::lowering::Python;
-use super::nodes::{string_content, without_star};
-use crate::facts::{Argument, Expr, ExprId, ScopeKind, SiteKind, Spaces};
+use super::nodes::{plain_string, string_content, without_star};
+use crate::facts::{Argument, Entry, Expr, ExprId, MAX_ITEMS, ScopeKind, SiteKind, Spaces, Value};
 use crate::lang::control::ControlFlowLowering;
 use crate::lang::syntax::Node;
 
@@ -31,14 +31,20 @@ impl Python {
             "identifier" | "attribute" => self.reference(node),
             "call" => self.call(node),
             "none" => ExprId::NULL,
-            "true" | "false" => self.builder.builtin("bool", &[]),
-            "integer" => self.builder.builtin("int", &[]),
+            "true" | "false" => {
+                let typed = self.builder.builtin("bool", &[]);
+                self.builder.typed_text(typed, node.kind(), node.line())
+            }
+            "integer" => {
+                let typed = self.builder.builtin("int", &[]);
+                self.builder.typed_text(typed, node.text(), node.line())
+            }
             "float" => self.builder.builtin("float", &[]),
             "string" | "concatenated_string" => self.string(node),
             "comparison_operator" => self.comparison(node),
             "not_operator" | "boolean_operator" => self.condition_value(node),
             "binary_operator" => self.binary_operator(node),
-            "unary_operator" => self.optional_expression(node.field("argument")),
+            "unary_operator" => self.unary_operator(node),
             "parenthesized_expression" => {
                 self.optional_expression_expecting(node.first_child(), expected)
             }
@@ -57,7 +63,12 @@ impl Python {
             "dictionary" => self.dictionary(node, expected),
             "list_splat" => {
                 let iterable = self.optional_expression(node.first_child());
-                self.element_of(iterable)
+                let element = self.element_of(iterable);
+                self.builder.with_value(element, Value::Spread(iterable))
+            }
+            "dictionary_splat" => {
+                let dictionary = self.optional_expression(node.first_child());
+                self.builder.spread(dictionary)
             }
             "list_comprehension" => self.comprehension("list", node, expected),
             "set_comprehension" => self.comprehension("set", node, expected),
@@ -96,9 +107,13 @@ impl Python {
         (member, name)
     }
 
-    /// Like `expression`, but a constant keeps its value.
+    /// Like `expression`, but a constant is a type of its own.
     pub(super) fn constant_or_expression(&mut self, node: Node) -> ExprId {
-        self.constant(node).unwrap_or_else(|| self.expression(node))
+        match self.constant(node) {
+            Some(typed) if node.is("string") => self.typed_string(node, typed),
+            Some(typed) => self.builder.typed_text(typed, node.kind(), node.line()),
+            None => self.expression(node),
+        }
     }
 
     /// A constant that can choose between overloads, as in `open(path, "rb")`.
@@ -116,23 +131,28 @@ impl Python {
         }
     }
 
-    fn string(&mut self, node: Node) -> ExprId {
-        for part in node.children() {
-            if part.is("string") {
-                self.string(part);
-            } else if part.is("interpolation") {
-                self.block(Some(part));
-            }
+    /// Lowers an operand whose value no rule can reach, so that a literal need not be kept.
+    pub(super) fn unread_operand(&mut self, node: Node) -> ExprId {
+        if node.is("integer") || plain_string(node).is_some() {
+            return ExprId::UNKNOWN;
         }
-        let mut prefix = node.text().chars().take_while(char::is_ascii_alphabetic);
-        let is_bytes = prefix.any(|letter| letter.eq_ignore_ascii_case(&'b'));
-        let class = if is_bytes { "bytes" } else { "str" };
-        self.builder.builtin(class, &[])
+        self.expression(node)
+    }
+
+    /// `-operand`, which has the operand's type and not its value.
+    fn unary_operator(&mut self, node: Node) -> ExprId {
+        match node.field("argument") {
+            Some(number) if number.is("integer") => {
+                let typed = self.builder.builtin("int", &[]);
+                self.builder.typed_text(typed, node.text(), node.line())
+            }
+            operand => self.optional_expression(operand),
+        }
     }
 
     /// `left < right`, or `"key" in dictionary`.
     fn comparison(&mut self, node: Node) -> ExprId {
-        let operands: Vec<ExprId> = node.children().map(|part| self.expression(part)).collect();
+        let operands: Vec<ExprId> = node.children().map(|part| self.unread_operand(part)).collect();
         if let (Some(key), &[_, dictionary]) = (node.first_child(), &operands[..])
             && (node.has_token("in") || node.has_token("not in"))
         {
@@ -144,7 +164,7 @@ impl Python {
     /// `left + right`, which gives what the left operand's method returns.
     fn binary_operator(&mut self, node: Node) -> ExprId {
         let left = self.optional_expression(node.field("left"));
-        self.optional_expression(node.field("right"));
+        let right = self.optional_expression(node.field("right"));
         let method = match node.field_text("operator") {
             "+" => "__add__",
             "-" => "__sub__",
@@ -156,7 +176,19 @@ impl Python {
             "@" => "__matmul__",
             _ => return ExprId::UNKNOWN,
         };
-        self.builder.via_member(left, method)
+        let typed = self.builder.via_member(left, method);
+        match method {
+            "__add__" => self.builder.joined(typed, vec![left, right]),
+            // These format a string and extend a path, and are worth a call of their method.
+            "__mod__" | "__truediv__" if left != ExprId::UNKNOWN => {
+                let callee = self.builder.member(left, method, Spaces::VALUE);
+                let arguments = Box::from([Argument::positional(right)]);
+                let call =
+                    self.builder.add_expr(Expr::Call { callee, arguments, constructs: false });
+                self.builder.retyped(typed, call)
+            }
+            _ => typed,
+        }
     }
 
     /// `consequence if condition else alternative`
@@ -166,12 +198,12 @@ impl Python {
         let condition = parts.next();
         let alternative = parts.next();
         let test = self.optional_condition(condition);
-        let options = self.branch(
+        let [first, second] = self.branch(
             test,
             |this| this.optional_expression_expecting(consequence, expected),
             |this| this.optional_expression_expecting(alternative, expected),
         );
-        self.builder.union(options.into())
+        self.either(first, second)
     }
 
     /// `yield value` or `yield from values`. What the caller sends back is not known.
@@ -187,18 +219,20 @@ impl Python {
     /// `base[key]`
     fn subscript(&mut self, node: Node) -> ExprId {
         let base = self.optional_expression(node.field("value").map(without_star));
+        let mut key_value = ExprId::UNKNOWN;
         for key in node.fields("subscript") {
-            self.expression(key);
+            key_value = self.expression(key);
         }
         let Some(key) = node.field("subscript") else {
             return self.builder.via_member(base, "__getitem__");
         };
         if key.is("slice") {
-            return base;
+            return self.builder.of_unknown_value(base);
         }
         let field = self.keyed_field(base, key);
         let item = self.item_at(base, key);
-        self.builder.first_known(item, field)
+        let typed = self.builder.first_known(item, field);
+        self.builder.subscript(typed, base, key_value)
     }
 
     /// What `base[key]` gives, if `base` is a collection or a tuple.
@@ -221,32 +255,46 @@ impl Python {
         if node.children().any(|item| item.is("list_splat")) {
             return self.collection("tuple", node, ExprId::UNKNOWN);
         }
-        let items = node.children().map(|item| self.expression(item)).collect();
-        self.builder.add_expr(Expr::Tuple(items))
+        let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
+        let typed = self.builder.add_expr(Expr::Tuple(items.as_slice().into()));
+        self.builder.list(typed, items)
     }
 
     fn collection(&mut self, class: &str, node: Node, expected: ExprId) -> ExprId {
         let expected_item = self.element_of(expected);
-        let mut items: Vec<_> =
-            node.children().map(|item| self.expression_expecting(item, expected_item)).collect();
-        items.truncate(SAMPLED_ELEMENTS);
-        let element = self.builder.union(items);
-        self.builder.builtin(class, &[element])
+        let mut items = Vec::new();
+        for item in node.children() {
+            if items.len() > MAX_ITEMS {
+                self.unread_operand(item);
+            } else {
+                items.push(self.expression_expecting(item, expected_item));
+            }
+        }
+        let element = self.builder.union(items.iter().copied().take(SAMPLED_ELEMENTS).collect());
+        let typed = self.builder.builtin(class, &[element]);
+        self.builder.list(typed, items)
     }
 
     fn dictionary(&mut self, node: Node, expected: ExprId) -> ExprId {
         let mut keys = Vec::new();
         let mut values = Vec::new();
+        let mut entries = Vec::new();
         for item in node.children() {
             let [key, value] = self.item_type_arguments(item, expected);
             if keys.len() < SAMPLED_ELEMENTS {
                 keys.push(key);
                 values.push(value);
             }
+            if item.is("dictionary_splat") {
+                entries.push(Entry { key: ExprId::UNKNOWN, value: key });
+            } else {
+                entries.push(Entry { key, value });
+            }
         }
         let key = self.builder.union(keys);
         let value = self.builder.union(values);
-        self.builder.builtin("dict", &[key, value])
+        let typed = self.builder.builtin("dict", &[key, value]);
+        self.builder.record(typed, entries)
     }
 
     /// The type arguments that an item gives its collection: two for `key: value`, or else one.

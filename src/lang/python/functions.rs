@@ -1,11 +1,11 @@
 //! Python's functions and lambdas.
 
 use super::decorators::{DecoratorEffects, decorator_expressions};
-use super::lowering::{ANY_SPACE, EnclosingClass, Python};
+use super::lowering::{ANY_SPACE, Decorator, EnclosingClass, Python};
 use super::nodes::docstring;
 use crate::facts::{
     Argument, Binding, DeclId, DeclKind, Expr, ExprId, Flags, Function, Parameter, ParameterKind,
-    ScopeKind, SymbolKind,
+    ScopeKind, Spaces, SymbolKind,
 };
 use crate::lang::control::{ControlFlowLowering, FunctionBody};
 use crate::lang::symbols::Lowering;
@@ -26,6 +26,9 @@ struct ParameterVariable<'t> {
     name: &'t str,
     declared: Option<ExprId>,
     value: ExprId,
+    default: Option<ExprId>,
+    decorators: Vec<Decorator>,
+    is_receiver: bool,
 }
 
 impl Python {
@@ -51,6 +54,7 @@ impl Python {
         let symbol = self.define(name.into(), kind, node, comment.or(body), docstring(body));
         let receiver_class = if effects.flags.contains(Flags::STATIC) { None } else { class };
         let decorators = self.with_owner(Some(symbol), |this| this.decorators(decorated));
+        self.builder.start_body();
         let function = self.with_owner(Some(symbol), |this| {
             this.builder.open_scope(ScopeKind::Block);
             let function = this.signature_and_body(node, receiver_class, &effects);
@@ -60,6 +64,8 @@ impl Python {
 
         let function = DeclKind::Function(Box::new(function));
         let decl = self.builder.add_decl(name.text(), ANY_SPACE, function);
+        self.builder.finish_body(decl);
+        self.annotate(decl, &decorators);
         if !effects.is_well_known {
             self.apply_decorators(&decorators, decl);
         }
@@ -76,16 +82,17 @@ impl Python {
     }
 
     /// The value of each decorator, outermost first.
-    pub(super) fn decorators(&mut self, decorated: Option<Node>) -> Vec<ExprId> {
-        decorator_expressions(decorated).map(|decorator| self.expression(decorator)).collect()
+    pub(super) fn decorators(&mut self, decorated: Option<Node>) -> Vec<Decorator> {
+        let lower = |node: Node| Decorator { expr: self.expression(node), line: node.line() };
+        decorator_expressions(decorated).map(lower).collect()
     }
 
-    fn apply_decorators(&mut self, decorators: &[ExprId], decl: DeclId) {
+    fn apply_decorators(&mut self, decorators: &[Decorator], decl: DeclId) {
         if decorators.is_empty() {
             return;
         }
         let mut value = self.builder.add_expr(Expr::Declared(decl));
-        for &callee in decorators.iter().rev() {
+        for &Decorator { expr: callee, .. } in decorators.iter().rev() {
             let arguments = Box::from([Argument::positional(value)]);
             value = self.builder.add_expr(Expr::Call { callee, arguments, constructs: false });
         }
@@ -110,6 +117,7 @@ impl Python {
             && let Some(receiver) = variables.first_mut()
         {
             signature.remove(0);
+            receiver.is_receiver = true;
             receiver.value = self.builder.add_expr(Expr::This(class.decl));
             if effects.is_class_method {
                 receiver.value = self.builder.add_expr(Expr::TypeOf(receiver.value));
@@ -174,6 +182,7 @@ impl Python {
 
     /// `lambda x: body`. Its parameters take their types from the `expected` function type.
     pub(super) fn lambda(&mut self, node: Node, expected: ExprId) -> ExprId {
+        self.builder.start_body();
         let ParameterList { signature, variables } = self.parameters(node, expected);
         let mut result = ExprId::UNKNOWN;
         self.function_body(ExprId::UNKNOWN, |this| {
@@ -181,7 +190,11 @@ impl Python {
             result = this.optional_expression(node.field("body"));
         });
         let parameters = signature.into();
-        self.builder.function_value(Function { parameters, result, ..Function::default() })
+        let function = Box::new(Function { parameters, result, ..Function::default() });
+        let decl = self.builder.add_decl("", Spaces::VALUE, DeclKind::Function(function));
+        self.builder.add_return(result);
+        self.builder.finish_body(decl);
+        self.builder.add_expr(Expr::Declared(decl))
     }
 
     /// Lowers annotations and defaults, which belong to the scope around the function.
@@ -189,7 +202,9 @@ impl Python {
         let mut list = ParameterList::default();
         for (index, node) in function.field_children("parameters").enumerate() {
             let Some((name, kind)) = parameter_name_and_kind(node) else { continue };
+            self.type_metadata.clear();
             let annotation = node.field("type").map(|annotation| self.annotation(annotation));
+            let mut decorators = std::mem::take(&mut self.type_metadata);
             let argument_type = annotation.unwrap_or(ExprId::UNKNOWN);
             let name_id = self.builder.intern(name);
             list.signature.push(Parameter { name: name_id, declared: argument_type, kind });
@@ -204,24 +219,41 @@ impl Python {
                 _ => annotation,
             };
 
-            let default = node.field("value");
-            let mut example = self.optional_expression(default);
-            if declared.is_some() || !default.is_some_and(is_typical_argument) {
+            let default_node = node.field("value");
+            let default = default_node.map(|value| self.expression(value));
+            let mut example = default.unwrap_or(ExprId::UNKNOWN);
+            // `user = Depends(current_user)` says what `Annotated[User, Depends(…)]` does.
+            if let Some(call) = default_node.filter(|value| value.is("call")) {
+                decorators.push(Decorator { expr: example, line: call.line() });
+            }
+            if declared.is_some() || !default_node.is_some_and(is_typical_argument) {
                 example = ExprId::UNKNOWN;
             }
             let passed = Expr::ParameterOf { function: expected, index: index as u16 };
             let passed = self.builder.add_expr_unless_unknown(expected, passed);
             let value = self.builder.first_known(passed, example);
-            list.variables.push(ParameterVariable { name, declared, value });
+            list.variables.push(ParameterVariable {
+                name,
+                declared,
+                value,
+                default,
+                decorators,
+                is_receiver: false,
+            });
         }
         list
     }
 
     fn declare_parameters(&mut self, variables: Vec<ParameterVariable>) {
-        for ParameterVariable { name, declared, value } in variables {
+        for variable in variables {
+            let ParameterVariable { name, declared, value, .. } = variable;
             let kind = DeclKind::Variable { declared, value };
             let decl = self.builder.declare(name, ANY_SPACE, Binding::Flowing, kind);
             self.builder.decl_mut(decl).flags |= Flags::PARAMETER;
+            self.annotate(decl, &variable.decorators);
+            if !variable.is_receiver {
+                self.builder.add_body_parameter(Some(decl), variable.default);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The state of the walk over one Python file, and Python's rules for binding a name.
 
-use crate::facts::{Binding, Builder, DeclId, DeclKind, ScopeId, Spaces, SymbolId};
+use crate::facts::{Binding, Builder, DeclId, DeclKind, ExprId, ScopeId, Spaces, SymbolId};
 use crate::lang::control::FunctionBody;
 use crate::lang::symbols::Lowering;
 use crate::text::paths::file_name;
@@ -23,6 +23,15 @@ pub struct Python {
     pub is_type_checking_only: bool,
     /// The module's `__all__`, if it has one.
     pub export_list: Option<ExportList>,
+    /// The metadata of the `Annotated[…]` types that were lowered since it was last taken.
+    pub type_metadata: Vec<Decorator>,
+}
+
+/// A decorator, or what serves as one: the metadata of a type, or a call as a default.
+#[derive(Clone, Copy)]
+pub struct Decorator {
+    pub expr: ExprId,
+    pub line: u32,
 }
 
 /// The innermost class around the current point.
@@ -66,6 +75,12 @@ impl Python {
 
     pub fn is_declared_outer(&self, name: &str, scope: OuterScope) -> bool {
         self.outer_names.iter().any(|(outer, declared)| *declared == scope && outer == name)
+    }
+
+    pub fn annotate(&mut self, subject: DeclId, decorators: &[Decorator]) {
+        for decorator in decorators {
+            self.builder.annotate(subject, decorator.expr, decorator.line);
+        }
     }
 
     /// Adds a declaration, and binds it as `bind_decl` does.

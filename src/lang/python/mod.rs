@@ -27,6 +27,7 @@ mod project;
 mod repair;
 mod repeats;
 mod statements;
+mod strings;
 mod type_definitions;
 
 use super::dialect::{Dialect, Enforcement, ImportCycles, StaticMembers};

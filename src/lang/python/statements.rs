@@ -56,7 +56,7 @@ impl Python {
             "match_statement" => self.match_statement(node),
             "expression_statement" | "block" | "ERROR" => self.block(Some(node)),
             _ => {
-                self.expression(node);
+                self.unread_operand(node);
             }
         }
     }

@@ -42,6 +42,7 @@ impl Python {
         let name = left.first_child().unwrap_or(left);
         let symbol = self.define(name.into(), SymbolKind::Type, node, None, None);
         self.builder.open_scope(ScopeKind::Block);
+        self.type_metadata.clear();
         let generics = self.type_parameters(left.child_of_kind("type_parameter"));
         let target = self.with_owner(Some(symbol), |this| {
             node.field("right").map_or(ExprId::UNKNOWN, |right| this.annotation(right))
@@ -49,6 +50,8 @@ impl Python {
         self.builder.close_scope();
         let decl = self.bind_name(name.text(), DeclKind::Alias { generics, target });
         self.builder.decl_mut(decl).symbol = Some(symbol);
+        let metadata = std::mem::take(&mut self.type_metadata);
+        self.annotate(decl, &metadata);
     }
 
     /// The type that an assignment to `name` defines, if it is like `Items = list[Item]`,

@@ -1,8 +1,9 @@
 //! Array literals, which may be tuples.
 
+use super::literals::is_plain_literal;
 use super::nodes::uses_expected_type;
 use super::state::TypeScript;
-use crate::facts::{Expr, ExprId};
+use crate::facts::{Expr, ExprId, MAX_ITEMS};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::syntax::Node;
 
@@ -16,6 +17,9 @@ impl TypeScript {
         let any_element = self.element_of(expected);
         let mut elements = Vec::new();
         for (index, element) in node.children().enumerate() {
+            if index > MAX_ITEMS && is_plain_literal(element) {
+                continue;
+            }
             let expected_element = if element.is("spread_element") {
                 expected
             } else if index < MAX_TUPLE_ELEMENTS && uses_expected_type(element) {
@@ -31,11 +35,13 @@ impl TypeScript {
         let is_short = (2..=MAX_SAMPLED_ELEMENTS).contains(&elements.len());
         let is_import = |element: Node| element.field_text("function") == "import";
         let may_be_tuple = is_short || node.children().any(is_import);
-        if may_be_tuple && node.child_of_kind("spread_element").is_none() {
-            return self.builder.add_expr(Expr::Tuple(elements.into()));
-        }
-        elements.truncate(MAX_SAMPLED_ELEMENTS);
-        let element = self.builder.union(elements);
-        self.builder.builtin("Array", &[element])
+        let typed = if may_be_tuple && node.child_of_kind("spread_element").is_none() {
+            self.builder.add_expr(Expr::Tuple(elements.as_slice().into()))
+        } else {
+            let samples = elements.iter().copied().take(MAX_SAMPLED_ELEMENTS).collect();
+            let element = self.builder.union(samples);
+            self.builder.builtin("Array", &[element])
+        };
+        self.builder.list(typed, elements)
     }
 }

@@ -7,7 +7,7 @@ use super::nodes::{is_function_expression, is_path, property_name, without_paren
 use super::patterns::PatternBinding;
 use super::state::{Definition, MemberOwner, TypeScript};
 use crate::facts::{Binding, DeclId, DeclKind, Expr, ExprId, Flags, ScopeId, Spaces, SymbolKind};
-use crate::lang::control::ExpressionLowering;
+use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
 use crate::lang::symbols::{DefinedName, Lowering};
 use crate::lang::syntax::Node;
 
@@ -29,6 +29,8 @@ impl TypeScript {
         self.builder.note_assignment(target, value);
         if left.is("identifier") {
             self.builder.assign(left.text(), value);
+        } else {
+            self.builder.add_write(target, value, left.line());
         }
         value
     }
@@ -37,14 +39,18 @@ impl TypeScript {
     pub(super) fn lower_augmented_assignment(&mut self, node: Node) -> ExprId {
         let left = node.field("left");
         let old_value = self.optional_expression(left);
-        let operand = self.optional_expression_expecting(node.field("right"), old_value);
-        let may_replace_value = matches!(node.field_text("operator"), "??=" | "||=");
-        if may_replace_value
-            && let Some(name) = left
-            && name.is("identifier")
-        {
-            let new_value = self.builder.union(vec![old_value, operand]);
-            self.builder.assign(name.text(), new_value);
+        let right = node.field("right");
+        let operand = self.optional_expression_expecting(right, old_value);
+        if let Some(name) = left.filter(|left| left.is("identifier")) {
+            let is_count = right.is_some_and(|right| right.is("number"));
+            match node.field_text("operator") {
+                "??=" | "||=" => {
+                    let new_value = self.either(old_value, operand);
+                    self.builder.assign(name.text(), new_value);
+                }
+                "+=" if !is_count => self.add_to_variable(name.text(), old_value, operand),
+                _ => {}
+            }
         }
         self.builder.first_known(old_value, operand)
     }

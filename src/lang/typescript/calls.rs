@@ -1,6 +1,6 @@
 //! Calls, `new` and tagged templates.
 
-use super::nodes::uses_expected_type;
+use super::nodes::{is_function_expression, uses_expected_type};
 use super::state::TypeScript;
 use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
 use crate::lang::control::ExpressionLowering;
@@ -81,7 +81,7 @@ impl TypeScript {
         result: ExprId,
     ) -> Argument {
         let label = if node.is("spread_element") { Label::Spread } else { Label::Positional };
-        if let Some(value) = self.lower_constant(node) {
+        if let Some(value) = self.lower_constant_value(node) {
             return Argument { label, value };
         }
         if !uses_expected_type(node) {
@@ -91,7 +91,12 @@ impl TypeScript {
         if result != ExprId::UNKNOWN {
             expected = self.builder.add_expr(Expr::ArgumentGiving { argument: expected, result });
         }
-        Argument { label, value: self.expression_expecting(node, expected) }
+        let block = self.builder.start_block();
+        let value = self.expression_expecting(node, expected);
+        if is_function_expression(node) {
+            self.builder.finish_block(block, call);
+        }
+        Argument { label, value }
     }
 }
 

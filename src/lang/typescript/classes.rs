@@ -18,12 +18,13 @@ impl TypeScript {
         name: Option<DefinedName>,
         doc: DocComment,
     ) -> DeclId {
-        self.lower_decorators(node);
+        let decorators = self.lower_decorators(node);
         self.note_decorated_signatures(node);
         let body = node.field("body");
         let symbol = name.map(|name| self.define(name, SymbolKind::Class, node, body, doc.text()));
         let name = name.unwrap_or_else(|| DefinedName { text: "", line: node.line() });
         let owner = self.add_class(name.text, Spaces::VALUE_OR_TYPE, symbol);
+        self.annotate(owner.decl, &decorators);
         let is_abstract = node.is("abstract_class_declaration");
         self.builder.decl_mut(owner.decl).flags.set(Flags::ABSTRACT, is_abstract);
 
@@ -122,9 +123,10 @@ impl TypeScript {
         let name = property_name(node.field("name").unwrap_or(node));
         let definition = Definition { name, node, doc: DocComment::before(node) };
         let symbol = self.add_symbol(definition, SymbolKind::Variant, None);
-        self.optional_expression(node.field("value"));
+        let written = self.optional_expression(node.field("value"));
         let text = self.builder.intern(name.text);
-        let value = self.builder.add_expr(Expr::Literal { class: instance, text });
+        let typed = self.builder.add_expr(Expr::Literal { class: instance, text });
+        let value = self.builder.retyped(typed, written);
         let kind = DeclKind::Variable { declared: None, value };
         let decl = self.builder.add_decl(name.text, Spaces::VALUE_OR_TYPE, kind);
         self.builder.decl_mut(decl).symbol = Some(symbol);

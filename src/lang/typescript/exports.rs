@@ -11,7 +11,7 @@ use crate::lang::syntax::Node;
 
 impl TypeScript {
     pub(super) fn lower_export(&mut self, node: Node, doc: DocComment) {
-        self.lower_decorators(node);
+        self.pending_decorators = self.lower_decorators(node);
         if let Some(declaration) = node.field("declaration") {
             self.lower_statement(declaration, doc);
             self.export_declared_names(node, declaration);

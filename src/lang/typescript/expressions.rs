@@ -1,18 +1,14 @@
 //! Expressions: the choice of how to lower each one, and names, literals and operators.
 
 use super::doc_comments::DocComment;
+use super::literals::is_plain_literal;
 use super::member_names::INDEX_SIGNATURE;
 use super::nodes::{is_logical, is_plain_string, property_name, unquoted, uses_expected_type};
 use super::state::TypeScript;
-use crate::facts::{Expr, ExprId, SiteKind, Spaces};
+use crate::facts::{Expr, ExprId, SiteKind, Spaces, Value};
 use crate::lang::control::{ControlFlowLowering, ExpressionLowering};
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
-
-/// A string that is longer than this, with its quotes, is taken for text and not for a choice.
-const MAX_CONSTANT_BYTES: usize = 24;
-/// A string without white space is likelier to be a name, so it may be as long as this.
-const MAX_NAME_BYTES: usize = 64;
 
 /// A name or a member access that has been lowered, but not yet recorded as a site.
 pub struct LoweredPath<'t> {
@@ -42,16 +38,11 @@ impl ExpressionLowering for TypeScript {
             },
 
             "null" | "undefined" => ExprId::NULL,
-            "true" | "false" => self.builder.builtin("Boolean", &[]),
-            "number" => self.builder.builtin("Number", &[]),
-            "regex" => self.builder.builtin("RegExp", &[]),
-            "string" => self.builder.builtin("String", &[]),
-            "template_string" => {
-                for substituted in node.children().filter_map(Node::first_child) {
-                    self.expression(substituted);
-                }
-                self.builder.builtin("String", &[])
-            }
+            "true" | "false" => self.lower_literal(node, "Boolean"),
+            "number" => self.lower_literal(node, "Number"),
+            "regex" => self.lower_literal(node, "RegExp"),
+            "string" => self.lower_literal(node, "String"),
+            "template_string" => self.lower_template_string(node),
             "arrow_function" | "function_expression" | "generator_function" => {
                 self.lower_function_expression(node, expected)
             }
@@ -60,14 +51,12 @@ impl ExpressionLowering for TypeScript {
                 let decl = self.lower_class(node, name, DocComment::default());
                 self.builder.add_expr(Expr::Declared(decl))
             }
-            "object" => {
-                let object = self.lower_object(node, expected, None);
-                self.instance_of(object)
-            }
+            "object" => self.lower_object(node, expected, None).value,
             "array" => self.lower_array(node, expected),
             "spread_element" => {
                 let items = self.optional_expression_expecting(node.first_child(), expected);
-                self.element_of(items)
+                let element = self.element_of(items);
+                self.builder.with_value(element, Value::Spread(items))
             }
 
             "parenthesized_expression" => self.lower_parenthesized(node, expected),
@@ -96,12 +85,13 @@ impl ExpressionLowering for TypeScript {
                 let base = self.optional_expression(node.field("object"));
                 let key = node.field("index");
                 let key_value = self.optional_expression(key);
-                match key {
+                let typed = match key {
                     Some(key) if !matches!(key.kind(), "string" | "number") => {
                         self.indexed(base, key_value)
                     }
                     _ => self.index_into(base, key),
-                }
+                };
+                self.builder.subscript(typed, base, key_value)
             }
             "assignment_expression" => self.lower_assignment(node, DocComment::default()),
             "augmented_assignment_expression" => self.lower_augmented_assignment(node),
@@ -117,13 +107,8 @@ impl ExpressionLowering for TypeScript {
             }
 
             "jsx_expression" => self.optional_expression_expecting(node.first_child(), expected),
-            "jsx_element" => {
-                self.lower_jsx_element(node);
-                ExprId::UNKNOWN
-            }
-            "jsx_opening_element" | "jsx_self_closing_element" => {
-                self.lower_jsx_tag(node);
-                ExprId::UNKNOWN
+            "jsx_element" | "jsx_opening_element" | "jsx_self_closing_element" => {
+                self.lower_jsx(node)
             }
             "jsx_closing_element" | "jsx_text" | "property_identifier" | "type_identifier" => {
                 ExprId::UNKNOWN
@@ -165,32 +150,15 @@ impl TypeScript {
         LoweredPath { expr, last_name: property }
     }
 
-    /// Lowers a constant that can choose an overload, as in `on("close", …)`, or an option of a
-    /// union. Returns `None` for any other expression.
-    pub(super) fn lower_constant(&mut self, node: Node) -> Option<ExprId> {
-        match node.kind() {
-            "true" | "false" => Some(self.builder.literal("Boolean", node.text())),
-            "number" => Some(self.builder.literal("Number", node.text())),
-            "string" if is_choice(node.text()) => {
-                Some(self.builder.literal("String", unquoted(node)))
-            }
-            _ => None,
-        }
-    }
-
-    /// Lowers each `@decorator` of a class, a member or a parameter.
-    pub(super) fn lower_decorators(&mut self, node: Node) {
-        for decorator in node.fields("decorator") {
-            self.expression(decorator);
-        }
-    }
-
     /// `(value)`, or JSDoc's cast `/** @type {Cart} */ (value)`
     fn lower_parenthesized(&mut self, node: Node, expected: ExprId) -> ExprId {
         let cast = self.documented_type(DocComment::before(node), &["type"]);
         let expected = cast.unwrap_or(expected);
         let value = self.optional_expression_expecting(node.first_child(), expected);
-        cast.unwrap_or(value)
+        match cast {
+            Some(cast) => self.builder.retyped(cast, value),
+            None => value,
+        }
     }
 
     /// Lowers what stands before a `!`. The grammar reads `a - b!.c` as `(a - b)!.c`, so the value
@@ -227,19 +195,25 @@ impl TypeScript {
         let target_type =
             self.lower_prop_type(annotation).unwrap_or_else(|| self.lower_type(annotation));
         let value = self.optional_expression_expecting(operand, target_type);
-        if node.is("satisfies_expression") { value } else { target_type }
+        if node.is("satisfies_expression") {
+            value
+        } else {
+            self.builder.retyped(target_type, value)
+        }
     }
 
     /// Lowers the value before `as const`, in which every list is a tuple.
     fn lower_as_const(&mut self, node: Node, expected: ExprId) -> ExprId {
         if !node.is("array") || node.child_of_kind("spread_element").is_some() {
             return self
-                .lower_constant(node)
+                .lower_constant_value(node)
                 .unwrap_or_else(|| self.expression_expecting(node, expected));
         }
         let expected_item = self.element_of(expected);
-        let items = node.children().map(|item| self.lower_as_const(item, expected_item)).collect();
-        self.builder.add_expr(Expr::Tuple(items))
+        let items: Vec<_> =
+            node.children().map(|item| self.lower_as_const(item, expected_item)).collect();
+        let typed = self.builder.add_expr(Expr::Tuple(items.as_slice().into()));
+        self.builder.list(typed, items)
     }
 
     /// `yield value` or `yield* values`
@@ -255,12 +229,12 @@ impl TypeScript {
 
     fn lower_ternary(&mut self, node: Node, expected: ExprId) -> ExprId {
         let condition = self.optional_condition(node.field("condition"));
-        let values = self.branch(
+        let [first, second] = self.branch(
             condition,
             |this| this.optional_expression_expecting(node.field("consequence"), expected),
             |this| this.optional_expression_expecting(node.field("alternative"), expected),
         );
-        self.builder.union(values.into())
+        self.either(first, second)
     }
 
     /// Lowers `left && right`, `left || right` or `left ?? right`, where its value is used.
@@ -278,8 +252,8 @@ impl TypeScript {
         let left_value = left.value;
         let expected = if expected == ExprId::UNKNOWN { left_value } else { expected };
         let lower_right = |this: &mut Self| this.expression_expecting(right, expected);
-        let values = self.branch(left, |_| left_value, lower_right);
-        self.builder.union(values.into())
+        let [first, second] = self.branch(left, |_| left_value, lower_right);
+        self.either(first, second)
     }
 
     /// What `base[key]` gives, as a value or as a type.
@@ -302,15 +276,20 @@ impl TypeScript {
         if matches!(operator, "!" | "instanceof") {
             return self.condition_value(node);
         }
-        let operands: Vec<ExprId> =
-            node.children().map(|operand| self.expression(operand)).collect();
+        let mut operands = Vec::new();
+        for operand in node.children() {
+            if operator == "+" || !is_plain_literal(operand) {
+                operands.push(self.expression(operand));
+            }
+        }
         match operator {
             // The result may be a string or a number, as the operands are.
             "+" if let [left, right] = operands[..] => {
                 // The sum of two constants is neither of them, but has their class.
                 let operand = self.builder.first_known(left, right);
                 let class = self.builder.add_expr_unless_unknown(operand, Expr::TypeOf(operand));
-                self.builder.instance(class)
+                let typed = self.builder.instance(class);
+                self.builder.joined(typed, operands)
             }
             "typeof" => self.builder.builtin("String", &[]),
             "void" => ExprId::NULL,
@@ -320,10 +299,4 @@ impl TypeScript {
             _ => self.builder.builtin("Number", &[]),
         }
     }
-}
-
-/// Whether a string is short enough to be one of a few choices, such as a kind or a key.
-fn is_choice(quoted: &str) -> bool {
-    let is_name = quoted.len() <= MAX_NAME_BYTES && !quoted.contains(char::is_whitespace);
-    is_name || quoted.len() <= MAX_CONSTANT_BYTES
 }

@@ -113,6 +113,7 @@ impl TypeScript {
         let outer_receiver = self.receiver;
         let outer_result = self.kept_objects.result;
         let mut declared_result = None;
+        self.builder.start_body();
         let body = self.function_body(ExprId::UNKNOWN, |this| {
             this.lower_parameters(node, &mut function, expected, doc);
             declared_result = this.declared_result(node, &mut function, doc);
@@ -123,6 +124,7 @@ impl TypeScript {
         });
         self.receiver = outer_receiver;
         self.kept_objects.result = outer_result;
+        self.builder.finish_body(decl);
         self.builder.close_scope();
 
         function.result = match declared_result {

@@ -1,5 +1,7 @@
 //! JSX. An element calls its component, and each attribute is a use of one of that one's props.
 
+use super::attributes::is_read_by_rules;
+use super::expressions::LoweredPath;
 use super::nodes::uses_expected_type;
 use super::state::TypeScript;
 use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
@@ -14,21 +16,55 @@ const PROPS_FIELD: &str = "props";
 /// The attribute that the framework takes for itself, and never passes on.
 const KEY_ATTRIBUTE: &str = "key";
 
+#[derive(Default)]
+struct LoweredTag {
+    /// It is unknown for a built-in element.
+    component: ExprId,
+    /// The type of the props that the component expects.
+    props: ExprId,
+    /// The call that the rules of frameworks see.
+    markup: Option<ExprId>,
+}
+
 impl TypeScript {
-    /// `<List>…</List>`
-    pub(super) fn lower_jsx_element(&mut self, element: Node) {
-        let mut props = ExprId::UNKNOWN;
+    /// `<List>…</List>` or `<List />`. An element is worth its component.
+    pub(super) fn lower_jsx(&mut self, element: Node) -> ExprId {
+        let tag = if element.is("jsx_element") {
+            self.lower_tag_and_children(element)
+        } else {
+            self.lower_jsx_tag(element)
+        };
+        self.builder.retyped(ExprId::UNKNOWN, tag.component)
+    }
+
+    fn lower_tag_and_children(&mut self, element: Node) -> LoweredTag {
+        let mut tag = LoweredTag::default();
+        let mut block = self.builder.start_block();
         for child in element.children() {
-            if child.is("jsx_opening_element") {
-                props = self.lower_jsx_tag(child);
-            } else if child.is("jsx_expression") {
-                self.lower_prop_value(child, props, CHILDREN_PROP);
-            } else if child.is("jsx_closing_element") {
-                self.lower_closing_tag(child);
-            } else {
-                self.expression(child);
+            match child.kind() {
+                "jsx_opening_element" => {
+                    tag = self.lower_jsx_tag(child);
+                    block = self.builder.start_block();
+                }
+                "jsx_expression" => {
+                    self.lower_prop_value(child, tag.props, CHILDREN_PROP);
+                }
+                "jsx_closing_element" => self.lower_closing_tag(child),
+                "jsx_element" => {
+                    self.lower_tag_and_children(child);
+                }
+                "jsx_self_closing_element" => {
+                    self.lower_jsx_tag(child);
+                }
+                _ => {
+                    self.expression(child);
+                }
             }
         }
+        if let Some(markup) = tag.markup {
+            self.builder.finish_block(block, markup);
+        }
+        tag
     }
 
     fn lower_closing_tag(&mut self, tag: Node) {
@@ -39,46 +75,61 @@ impl TypeScript {
         }
     }
 
-    /// Lowers `<Button onClick={event => …}>`, and returns the type of the props that it expects.
-    pub(super) fn lower_jsx_tag(&mut self, tag: Node) -> ExprId {
-        let props = match tag.field("name") {
-            Some(name) if is_component_name(name) => self.call_component(tag, name),
-            _ => ExprId::UNKNOWN,
-        };
-        for attribute in tag.fields("attribute") {
-            self.lower_jsx_attribute(attribute, props);
+    /// `<Button onClick={event => …}>`
+    fn lower_jsx_tag(&mut self, node: Node) -> LoweredTag {
+        let mut tag = LoweredTag::default();
+        let Some(mut name) = node.field("name") else { return tag };
+        if is_component_name(name) {
+            let path = self.lower_path(name, Spaces::VALUE);
+            name = path.last_name;
+            tag.component = path.expr;
+            tag.props = self.call_component(node, path);
         }
-        props
+        let mut attributes = Vec::new();
+        for attribute in node.fields("attribute") {
+            attributes.extend(self.lower_jsx_attribute(attribute, tag.props));
+        }
+        tag.markup = self.add_markup(name.into(), tag.component, attributes);
+        tag
     }
 
-    fn lower_jsx_attribute(&mut self, attribute: Node, props: ExprId) {
+    /// Returns the attribute as the rules of frameworks see it, if they do.
+    fn lower_jsx_attribute(&mut self, attribute: Node, props: ExprId) -> Option<Argument> {
         let mut parts = attribute.children();
-        let Some(name) = parts.next() else { return };
+        let name = parts.next()?;
         if name.is("spread_element") {
-            self.optional_expression_expecting(name.first_child(), props);
-            return;
+            let source = self.optional_expression_expecting(name.first_child(), props);
+            return Some(Argument { label: Label::Spread, value: self.builder.spread(source) });
         }
-        if let Some(value) = parts.next() {
-            self.lower_prop_value(value, props, name.text());
-        }
+        let is_read = is_read_by_rules(name.text());
+        let value = match parts.next() {
+            None if is_read => self.builder.text("true", name.line()),
+            Some(value) if is_read || !value.is("string") => {
+                self.lower_prop_value(value, props, name.text())
+            }
+            _ => ExprId::UNKNOWN,
+        };
         if props != ExprId::UNKNOWN && name.text() != KEY_ATTRIBUTE {
             let prop = self.builder.member(props, name.text(), Spaces::VALUE);
             self.add_reference(prop, name.into());
         }
+        if !is_read {
+            return None;
+        }
+        Some(Argument { label: Label::Named(self.builder.intern(name.text())), value })
     }
 
-    fn lower_prop_value(&mut self, value: Node, props: ExprId, name: &str) {
+    fn lower_prop_value(&mut self, value: Node, props: ExprId, name: &str) -> ExprId {
         let expected = if value.first_child().is_some_and(uses_expected_type) {
             self.expected_member(props, name)
         } else {
             ExprId::UNKNOWN
         };
-        self.expression_expecting(value, expected);
+        self.expression_expecting(value, expected)
     }
 
     /// Records a tag as a call of its component, and returns the type of the props that it expects.
-    fn call_component(&mut self, tag: Node, name: Node) -> ExprId {
-        let component = self.lower_path(name, Spaces::VALUE);
+    fn call_component(&mut self, tag: Node, component: LoweredPath) -> ExprId {
         let callee = self.with_type_arguments(component.expr, tag);
         let arguments = Box::new([Argument::positional(ExprId::UNKNOWN)]);
         let call = self.builder.add_expr(Expr::Call { callee, arguments, constructs: false });

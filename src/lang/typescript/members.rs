@@ -5,7 +5,7 @@ use super::kept_objects::Holder;
 use super::member_names::{CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE};
 use super::nodes::{is_function_expression, property_name, without_parentheses};
 use super::state::{Definition, MemberOwner, Receiver, TypeScript};
-use crate::facts::{Expr, ExprId, Flags, Spaces, SymbolKind};
+use crate::facts::{DeclId, Entry, Expr, ExprId, Flags, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::DefinedName;
 use crate::lang::syntax::Node;
@@ -26,7 +26,14 @@ pub struct Member<'t> {
 
 impl TypeScript {
     /// Declares the members in `body`. `expected` is the type that an object literal should have.
-    pub(super) fn lower_members(&mut self, body: Node, owner: MemberOwner, expected: ExprId) {
+    /// Returns the entries of an object literal.
+    pub(super) fn lower_members(
+        &mut self,
+        body: Node,
+        owner: MemberOwner,
+        expected: ExprId,
+    ) -> Vec<Entry> {
+        let mut entries = Vec::new();
         let outer_receiver = self.receiver;
         let holder = self.kept_objects.holder_of(body);
         for node in body.children() {
@@ -44,21 +51,29 @@ impl TypeScript {
             };
             let doc = DocComment::before(node);
             let member = Member { node, doc, owner, flags, expected_object: expected, holder };
-            self.lower_member(member);
+            entries.extend(self.lower_member(member, body));
         }
         self.receiver = outer_receiver;
+        entries
     }
 
-    fn lower_member(&mut self, member: Member) {
+    fn lower_member(&mut self, member: Member, body: Node) -> Option<Entry> {
         match member.node.kind() {
             "method_definition" | "method_signature" | "abstract_method_signature" => {
-                self.lower_method(member);
+                let name = self.lower_member_name(member.node.field("name")?);
+                let method = self.lower_method(member, name);
+                if body.is("object") {
+                    return Some(self.entry_of_method(name, method));
+                }
             }
             "public_field_definition" | "field_definition" | "property_signature" => {
                 self.lower_field(member);
             }
-            "pair" | "shorthand_property_identifier" => self.lower_object_property(member),
-            "spread_element" => self.lower_object_spread(member),
+            "pair" | "shorthand_property_identifier" => {
+                return Some(self.lower_object_property(member));
+            }
+            "spread_element" => return self.lower_object_spread(member),
+            "decorator" => self.lower_leading_decorator(member.node),
             "call_signature" => self.lower_signature(member, CALL_SIGNATURE),
             "construct_signature" => self.lower_signature(member, CONSTRUCT_SIGNATURE),
             "index_signature" => self.lower_index_signature(member),
@@ -71,13 +86,12 @@ impl TypeScript {
                 self.expression(member.node);
             }
         }
+        None
     }
 
-    fn lower_method(&mut self, member: Member) {
+    fn lower_method(&mut self, member: Member, name: DefinedName) -> DeclId {
         let Member { node, doc, owner, mut flags, expected_object, .. } = member;
-        let Some(name) = node.field("name") else { return };
-        let name = self.lower_member_name(name);
-        self.lower_decorators(node);
+        let decorators = self.lower_decorators(node);
         let is_getter = node.has_token("get") || node.has_token("static get");
         let is_setter = node.has_token("set");
         flags.set(Flags::GETTER, is_getter);
@@ -86,12 +100,14 @@ impl TypeScript {
         let expected = self.expected_member(expected_object, name.text);
         let decl = self.lower_named_function(node, Definition { name, node, doc }, kind, expected);
         self.builder.decl_mut(decl).flags |= flags;
+        self.annotate(decl, &decorators);
         self.add_key_use(member);
         // A setter is not bound, so that the property's name leads to its getter.
         if !is_setter {
             self.mark_overloads(owner.members, decl, node);
             self.bind_member(owner, decl, flags);
         }
+        decl
     }
 
     /// `total: number = 0`, or `onClick = () => …`, which is listed as a method.
@@ -99,7 +115,7 @@ impl TypeScript {
         let Member { node, doc, owner, flags, .. } = member;
         let Some(name) = node.field("name").or(node.field("property")) else { return };
         let name = self.lower_member_name(name);
-        self.lower_decorators(node);
+        let decorators = self.lower_decorators(node);
         let definition = Definition { name, node, doc };
         let value = node.field("value");
         let decl = match value.map(without_parentheses) {
@@ -119,6 +135,7 @@ impl TypeScript {
                 decl
             }
         };
+        self.annotate(decl, &decorators);
         self.bind_member(owner, decl, flags);
     }
 

@@ -5,6 +5,7 @@
 
 mod array_literals;
 mod assignments;
+mod attributes;
 mod bundler_imports;
 mod calls;
 mod classes;
@@ -14,6 +15,7 @@ mod components;
 mod computed_types;
 mod conditions;
 mod control_flow;
+mod decorators;
 mod doc_comments;
 mod dynamic_imports;
 mod erasure;
@@ -28,6 +30,7 @@ mod jsdoc;
 mod jsdoc_syntax;
 mod jsx;
 mod kept_objects;
+mod literals;
 mod member_names;
 mod members;
 pub mod modules;

@@ -10,11 +10,18 @@ use super::nodes::{
 };
 use super::state::{Definition, MemberOwner, TypeScript};
 use crate::facts::{
-    Argument, DeclId, Expr, ExprId, Flags, Label, NameAddress, Spaces, SymbolId, SymbolKind,
+    Argument, DeclId, DeclKind, Entry, Expr, ExprId, Flags, Label, NameAddress, Spaces, SymbolId,
+    SymbolKind,
 };
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::{DefinedName, Lowering};
 use crate::lang::syntax::Node;
+
+pub struct LoweredObject {
+    /// The class that holds its members.
+    pub shape: MemberOwner,
+    pub value: ExprId,
+}
 
 impl TypeScript {
     /// Lowers an object literal. `symbol` is the variable that holds it, if there is one.
@@ -23,7 +30,7 @@ impl TypeScript {
         node: Node,
         expected: ExprId,
         symbol: Option<SymbolId>,
-    ) -> MemberOwner {
+    ) -> LoweredObject {
         let owner = MemberOwner { symbol, ..self.add_anonymous_class() };
         let expected = self.expected_of_object(node, expected);
         let is_vue_options =
@@ -31,11 +38,12 @@ impl TypeScript {
         if is_vue_options {
             self.kept_objects.forget(node);
         }
-        self.lower_members(node, owner, expected);
+        let entries = self.lower_members(node, owner, expected);
         if is_vue_options {
             self.apply_vue_options(node, owner);
         }
-        owner
+        let typed = self.instance_of(owner);
+        LoweredObject { shape: owner, value: self.builder.record(typed, entries) }
     }
 
     /// What is left of the type `expected`, given the keys that `object` has.
@@ -58,19 +66,26 @@ impl TypeScript {
     }
 
     /// `...source`. The object has the members of each source, and those of the last one win.
-    pub(super) fn lower_object_spread(&mut self, member: Member) {
-        let Some(source) = member.node.first_child() else { return };
+    pub(super) fn lower_object_spread(&mut self, member: Member) -> Option<Entry> {
+        let source = member.node.first_child()?;
         if let Some(holder) = member.holder {
             self.kept_objects.keep(source, holder);
         }
         let source = self.expression_expecting(source, member.expected_object);
         self.edit_class(member.owner, |class| class.bases.insert(0, source));
+        Some(self.builder.spread_entry(source))
     }
 
     /// `key: value`, or just `key`.
-    pub(super) fn lower_object_property(&mut self, member: Member) {
+    pub(super) fn lower_object_property(&mut self, member: Member) -> Entry {
         let Member { node, doc, owner, expected_object, .. } = member;
-        let name = self.lower_member_name(key_of_entry(node));
+        let key_node = key_of_entry(node);
+        let name = property_name(key_node);
+        let key = if has_computed_key(node) {
+            self.optional_expression(key_node.first_child())
+        } else {
+            self.builder.text(name.text, name.line)
+        };
         let value = node.field("value").unwrap_or(node);
         let inner = without_parentheses(value);
         let decl = if is_function_expression(inner) {
@@ -82,6 +97,16 @@ impl TypeScript {
         };
         self.bind_member(owner, decl, Flags::empty());
         self.add_key_use(member);
+        match self.builder.facts().decl(decl).kind {
+            DeclKind::Variable { value, .. } | DeclKind::Link(value) => Entry { key, value },
+            _ => Entry { key, value: self.builder.add_expr(Expr::Declared(decl)) },
+        }
+    }
+
+    /// The entry that a method of an object literal makes.
+    pub(super) fn entry_of_method(&mut self, name: DefinedName, method: DeclId) -> Entry {
+        let key = self.builder.text(name.text, name.line);
+        Entry { key, value: self.builder.add_expr(Expr::Declared(method)) }
     }
 
     fn lower_data_property(&mut self, member: Member, name: DefinedName, value: Node) -> DeclId {
@@ -165,7 +190,7 @@ impl TypeScript {
             };
             self.with_name_prefix(prefix, |this| this.expression_expecting(value, expected))
         } else if !value.is("number")
-            && let Some(constant) = self.lower_constant(value)
+            && let Some(constant) = self.lower_constant_value(value)
         {
             // A constant such as `kind: "circle"` tells the object from others in a union.
             constant

@@ -4,7 +4,10 @@ use super::doc_comments::DocComment;
 use super::kept_objects::Holder;
 use super::patterns::PatternBinding;
 use super::state::TypeScript;
-use crate::facts::{Binding, Expr, ExprId, Function, NameId, Parameter, ParameterKind, SymbolKind};
+use crate::facts::{
+    Binding, DeclId, Expr, ExprId, Flags, Function, NameId, Parameter, ParameterKind, Spaces,
+    SymbolKind,
+};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -60,7 +63,7 @@ impl TypeScript {
         let mut parameters = Vec::new();
         // An arrow function may have a single parameter with no parentheses.
         for parameter in node.field_children("parameters").chain(node.field("parameter")) {
-            self.lower_decorators(parameter);
+            let decorators = self.lower_decorators(parameter);
             let syntax = ParameterSyntax::of(parameter);
             let index = parameters.len();
             let declared = match parameter.field("type") {
@@ -91,7 +94,14 @@ impl TypeScript {
             parameters.push(self.describe_parameter(syntax, declared.unwrap_or(fallback)));
             // The keys of a pattern are uses of members, even in a signature.
             if node.field("body").is_some() || syntax.pattern.is("object_pattern") {
-                self.bind_parameter(node, syntax, declared, inferred);
+                let decl = self.bind_parameter(node, syntax, declared, inferred);
+                self.annotate(decl, &decorators);
+                self.builder.add_body_parameter(Some(decl), syntax.default.and(Some(default)));
+                if let Some(field) = self.declare_parameter_property(syntax, declared, inferred) {
+                    self.annotate(field, &decorators);
+                }
+            } else {
+                self.builder.add_body_parameter(None, None);
             }
         }
         // `const Logo: FC<Props> = () => …` takes its props, though it ignores them.
@@ -160,24 +170,31 @@ impl TypeScript {
         Parameter { name: self.builder.intern(name), declared, kind }
     }
 
+    /// Returns the variable that holds the whole argument. That of a pattern has no name.
     fn bind_parameter(
         &mut self,
         function: Node,
         syntax: ParameterSyntax,
         declared: Option<ExprId>,
         inferred: ExprId,
-    ) {
+    ) -> DeclId {
         let pattern = syntax.pattern;
         if pattern.is("identifier") {
-            self.bind_variable(pattern, declared, inferred, PatternBinding::Parameter);
-            self.declare_parameter_property(syntax, declared, inferred);
-        } else if self.module_callback_start == Some(function.byte_range().start) {
+            return self.bind_variable(pattern, declared, inferred, PatternBinding::Parameter);
+        }
+        let decl = self.add_variable_decl("", None, ExprId::UNKNOWN);
+        self.builder.decl_mut(decl).flags |= Flags::PARAMETER;
+        if self.module_callback_start == Some(function.byte_range().start) {
             // In `import("…").then(({ a, b }) => …)` the names are that module's exports, and not
             // whatever some caller passes.
             self.lower_pattern(pattern, inferred, PatternBinding::DeclareIn(self.builder.scope));
         } else {
-            self.lower_pattern(pattern, declared.unwrap_or(inferred), PatternBinding::Parameter);
+            let argument = Expr::Local { decl, spaces: Spaces::VALUE, flowing: false };
+            let argument = self.builder.add_expr(argument);
+            let value = self.builder.retyped(declared.unwrap_or(inferred), argument);
+            self.lower_pattern(pattern, value, PatternBinding::Parameter);
         }
+        decl
     }
 
     /// Declares the field that `constructor(private store: Store)` makes of its parameter.
@@ -186,12 +203,12 @@ impl TypeScript {
         syntax: ParameterSyntax,
         declared: Option<ExprId>,
         inferred: ExprId,
-    ) {
-        let Some(owner) = self.receiver.owner else { return };
+    ) -> Option<DeclId> {
+        let owner = self.receiver.owner?;
         let is_property = syntax.node.child_of_kind("accessibility_modifier").is_some()
             || syntax.node.has_token("readonly");
-        if !is_property {
-            return;
+        if !is_property || !syntax.pattern.is("identifier") {
+            return None;
         }
         let symbol = self.with_owner(owner.symbol, |this| {
             this.define(syntax.pattern.into(), SymbolKind::Field, syntax.node, None, None)
@@ -199,5 +216,6 @@ impl TypeScript {
         let decl = self.add_variable_decl(syntax.pattern.text(), declared, inferred);
         self.builder.decl_mut(decl).symbol = Some(symbol);
         self.builder.bind(owner.members, decl, Binding::Member);
+        Some(decl)
     }
 }

@@ -4,7 +4,7 @@ use super::doc_comments::DocComment;
 use super::member_names::INDEX_SIGNATURE;
 use super::nodes::property_name;
 use super::state::{Definition, TypeScript};
-use crate::facts::{Binding, ExprId, Flags, ScopeId, Spaces, SymbolKind};
+use crate::facts::{Binding, DeclId, ExprId, Flags, ScopeId, Spaces, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -30,7 +30,8 @@ impl TypeScript {
             // `name = default`
             "assignment_pattern" | "object_assignment_pattern" => {
                 let default = self.optional_expression_expecting(pattern.field("right"), value);
-                let value = self.builder.first_known(value, default);
+                let typed = self.builder.first_known(value, default);
+                let value = self.builder.choice(typed, vec![value, default]);
                 for left in pattern.fields("left") {
                     self.lower_pattern(left, value, binding);
                 }
@@ -127,14 +128,13 @@ impl TypeScript {
         declared: Option<ExprId>,
         value: ExprId,
         binding: PatternBinding,
-    ) {
+    ) -> DeclId {
         let scope = match binding {
             PatternBinding::DeclareIn(scope) => scope,
             PatternBinding::Parameter => self.builder.scope,
             PatternBinding::Assign => {
                 self.lower_reference(name, Spaces::VALUE);
-                self.builder.assign(name.text(), value);
-                return;
+                return self.builder.assign(name.text(), value);
             }
         };
         let decl = self.add_variable_decl(name.text(), declared, value);
@@ -145,6 +145,7 @@ impl TypeScript {
         let is_parameter = binding == PatternBinding::Parameter;
         self.builder.decl_mut(decl).flags.set(Flags::PARAMETER, is_parameter);
         self.builder.bind(scope, decl, Binding::Flowing);
+        decl
     }
 }
 

@@ -38,6 +38,14 @@ pub struct TypeScript {
     /// The shape of each variable or function that has one. A shape is an anonymous class that
     /// collects the properties that are assigned to its holder.
     pub shapes: FxHashMap<DeclId, MemberOwner>,
+    /// The decorators that stood before the method or the exported class that comes next.
+    pub pending_decorators: Vec<Decorator>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Decorator {
+    pub expr: ExprId,
+    pub line: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

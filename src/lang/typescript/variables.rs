@@ -54,7 +54,11 @@ impl TypeScript {
             let expected = declared.unwrap_or(ExprId::UNKNOWN);
             let value = self.optional_expression_expecting(value, expected);
             let binding = PatternBinding::DeclareIn(scope);
-            self.lower_pattern(pattern, declared.unwrap_or(value), binding);
+            let value = match declared {
+                Some(declared) => self.builder.retyped(declared, value),
+                None => value,
+            };
+            self.lower_pattern(pattern, value, binding);
             return;
         }
 
@@ -135,14 +139,14 @@ impl TypeScript {
             }
             let value = match value {
                 Some(object) if object.is("object") => {
-                    let shape = this.lower_object(object, expected, symbol);
-                    this.shapes.insert(decl, shape);
-                    this.instance_of(shape)
+                    let object = this.lower_object(object, expected, symbol);
+                    this.shapes.insert(decl, object.shape);
+                    object.value
                 }
                 // A constant that is written in capitals is often a key or a discriminant.
                 Some(value)
                     if name.starts_with(char::is_uppercase)
-                        && let Some(constant) = this.lower_constant(value) =>
+                        && let Some(constant) = this.lower_constant_value(value) =>
                 {
                     constant
                 }

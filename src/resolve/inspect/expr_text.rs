@@ -10,7 +10,7 @@ use super::expr_parts::{
     callee_of, is_keyed_field, last_name, receiving_call, subscripted_value, tested_value,
 };
 use super::implicit_members::{ImplicitSyntax, implicit_syntax};
-use crate::facts::{Argument, DeclKind, Expr, ExprId, Facts, Label, NameId};
+use crate::facts::{Argument, DeclKind, Expr, ExprId, Facts, Label, NameId, Value};
 use crate::lang::Dialect;
 use crate::resolve::unit::Unit;
 
@@ -67,12 +67,36 @@ pub(super) struct ExprWriter<'f> {
     facts: &'f Facts,
     receiver_keyword: &'static str,
     parts_left: u32,
+    shows_values: bool,
 }
 
 impl<'f> ExprWriter<'f> {
     pub fn new(facts: &'f Facts, dialect: Option<&Dialect>) -> Self {
         let receiver_keyword = dialect.map_or("this", |dialect| dialect.receiver_keyword);
-        Self { facts, receiver_keyword, parts_left: MAX_SHOWN_PARTS }
+        Self { facts, receiver_keyword, parts_left: MAX_SHOWN_PARTS, shows_values: false }
+    }
+
+    /// Makes it write what an expression is worth, where that is known, and not its type.
+    pub fn showing_values(self) -> Self {
+        Self { shows_values: true, ..self }
+    }
+
+    fn value(&mut self, value: &Value) -> String {
+        match *value {
+            Value::Text(text) => format!("{:?}", self.facts.text(text)),
+            Value::Joined(ref parts) => format!("({})", self.joined(parts, " + ")),
+            Value::List(ref items) => format!("[{}]", self.joined(items, ", ")),
+            Value::Record(ref entries) => {
+                let mut texts = entries.iter().map(|entry| match entry.key {
+                    ExprId::UNKNOWN => self.text(entry.value),
+                    key => format!("{}: {}", self.text(key), self.text(entry.value)),
+                });
+                format!("{{{}}}", texts.join(", "))
+            }
+            Value::Spread(operand) => format!("...{}", self.text(operand)),
+            Value::Choice(ref options) => self.union(options),
+            Value::Subscript { base, key } => format!("{}[{}]", self.base(base), self.text(key)),
+        }
     }
 
     pub fn text(&mut self, expr: ExprId) -> String {
@@ -82,6 +106,11 @@ impl<'f> ExprWriter<'f> {
         self.parts_left -= 1;
         let facts = self.facts;
         let names = &facts.names;
+        if self.shows_values
+            && let Some(value) = facts.value(expr)
+        {
+            return self.value(value);
+        }
         match *facts.expr(expr) {
             Expr::Unknown => "?".to_owned(),
             Expr::Null => "null".to_owned(),
@@ -143,6 +172,7 @@ impl<'f> ExprWriter<'f> {
             Expr::FirstKnown(first, _) if matches!(facts.expr(first), Expr::ReceiverOf(_)) => {
                 self.text(first)
             }
+            Expr::FirstKnown(first, second) if first == second => self.text(first),
             Expr::FirstKnown(item, field) if is_keyed_field(facts, field) => self.text(item),
             Expr::FirstKnown(first, second) => {
                 format!("({})", self.joined(&[first, second], " or else "))
@@ -265,7 +295,7 @@ impl<'f> ExprWriter<'f> {
             match argument.label {
                 Label::Positional | Label::Trailing => value,
                 Label::Named(name) => format!("{}={value}", names.text(name)),
-                Label::Spread => format!("...{value}"),
+                Label::Spread => format!("...{}", value.trim_start_matches("...")),
             }
         });
         texts.join(", ")

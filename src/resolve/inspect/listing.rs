@@ -16,6 +16,14 @@ pub struct FactsListing {
     pub scopes: Vec<ScopeListing>,
     pub imports: Vec<ImportListing>,
     pub sites: Vec<SiteListing>,
+    /// The annotations, and the assignments to members and subscripts.
+    pub values: Vec<ValueListing>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ValueListing {
+    pub line: u32,
+    pub expression: String,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,6 +101,7 @@ pub fn list_facts(facts: &Facts, outline: &[Symbol], dialect: &Dialect) -> Facts
         scopes: lister.list_scopes(),
         imports: lister.list_imports(),
         sites: lister.list_sites(),
+        values: lister.list_values(),
     }
 }
 
@@ -148,6 +157,21 @@ impl Lister<'_> {
             owner: site.owner.map(|owner| self.outline[owner.index()].qualified_name.clone()),
         });
         sites.sorted_by_key(|site| site.line).collect()
+    }
+
+    fn list_values(&self) -> Vec<ValueListing> {
+        let mut values = Vec::new();
+        for annotation in &self.facts.values.annotations {
+            let subject = self.facts.names.text(self.facts.decl(annotation.subject).name);
+            let expression = format!("@{} on {subject}", self.text(annotation.expr));
+            values.push(ValueListing { line: annotation.line, expression });
+        }
+        for write in &self.facts.values.writes {
+            let expression = format!("{} = {}", self.text(write.target), self.text(write.value));
+            values.push(ValueListing { line: write.line, expression });
+        }
+        values.sort_by_key(|value| value.line);
+        values
     }
 
     fn detail_of(&self, kind: &DeclKind) -> String {
@@ -217,6 +241,6 @@ impl Lister<'_> {
     }
 
     fn writer(&self) -> ExprWriter<'_> {
-        ExprWriter::new(self.facts, Some(self.dialect))
+        ExprWriter::new(self.facts, Some(self.dialect)).showing_values()
     }
 }

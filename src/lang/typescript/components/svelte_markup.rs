@@ -139,12 +139,15 @@ impl<'m> Template<'_, 'm> {
 
     fn lower_svelte_prop(&mut self, element: &mut Element, name: &'m str, attribute: &Attribute) {
         let mut constant = ExprId::UNKNOWN;
+        let mut values = Vec::new();
         for code in &attribute.code {
-            let value = self.lower_prop_value(self.text(code), element.props, name);
+            let prop = self.lower_prop_value(self.text(code), element.props, name);
+            values.push(prop.value);
             if attribute.value.as_ref() == Some(code) {
-                constant = value;
+                constant = prop.constant;
             }
         }
+        self.add_svelte_attribute(element, name, attribute, &values);
         if let Some(text) = &attribute.value
             && attribute.code.is_empty()
             && element.props != ExprId::UNKNOWN
@@ -152,5 +155,34 @@ impl<'m> Template<'_, 'm> {
             constant = self.script.builder.literal("String", self.text(text));
         }
         self.use_prop(element, name, constant);
+    }
+
+    /// Shows rules an attribute such as `href="/orders/{id}"`. `values` are those of its code.
+    fn add_svelte_attribute(
+        &mut self,
+        element: &mut Element,
+        name: &'m str,
+        attribute: &Attribute,
+        values: &[ExprId],
+    ) {
+        let value = match (&attribute.value, values) {
+            (None, _) => return self.add_plain_attribute(element, name, None),
+            (Some(whole), []) => {
+                return self.add_plain_attribute(element, name, Some(self.text(whole)));
+            }
+            (Some(whole), &[only]) if attribute.code.first() == Some(whole) => only,
+            (Some(whole), _) => {
+                let mut parts = Vec::new();
+                let mut start = whole.start;
+                for (code, &value) in attribute.code.iter().zip(values) {
+                    let before_brace = start..code.start.saturating_sub(1);
+                    parts.extend([self.lower_text(self.text(&before_brace)), value]);
+                    start = code.end + 1;
+                }
+                parts.push(self.lower_text(self.text(&(start..whole.end))));
+                self.script.builder.joined(ExprId::UNKNOWN, parts)
+            }
+        };
+        self.add_attribute(element, name, value);
     }
 }

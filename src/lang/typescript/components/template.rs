@@ -32,6 +32,14 @@ struct Block<'m> {
     otherwise: Option<FlowId>,
 }
 
+/// What an attribute passes. Both parts are unknown if it cannot be read.
+#[derive(Default)]
+pub struct PropValue {
+    pub value: ExprId,
+    /// The type of the value, if that is a constant.
+    pub constant: ExprId,
+}
+
 impl<'l, 'm> Template<'l, 'm> {
     pub fn new(script: &'l mut TypeScript, markup: &'m str) -> Self {
         Self {
@@ -138,19 +146,25 @@ impl<'l, 'm> Template<'l, 'm> {
 
     // Code
 
+    /// The value of a slice of the markup that is plain text.
+    pub fn lower_text(&mut self, text: &'m str) -> ExprId {
+        let line = self.line_of(text);
+        self.script.builder.text(text, line)
+    }
+
     pub fn lower_expression(&mut self, code: &'m str) -> ExprId {
         let lower = |script: &mut TypeScript, node: Node| script.expression(node);
         self.with_expression(code, lower).unwrap_or(ExprId::UNKNOWN)
     }
 
-    /// Lowers the value of the prop `name`. Returns the value if it is a constant.
-    pub fn lower_prop_value(&mut self, code: &'m str, props: ExprId, name: &str) -> ExprId {
+    /// Lowers the value of the prop `name`.
+    pub fn lower_prop_value(&mut self, code: &'m str, props: ExprId, name: &str) -> PropValue {
         let lower = |script: &mut TypeScript, node: Node| {
             let expected = script.expected_member(props, name);
-            script.expression_expecting(node, expected);
-            script.lower_constant(node)
+            let value = script.expression_expecting(node, expected);
+            PropValue { value, constant: script.lower_constant(node).unwrap_or(ExprId::UNKNOWN) }
         };
-        self.with_expression(code, lower).flatten().unwrap_or(ExprId::UNKNOWN)
+        self.with_expression(code, lower).unwrap_or_default()
     }
 
     /// Lowers the statements of an event's handler, which run at some other time.

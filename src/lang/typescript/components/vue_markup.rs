@@ -130,6 +130,9 @@ impl<'m> Template<'_, 'm> {
     fn lower_vue_attribute(&mut self, element: &mut Element, directive: Directive<'m>) {
         let Directive { kind, argument, value } = directive;
         let is_prop = !argument.is_empty() && !RESERVED_ATTRIBUTES.contains(&argument);
+        if kind.is_empty() && is_prop {
+            self.add_plain_attribute(element, argument, value);
+        }
         match (kind, value) {
             ("if" | "else-if" | "for" | "slot", _) => {}
             ("", _) if is_prop && element.props != ExprId::UNKNOWN => {
@@ -142,8 +145,9 @@ impl<'m> Template<'_, 'm> {
             ("", _) => {}
             ("bind", None) if is_prop => self.use_shorthand_prop(element, argument),
             ("bind" | "model", Some(code)) if is_prop => {
-                let constant = self.lower_prop_value(code, element.props, &camel_case(argument));
-                self.use_prop(element, argument, constant);
+                let prop = self.lower_prop_value(code, element.props, &camel_case(argument));
+                self.use_prop(element, argument, prop.constant);
+                self.add_attribute(element, argument, prop.value);
             }
             ("on", _) if !argument.is_empty() => {
                 self.use_event(element, argument);
@@ -161,7 +165,10 @@ impl<'m> Template<'_, 'm> {
                 } else if kind == "bind" && argument.is_empty() {
                     element.note_spread();
                 }
-                self.lower_expression(code);
+                let value = self.lower_expression(code);
+                if !matches!(kind, "model" | "bind" | "show") {
+                    self.add_attribute(element, &format!("v-{kind}"), value);
+                }
             }
             (_, None) => {}
         }
