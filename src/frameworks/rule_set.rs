@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::framework::Framework;
 use super::kinds::{NameKind, is_plain_word};
+use super::name_pattern::NamePattern;
 use super::rule::{MatcherKind, Rule};
 use super::scanner::quoted;
 use crate::error::{Error, Kind, Result};
@@ -70,6 +71,8 @@ pub struct RuleSet {
     own: Vec<Framework>,
     /// A hash of the repository's own files. The built-in ones are part of loom's version.
     pub fingerprint: u64,
+    /// The `under` of every `key` rule.
+    key_globs: OnceLock<Vec<NamePattern>>,
 }
 
 impl RuleSet {
@@ -85,7 +88,7 @@ impl RuleSet {
             own.push(parse_own_file(file, &is_language)?);
             hasher.update(format!("{}\0{}\0", file.name, file.text).as_bytes());
         }
-        Ok(Self { own, fingerprint: hasher.digest() })
+        Ok(Self { own, fingerprint: hasher.digest(), ..Self::default() })
     }
 
     /// The frameworks that may have rules for a language, the repository's own first.
@@ -98,6 +101,19 @@ impl RuleSet {
 
     pub fn with_file_rules(&self) -> Vec<&Framework> {
         self.select(|built_in| built_in.has_file_rules, |rule| rule.matcher == MatcherKind::File)
+    }
+
+    /// Whether a `key` rule is for the file at `path`, whatever project it may lie in.
+    pub fn reads_keys_of(&self, path: &str) -> bool {
+        let globs = self.key_globs.get_or_init(|| {
+            let frameworks = self.for_language("data");
+            let rules = frameworks.into_iter().flat_map(|framework| &framework.rules);
+            let key_rules = rules.filter(|rule| rule.matcher == MatcherKind::Key);
+            key_rules.flat_map(|rule| rule.under.clone()).collect()
+        });
+        let after_folders = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        let mut endings = std::iter::once(path).chain(after_folders);
+        endings.any(|ending| globs.iter().any(|glob| glob.is_match(ending)))
     }
 
     /// Every framework. This parses all the built-in files.

@@ -5,6 +5,7 @@ use super::reading::{Contents, FileReader, Reading, SourceContents, is_watched};
 use super::sweep::Changes;
 use crate::error::Result;
 use crate::facts::{Facts, Key, Outline};
+use crate::frameworks::RuleSet;
 use crate::lang::{Manifest, ManifestReader, Overrides};
 use crate::repo::IndexedTree;
 use crate::resolve::{FileId, Unit};
@@ -55,7 +56,7 @@ pub struct ParsedSource {
     pub unit: Box<Unit>,
     pub packed_facts: Packed,
     pub outline: Outline,
-    pub terms: Box<FileTerms>,
+    pub terms: Option<Box<FileTerms>>,
     /// The ids of the symbols that the file did not have before. A full build lists none.
     pub new_symbols: Vec<i64>,
 }
@@ -65,6 +66,7 @@ pub fn plan_jobs<'j>(
     known: &'j IndexedTree,
     changes: &'j Changes,
     overrides: &Overrides,
+    rules: &RuleSet,
     named_manifests: &NamedManifests,
 ) -> Vec<Job<'j>> {
     let read = |path: &str| Action::Read(named_manifests.get(path).copied());
@@ -86,11 +88,12 @@ pub fn plan_jobs<'j>(
     }
     let first_free_id = known.files.iter().map(|file| file.id.0).max().unwrap_or(0) + 1;
     for (entry, id) in changes.added.iter().zip(first_free_id..) {
-        let action = if is_watched(entry, overrides) || named_manifests.contains_key(&entry.path) {
-            read(&entry.path)
-        } else {
-            Action::List { has_unicode_name: entry.is_unicode }
-        };
+        let action =
+            if is_watched(entry, overrides, rules) || named_manifests.contains_key(&entry.path) {
+                read(&entry.path)
+            } else {
+                Action::List { has_unicode_name: entry.is_unicode }
+            };
         jobs.push(Job { id: FileId(id), path: &entry.path, known: None, action });
     }
     jobs

@@ -9,6 +9,7 @@
 
 mod attributes;
 mod compile_commands;
+mod data_files;
 mod handle;
 mod history;
 pub mod inspect;

@@ -217,8 +217,7 @@ impl<'v> OverlayBuilder<'_, 'v> {
             Some(id) => self.stored_facts.facts(id)?,
             None => None,
         };
-        let parsed = version.and_then(|version| version.parsed.as_ref());
-        let mut new_facts = parsed.map(|(_, extracted)| extracted.facts.clone());
+        let mut new_facts = version.and_then(FileVersion::facts).map(|(_, facts)| facts.clone());
         if let (Some(new_facts), Some(old_facts)) = (&mut new_facts, &old_facts) {
             new_facts.keep_slots_of(old_facts);
         }
@@ -237,7 +236,7 @@ impl<'v> OverlayBuilder<'_, 'v> {
         for (position, slot) in facts.slots.iter().enumerate() {
             self.replaced_symbols.insert(id.row(slot.number), (version, position));
         }
-        let language = version.parsed.as_ref().map(|(language, _)| *language);
+        let language = version.facts().map(|(language, _)| language);
         let dialect = language.map(|language| language.dialect);
         let mut file = WorldFile::fresh(id, path.to_owned(), language);
         file.provided_keys = facts.provided_keys();

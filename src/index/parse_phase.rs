@@ -15,7 +15,7 @@ use super::threads::pipeline;
 use super::update_context::UpdateContext;
 use super::world::WorldFile;
 use crate::error::Result;
-use crate::lang::{CompileCommands, Manifest, Manifests};
+use crate::lang::{CompileCommands, Language, Manifest, Manifests};
 use crate::repo::IndexedTree;
 use crate::resolve::FileId;
 use crate::store::{FactsReader, FileRow, Packed};
@@ -47,10 +47,11 @@ pub fn run(
 ) -> Result<ParsedFiles> {
     let manifests = context.store.manifests()?;
     let named_manifests = Manifest::named_by(&manifests);
-    let jobs = plan_jobs(known, changes, context.overrides, &named_manifests);
+    let jobs = plan_jobs(known, changes, context.overrides, context.rules, &named_manifests);
     let reader = FileReader {
         repo: context.repo,
         overrides: context.overrides,
+        rules: context.rules,
         compile_commands: &compile_commands,
         clock: changes.clock,
     };
@@ -132,7 +133,7 @@ impl ParsePhase<'_> {
         self.count_file(job, &row);
         writer.add_file(job.id, job.path, &row)?;
         if let Some(manifest) = manifest {
-            writer.add_manifest(job.id, &Packed::new(&manifest))?;
+            writer.set_manifest(job.id, Some(&Packed::new(&manifest)))?;
             self.parsed.manifests.insert(job.path.to_owned(), manifest);
         }
         let mut file = WorldFile::fresh(job.id, job.path.to_owned(), row.parsed_as);
@@ -158,8 +159,10 @@ impl ParsePhase<'_> {
     fn write_source(&mut self, file: &mut WorldFile, source: ParsedSource) -> Result<()> {
         let ParsedSource { unit, packed_facts, outline, terms, .. } = source;
         self.context.writer.add_facts(&unit, &packed_facts, &outline)?;
-        self.context.writer.add_terms(file.id, *terms)?;
-        self.summary.parsed += 1;
+        if let Some(terms) = terms {
+            self.context.writer.add_terms(file.id, *terms)?;
+            self.summary.parsed += 1;
+        }
         self.summary.symbols += outline.len();
 
         file.provided_keys = unit.facts.provided_keys();
@@ -189,14 +192,19 @@ impl ParsePhase<'_> {
             let (row, manifest) = match reader.read(path, None, manifest_reader) {
                 Reading::Changed(row, Contents::Manifest(manifest)) => (row, Some(manifest)),
                 Reading::Changed(row, Contents::Nothing) => (row, None),
+                // The keys of a data file are stored already.
+                Reading::Changed(_, Contents::Source(source, manifest))
+                    if source.language.is_data() =>
+                {
+                    writer.set_manifest(id, manifest.as_ref().map(Packed::new).as_ref())?;
+                    return Ok(manifest);
+                }
                 // The file has changed since the sweep, and the next sweep will see that.
                 _ => return Ok(None),
             };
             writer.remove_file(id, &[])?;
             writer.add_file(id, path, &row)?;
-            if let Some(manifest) = &manifest {
-                writer.add_manifest(id, &Packed::new(manifest))?;
-            }
+            writer.set_manifest(id, manifest.as_ref().map(Packed::new).as_ref())?;
             Ok(manifest)
         })
     }
@@ -209,12 +217,12 @@ fn ids_of_unparsed_files<'f>(
 ) -> FxHashMap<&'f str, FileId> {
     let mut ids = FxHashMap::default();
     for file in &known.files {
-        if file.language.is_none() && !replaced.contains(&file.id) {
+        if file.language.is_none_or(Language::is_data) && !replaced.contains(&file.id) {
             ids.insert(file.path.as_str(), file.id);
         }
     }
     for file in fresh {
-        if file.language.is_none() {
+        if file.language.is_none_or(Language::is_data) {
             ids.insert(file.path.as_str(), file.id);
         }
     }

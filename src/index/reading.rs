@@ -7,7 +7,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::data_files::{self, DataFacts};
 use crate::facts::{Facts, Outline};
+use crate::frameworks::RuleSet;
+use crate::lang::data::{DATA, DataFormat};
 use crate::lang::dependencies::ManifestFormat;
 use crate::lang::{
     CompileCommands, FileClass, Language, Manifest, ManifestReader, Overrides, language_of_script,
@@ -47,7 +50,8 @@ pub struct SourceContents {
     pub language: &'static Language,
     pub facts: Box<Facts>,
     pub outline: Outline,
-    pub terms: Box<FileTerms>,
+    /// A data file has none.
+    pub terms: Option<Box<FileTerms>>,
 }
 
 /// The language of a source file, as far as is known before its text is seen.
@@ -79,13 +83,15 @@ impl ExpectedLanguage {
 }
 
 /// Whether a listed file is opened, and then checked for changes by every sweep. Data files are
-/// not, since nothing in the index depends on their content.
-pub fn is_watched(entry: &Entry, overrides: &Overrides) -> bool {
+/// not, unless a rule reads their keys, since nothing else in the index depends on their content.
+pub fn is_watched(entry: &Entry, overrides: &Overrides, rules: &RuleSet) -> bool {
     if !entry.is_unicode {
         return false;
     }
     let (class, _) = overrides.classify(&entry.path);
-    !entry.is_regular || !matches!(class, FileClass::Data(_))
+    !entry.is_regular
+        || !matches!(class, FileClass::Data(_))
+        || data_files::wanted_format(&entry.path, class, rules).is_some()
 }
 
 /// Reads files of the working tree.
@@ -93,6 +99,7 @@ pub fn is_watched(entry: &Entry, overrides: &Overrides) -> bool {
 pub struct FileReader<'r> {
     pub repo: &'r Repo,
     pub overrides: &'r Overrides,
+    pub rules: &'r RuleSet,
     pub compile_commands: &'r CompileCommands,
     pub clock: Clock,
 }
@@ -126,7 +133,11 @@ impl FileReader<'_> {
         };
         let (class, is_overridden) = self.overrides.classify(path);
         let class = self.refine_class(class, path, &metadata, manifest_reader);
+        let data_format = data_files::wanted_format(path, class, self.rules);
         let (content, language) = match class {
+            FileClass::Data(_) if data_format.is_some() => {
+                (self.repo.read(path, &metadata), data_format.map(DataFormat::name))
+            }
             FileClass::Data(_) if metadata.is_file() => return self.list(path, None),
             FileClass::Source(language) => (self.repo.read(path, &metadata), Some(language.name)),
             FileClass::Manifest(format) => (self.repo.read(path, &metadata), Some(format)),
@@ -151,8 +162,13 @@ impl FileReader<'_> {
             }
             FileClass::Manifest(_) => {
                 let reader = manifest_reader.or(Manifest::reader(path));
-                parse_manifest(reader, path, &content, &mut row)
+                let manifest = parse_manifest(reader, path, &content, &mut row)?;
+                if data_format.is_some() {
+                    return parse_data(path, &content, manifest, &mut row);
+                }
+                Ok(manifest.map_or(Contents::Nothing, Contents::Manifest))
             }
+            _ if data_format.is_some() => parse_data(path, &content, None, &mut row),
             _ => Ok(Contents::Nothing),
         });
         match contents {
@@ -218,7 +234,7 @@ impl FileReader<'_> {
 
         let source = SourceContents {
             language,
-            terms: Box::new(FileTerms::new(path, &text, &extracted.outline)),
+            terms: Some(Box::new(FileTerms::new(path, &text, &extracted.outline))),
             facts: Box::new(extracted.facts),
             outline: extracted.outline,
         };
@@ -242,7 +258,7 @@ fn parse_manifest(
     path: &str,
     content: &FileContent,
     row: &mut FileRow,
-) -> Result<Contents, SkipReason> {
+) -> Result<Option<Manifest>, SkipReason> {
     let text = content.text(path)?;
     row.lines = Some(line_count(&text));
     if let Some(format) = ManifestFormat::of(path) {
@@ -253,10 +269,21 @@ fn parse_manifest(
             Err(_) => {}
         }
     }
-    match reader {
-        Some(read) => Ok(Contents::Manifest(read(folder_of(path), &text)?)),
-        None => Ok(Contents::Nothing),
-    }
+    reader.map(|read| read(folder_of(path), &text)).transpose()
+}
+
+fn parse_data(
+    path: &str,
+    content: &FileContent,
+    manifest: Option<Manifest>,
+    row: &mut FileRow,
+) -> Result<Contents, SkipReason> {
+    let DataFacts { facts, partial } = data_files::read(path, content)?;
+    row.parsed_as = Some(&DATA);
+    row.partial = partial;
+    let facts = Box::new(facts);
+    let source = SourceContents { language: &DATA, facts, outline: Outline::new(), terms: None };
+    Ok(Contents::Source(source, manifest))
 }
 
 fn line_count(text: &str) -> u32 {

@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use super::attributes::overrides_of_index;
+use super::data_files;
 use super::reading::{ExpectedLanguage, SkipReason};
 use crate::error::Result;
+use crate::facts::Facts;
+use crate::frameworks::RuleSet;
+use crate::lang::data::DATA;
 use crate::lang::{
     CompileCommands, ExtractedFile, FileClass, Language, Manifest, Overrides, language_of_script,
 };
@@ -31,9 +35,19 @@ pub struct FileVersion {
     /// Whether the index leaves the path out, as it does files of credentials.
     pub is_excluded: bool,
     pub parsed: Option<(&'static Language, ExtractedFile)>,
+    /// The keys of a data file, if a rule reads them.
+    pub data: Option<Facts>,
 }
 
 impl FileVersion {
+    /// The facts of a source file or of a data file, with the language that they were read as.
+    pub fn facts(&self) -> Option<(&'static Language, &Facts)> {
+        match &self.parsed {
+            Some((language, extracted)) => Some((language, &extracted.facts)),
+            None => Some((&DATA, self.data.as_ref()?)),
+        }
+    }
+
     /// The text as it is written. No part of it may be stored or shown.
     pub fn unredacted_text(&self) -> Option<&str> {
         self.unredacted.as_deref().or(self.text.as_deref())
@@ -52,6 +66,7 @@ pub struct VersionReader {
     pub(super) repo: Repo,
     pub filter: Filter,
     pub overrides: Overrides,
+    pub rules: RuleSet,
     pub checkouts: Checkouts,
     pub(super) compile_commands: Arc<CompileCommands>,
     /// The files of the index, sorted by path.
@@ -64,6 +79,7 @@ impl VersionReader {
         Ok(Self {
             repo: repo.clone(),
             overrides: overrides_of_index(repo, &files)?,
+            rules: repo.rules()?,
             compile_commands: Arc::new(store.compile_commands()?),
             filter: Filter::new(repo)?,
             checkouts: Checkouts::load(store)?,
@@ -75,10 +91,11 @@ impl VersionReader {
     /// `with_deep_stack`.
     pub fn version(&self, path: &str, content: Option<&FileContent>) -> FileVersion {
         let mut version = self.text_version(path, content);
-        if let Some(content) = content
-            && !version.is_excluded
-            && let Some(expected) = self.expected_language(&version)
-        {
+        let Some(content) = content.filter(|_| !version.is_excluded) else { return version };
+        let (class, _) = self.overrides.classify(path);
+        if data_files::wanted_format(path, class, &self.rules).is_some() {
+            version.data = data_files::read(path, content).ok().map(|data| data.facts);
+        } else if let Some(expected) = self.expected_language(&version) {
             match self.parse(expected, path, content) {
                 Ok(parsed) => version.parsed = Some(parsed),
                 Err(reason) => version.skipped = Some(reason),

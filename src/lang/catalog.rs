@@ -1,6 +1,7 @@
 //! Every language that loom can read now: the built-in ones, and those of installed parsers.
 
 use super::built_in::{self, Level};
+use super::data::DATA;
 use super::language::Language;
 use super::pack;
 
@@ -31,6 +32,9 @@ impl Language {
 
     /// The language whose `key` this is.
     pub fn by_key(key: &str) -> Option<&'static Self> {
+        if key == DATA.key() {
+            return Some(&DATA);
+        }
         with_extension(key)
             .or_else(|| pack::languages().into_iter().find(|language| language.key() == key))
     }

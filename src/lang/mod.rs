@@ -23,6 +23,7 @@ mod components;
 pub mod conditions;
 mod control;
 mod csharp;
+pub mod data;
 pub mod dependencies;
 mod detect;
 mod dialect;

@@ -3,6 +3,7 @@
 use super::repository::Repo;
 use crate::error::Result;
 use crate::frameworks::{RULES_FOLDER, RuleFile, RuleSet};
+use crate::lang::data::DATA;
 use crate::lang::levels;
 
 impl Repo {
@@ -20,7 +21,9 @@ impl Repo {
             }
         }
         RuleSet::with_own_files(&files, |name| {
-            levels().any(|(language, _)| language.name == name || language.dialect.name == name)
+            name == DATA.name
+                || levels()
+                    .any(|(language, _)| language.name == name || language.dialect.name == name)
         })
     }
 }

@@ -81,7 +81,8 @@ impl Writer<'_> {
     pub fn add_file(&self, id: FileId, path: &str, file: &FileRow) -> Result<()> {
         self.add_endpoints(id, &file.endpoints)?;
         self.add_dependencies(id, path, &file.dependencies)?;
-        let grammar = file.parsed_as.map(Language::key);
+        // A data file has facts, but no command takes it for source.
+        let grammar = file.parsed_as.filter(|language| !language.is_data()).map(Language::key);
         let dialect = file.parsed_as.map(|language| language.dialect.name);
         let purpose = if grammar.is_none() { Some(Purpose::stored(path)) } else { None };
         let row = params![
@@ -136,8 +137,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn add_manifest(&self, id: FileId, manifest: &Packed) -> Result<()> {
-        self.run("INSERT INTO manifest VALUES (?, ?)", params![id.0, manifest.0])
+    pub fn set_manifest(&self, id: FileId, summary: Option<&Packed>) -> Result<()> {
+        match summary {
+            Some(summary) => {
+                self.run("INSERT OR REPLACE INTO manifest VALUES (?, ?)", params![id.0, summary.0])
+            }
+            None => self.remove_rows(id, &["manifest"]),
+        }
     }
 
     /// Adds a file's packed facts, and a row of `symbol` for each entry of its outline.

@@ -75,7 +75,7 @@ impl Store {
 
     /// Hands over every file in batches, so that work on them can start while the rest are read.
     pub fn for_each_file_batch(&self, mut take_batch: impl FnMut(Vec<KnownFile>)) -> Result<()> {
-        let sql = "SELECT id, path, stamp, digest, grammar FROM file";
+        let sql = "SELECT id, path, stamp, digest, coalesce(grammar, dialect) FROM file";
         let mut statement = self.connection.prepare(sql)?;
         let mut files = statement.query_map([], KnownFile::from_row)?;
         loop {

@@ -76,7 +76,7 @@ pub fn load(
             && new.text.is_some()
             && new.skipped.is_some()
         {
-            new.is_missing = old.as_ref().is_some_and(|old| old.parsed.is_some());
+            new.is_missing = old.as_ref().is_some_and(|old| old.facts().is_some());
         }
         files.push(FileChange { old, new, hunks: Hunks::default() });
     }

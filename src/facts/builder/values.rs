@@ -6,6 +6,7 @@ use crate::facts::expr::{Argument, Expr};
 use crate::facts::flags::Spaces;
 use crate::facts::ids::{DeclId, ExprId, ScopeId, TextId};
 use crate::facts::sites::SiteKind;
+use crate::facts::unstored::Position;
 use crate::facts::values::{
     Annotation, Block, Body, BodyParameter, Entry, MAX_ITEMS, MAX_TEXT_BYTES, TextPlace, Value,
     Write,
@@ -63,17 +64,30 @@ impl Builder {
         if text.len() > MAX_TEXT_BYTES {
             return typed;
         }
-        let values = &mut self.facts.values;
-        let index = values.texts.len();
-        values.characters.push_str(text);
-        values.texts.push(TextPlace { end: values.characters.len() as u32, line, column: None });
-        self.locate_later(NameAddress::of(text), Row::Text(index));
-        self.with_value(typed, Value::Text(TextId::at(index)))
+        let id = self.store_text(text, line, None);
+        self.locate_later(NameAddress::of(text), Row::Text(id.index()));
+        self.with_value(typed, Value::Text(id))
     }
 
     /// Like `typed_text`, for a literal whose type does not matter.
     pub fn text(&mut self, text: &str, line: u32) -> ExprId {
         self.typed_text(ExprId::UNKNOWN, text, line)
+    }
+
+    /// Like `text`, for a parser that gives copies of what it reads, with their positions.
+    pub fn text_at(&mut self, text: &str, position: Position) -> ExprId {
+        if text.len() > MAX_TEXT_BYTES {
+            return ExprId::UNKNOWN;
+        }
+        let id = self.store_text(text, position.line, Some(position.column));
+        self.with_value(ExprId::UNKNOWN, Value::Text(id))
+    }
+
+    fn store_text(&mut self, text: &str, line: u32, column: Option<u32>) -> TextId {
+        let values = &mut self.facts.values;
+        values.characters.push_str(text);
+        values.texts.push(TextPlace { end: values.characters.len() as u32, line, column });
+        TextId::at(values.texts.len() - 1)
     }
 
     pub fn joined(&mut self, typed: ExprId, parts: Vec<ExprId>) -> ExprId {
