@@ -15,12 +15,15 @@ pub struct Slot {
     /// The hash of the symbol's qualified name and kind, by which it is recognised after an edit.
     #[serde(with = "postcard::fixint::le")]
     pub(super) identity: u32,
+    /// As in `Symbol`. No fingerprint covers them, so only their own file may read them.
+    pub line: u32,
+    pub end_line: u32,
 }
 
 impl Slot {
     pub(super) fn new(number: usize, symbol: &Symbol) -> Self {
         let identity = xxh3_64_with_seed(symbol.qualified_name.as_bytes(), symbol.kind as u64);
-        Self { number: number as u32, identity: identity as u32 }
+        Self { number: number as u32, identity: identity as u32, line: 0, end_line: 0 }
     }
 }
 
@@ -60,7 +63,7 @@ mod tests {
 
     #[test]
     fn old_symbols_keep_their_numbers_and_new_ones_fill_the_gaps() {
-        let slot = |number, identity| Slot { number, identity };
+        let slot = |number, identity| Slot { number, identity, line: 1, end_line: 1 };
         let old = [slot(0, 10), slot(1, 20), slot(2, 30), slot(3, 30)];
         let mut new = [slot(0, 40), slot(1, 30), slot(2, 10), slot(3, 30), slot(4, 30)];
         assert_eq!(keep_numbers(&mut new, &old), [1, 4]);

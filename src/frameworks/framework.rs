@@ -1,10 +1,13 @@
 //! One rule file, read.
 
+use rustc_hash::FxHashMap;
+
 use super::document::{self, Fault, Node, ReadResult, Table};
 use super::kinds::{NameKind, read_kinds};
 use super::rule::{Defaults, Rule, Variables, When, read_record};
 use super::vocabulary::Vocabulary;
 use crate::error::{Error, Kind, Result};
+use crate::facts::Name;
 
 const MAX_FILE_BYTES: usize = 200_000;
 const MAX_RULES: usize = 1000;
@@ -20,6 +23,8 @@ pub struct Framework {
     /// What the variables of the scope are where no call has set them.
     pub scope: Variables,
     pub rules: Vec<Rule>,
+    /// The positions of the rules with a pattern that can end in a name.
+    pub(super) rules_by_last_name: FxHashMap<Name, Vec<usize>>,
 }
 
 impl Framework {
@@ -35,6 +40,7 @@ impl Framework {
             kinds: Vec::new(),
             scope: Vec::new(),
             rules: Vec::new(),
+            rules_by_last_name: FxHashMap::default(),
         };
         match framework.read(text, &lines, shared_kinds) {
             Ok(()) => Ok(framework),
@@ -64,9 +70,13 @@ impl Framework {
             self.scope = read_record(scope, &mut Vocabulary::new(&kinds, &[]))?;
         }
         let defaults = Defaults { languages: &languages, when: &when };
-        for rule in rules {
+        for (position, node) in rules.into_iter().enumerate() {
             let words = Vocabulary::new(&kinds, &scope_variables);
-            self.rules.push(Rule::read(rule, lines.line_at(rule.offset), &defaults, words)?);
+            let rule = Rule::read(node, position, lines.line_at(node.offset), &defaults, words)?;
+            for name in rule.patterns.iter().flat_map(|pattern| &pattern.last_names).flatten() {
+                self.rules_by_last_name.entry(*name).or_default().push(position);
+            }
+            self.rules.push(rule);
         }
         Ok(())
     }

@@ -39,6 +39,11 @@ impl NamePattern {
         Self::parse(&text.replace("::", "."), '.')
     }
 
+    /// A pattern over one part, in which a wildcard matches any character.
+    pub(super) fn part(text: &str) -> SyntaxResult<Self> {
+        Self::parse(text, '\0')
+    }
+
     pub(super) fn path(text: &str) -> SyntaxResult<Self> {
         Self::parse(text, '/')
     }
@@ -76,8 +81,28 @@ impl NamePattern {
         Some(names)
     }
 
+    /// Whether it is nothing but a wildcard.
+    pub fn is_wildcard(&self) -> bool {
+        matches!(self.pieces[..], [Piece { extent: Extent::WithinPart | Extent::AcrossParts, .. }])
+    }
+
     pub fn is_match(&self, name: &str) -> bool {
         self.captures(name).is_some()
+    }
+
+    /// Whether the pattern matches `path` as seen from any of the folders above it.
+    pub fn matches_end_of(&self, path: &str) -> bool {
+        let later_starts = path.match_indices(self.separator).map(|(slash, _)| slash + 1);
+        self.may_end(path)
+            && self.has_literals_of(path)
+            && std::iter::once(0).chain(later_starts).any(|start| self.is_match(&path[start..]))
+    }
+
+    fn has_literals_of(&self, name: &str) -> bool {
+        self.pieces.iter().all(|piece| match &piece.extent {
+            Extent::OneOf(options) => options.iter().any(|option| name.contains(option)),
+            _ => true,
+        })
     }
 
     /// Each capture with its text, if the pattern matches all of `name`. An earlier wildcard takes

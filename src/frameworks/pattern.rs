@@ -2,6 +2,7 @@
 
 use super::name_pattern::NamePattern;
 use super::scanner::{Scanner, SyntaxResult};
+use crate::facts::Name;
 
 const MAX_NESTING: usize = 8;
 
@@ -11,7 +12,13 @@ pub struct Pattern {
     pub reach: Reach,
     /// The whole dotted name. It is only the last part unless `reach` is `Qualified`.
     pub name: NamePattern,
+    /// What comes before the last part, if `reach` is `Qualified`.
+    pub owner: Option<NamePattern>,
     pub last_part: NamePattern,
+    /// Every name that the last part can be, if they can be listed.
+    pub(super) last_names: Option<Vec<Name>>,
+    /// The same for the part before the last.
+    pub(super) owner_names: Option<Vec<Name>>,
     /// The last part as the rule file writes it.
     pub written_name: String,
     /// The captures for the type arguments of the receiver, as in `Repository<model>.find()`.
@@ -86,10 +93,18 @@ impl Pattern {
         Ok(Self::of_name(Reach::Bare, name.clone(), name, "file"))
     }
 
+    pub(super) fn parse_key(text: &str) -> SyntaxResult<Self> {
+        let name = NamePattern::dotted(text)?;
+        Ok(Self::of_name(Reach::Bare, name.clone(), name, "key"))
+    }
+
     fn of_name(reach: Reach, name: NamePattern, last_part: NamePattern, written: &str) -> Self {
         Self {
             reach,
             name,
+            owner: None,
+            last_names: hashed_names(&last_part),
+            owner_names: None,
             last_part,
             written_name: written.to_owned(),
             owner_type_arguments: Vec::new(),
@@ -161,9 +176,20 @@ fn read_pattern(scanner: &mut Scanner, depth: usize) -> SyntaxResult<Pattern> {
         Some((_, last_part)) => (Reach::Qualified, last_part),
     };
     let whole = NamePattern::dotted(if reach == Reach::Qualified { &name } else { last_part })?;
-    let named = Pattern::of_name(reach, whole, NamePattern::dotted(last_part)?, last_part);
+    let mut named = Pattern::of_name(reach, whole, NamePattern::part(last_part)?, last_part);
+    if let Some((owner, _)) = split_last_part(&name)
+        && reach == Reach::Qualified
+    {
+        let owner_name = split_last_part(owner).map_or(owner, |(_, last_part)| last_part);
+        named.owner = Some(NamePattern::dotted(owner)?);
+        named.owner_names = hashed_names(&NamePattern::part(owner_name)?);
+    }
     let arguments = if scanner.eat("(") { read_arguments(scanner, depth)? } else { Vec::new() };
     Ok(Pattern { owner_type_arguments, type_arguments, arguments, ..named })
+}
+
+fn hashed_names(pattern: &NamePattern) -> Option<Vec<Name>> {
+    Some(pattern.listed_names()?.iter().map(|name| Name::of(name)).collect())
 }
 
 /// Reads up to the first bracket, comma or blank that is outside braces.

@@ -15,6 +15,8 @@ use super::vocabulary::Vocabulary;
 pub struct Rule {
     /// What edges call the rule, after the name of its framework.
     pub name: String,
+    /// Its index among the rules of its file.
+    pub position: usize,
     /// Where the rule starts in its file.
     pub line: u32,
     /// The languages of the files that it is matched in. A `file` rule is matched in all.
@@ -107,8 +109,21 @@ impl Rule {
         !self.effects.is_empty() || !self.scope.is_empty() || self.resolver_effects.is_empty()
     }
 
+    /// Whether a match of `pattern` counts only in a project that shows the signs of `when`.
+    /// A qualified name is sign enough.
+    pub fn needs_project(&self, pattern: &Pattern) -> bool {
+        let is_qualified = |pattern: &Pattern| pattern.reach == Reach::Qualified;
+        !is_qualified(pattern) && (self.inside.is_empty() || !self.inside.iter().all(is_qualified))
+    }
+
+    /// Whether `under` can hold for a file, whichever folder above it is the project's.
+    pub fn may_be_under(&self, path: &str) -> bool {
+        self.under.is_empty() || self.under.iter().any(|glob| glob.matches_end_of(path))
+    }
+
     pub(super) fn read(
         node: Node,
+        position: usize,
         line: u32,
         defaults: &Defaults,
         mut words: Vocabulary,
@@ -151,6 +166,7 @@ impl Rule {
         let name = name.unwrap_or_else(|| default_name(matcher, &patterns));
         Ok(Self {
             name,
+            position,
             line,
             languages,
             when: when.unwrap_or_else(|| defaults.when.clone()),
@@ -175,7 +191,11 @@ impl Rule {
 fn read_matcher(rule: &mut Table) -> ReadResult<Option<(MatcherKind, Vec<Pattern>)>> {
     let mut matcher = None;
     for kind in MatcherKind::iter() {
-        let parse = if kind == MatcherKind::File { Pattern::parse_path } else { Pattern::parse };
+        let parse = match kind {
+            MatcherKind::File => Pattern::parse_path,
+            MatcherKind::Key => Pattern::parse_key,
+            _ => Pattern::parse,
+        };
         let patterns = rule.list(kind.into(), |node| {
             let pattern = node.parsed(parse)?;
             if pattern.reach == Reach::Chained {

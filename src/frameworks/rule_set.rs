@@ -111,9 +111,24 @@ impl RuleSet {
             let key_rules = rules.filter(|rule| rule.matcher == MatcherKind::Key);
             key_rules.flat_map(|rule| rule.under.clone()).collect()
         });
-        let after_folders = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-        let mut endings = std::iter::once(path).chain(after_folders);
-        endings.any(|ending| globs.iter().any(|glob| glob.is_match(ending)))
+        globs.iter().any(|glob| glob.matches_end_of(path))
+    }
+
+    /// The `file` rules that can match a path, by framework.
+    pub fn for_path(&self, path: &str) -> Vec<(&Framework, Vec<&Rule>)> {
+        let may_match = |rule: &&Rule| {
+            rule.matcher == MatcherKind::File
+                && rule.is_for_linking()
+                && rule.patterns.iter().any(|pattern| pattern.name.matches_end_of(path))
+        };
+        let mut found = Vec::new();
+        for framework in self.with_file_rules() {
+            let rules: Vec<&Rule> = framework.rules.iter().filter(may_match).collect();
+            if !rules.is_empty() {
+                found.push((framework, rules));
+            }
+        }
+        found
     }
 
     /// Every framework. This parses all the built-in files.

@@ -46,6 +46,8 @@ pub enum View {
     File,
     /// The class of an object, or the declared type of a parameter or a field.
     Type,
+    /// What a method is called on, or what a member is taken of.
+    Receiver,
     /// The keys of a record.
     Keys,
     /// The values of a record.
@@ -123,8 +125,32 @@ impl RuleText {
         if let [Part::Placeholder(operand, filters)] = self.parts.as_slice() {
             return render_placeholder(operand, filters, captures);
         }
+        Rendered::of(Self::concatenate(&self.parts, captures))
+    }
+
+    /// For a text such as `{class}.{name}`: the path of the first capture, and the names after the
+    /// dot. They are sought in that value itself, and not by its name.
+    pub fn members(&self, captures: &dyn Captures) -> Option<(Vec<Step>, Vec<String>)> {
+        let [Part::Placeholder(operand, filters), Part::Literal(dot), ..] = self.parts.as_slice()
+        else {
+            return None;
+        };
+        if !dot.starts_with('.') {
+            return None;
+        }
+        let Rendered::Value(path) = render_placeholder(operand, filters, captures) else {
+            return None;
+        };
+        let dotted = Self::concatenate(&self.parts[1..], captures);
+        Some((
+            path,
+            dotted.iter().filter_map(|name| name.strip_prefix('.')).map(String::from).collect(),
+        ))
+    }
+
+    fn concatenate(parts: &[Part], captures: &dyn Captures) -> Vec<String> {
         let mut results = vec![String::new()];
-        for part in &self.parts {
+        for part in parts {
             let texts = match part {
                 Part::Literal(literal) => vec![literal.clone()],
                 Part::Placeholder(operand, filters) => {
@@ -134,7 +160,7 @@ impl RuleText {
             let pairs = itertools::iproduct!(&results, &texts).take(MAX_RESULTS);
             results = pairs.map(|(start, text)| bounded(format!("{start}{text}"))).collect();
         }
-        Rendered::of(results)
+        results
     }
 
     /// The results as texts. There are none if a capture is absent.

@@ -225,7 +225,7 @@ type LocateChild = fn(&str, &str, &mut dyn Files) -> ModuleLocation;
 
 impl Dialect {
     /// A dialect with no special rules, which the others start from.
-    pub(super) const fn plain(name: &'static str) -> Self {
+    pub const fn plain(name: &'static str) -> Self {
         Self {
             name,
 

@@ -7,6 +7,7 @@
 
 pub mod evaluation;
 mod matches;
+pub mod matching;
 mod name_key;
 
 pub use matches::{

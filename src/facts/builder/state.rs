@@ -107,6 +107,10 @@ impl Builder {
             }
         }
         facts.values.finish(&removed_sites);
+        for (slot, symbol) in facts.slots.iter_mut().zip(&outline) {
+            slot.line = symbol.line;
+            slot.end_line = symbol.end_line;
+        }
         facts.provided.sort_unstable();
         facts.provided.dedup();
         // The facts of many files are held in memory at once.

@@ -47,6 +47,10 @@ impl ManifestContent for Module {
     fn package_name(&self) -> Option<&str> {
         Some(&self.path)
     }
+
+    fn depends_on(&self, package: &str) -> bool {
+        self.requires(package)
+    }
 }
 
 /// What a `go.work` says.

@@ -32,6 +32,13 @@ impl Layout {
         Self { manifests, paths_by_package_name, derived: Mutex::default(), compile_commands }
     }
 
+    /// Whether a manifest in `folder` declares a dependency on a package.
+    pub fn has_dependency(&self, folder: &str, package: &str) -> bool {
+        let paths = ["package.json", "go.mod", "Cargo.toml"].map(|name| child(folder, name));
+        let mut manifests = paths.iter().filter_map(|path| self.manifests.get(path));
+        manifests.any(|manifest| manifest.depends_on(package))
+    }
+
     pub(in crate::lang) fn manifests(&self) -> &Manifests {
         &self.manifests
     }

@@ -15,6 +15,11 @@ pub trait ManifestContent: Any + Debug + Send + Sync {
     fn package_name(&self) -> Option<&str> {
         None
     }
+
+    /// Whether it declares a dependency on the package of this name.
+    fn depends_on(&self, _package: &str) -> bool {
+        false
+    }
 }
 
 #[derive(Debug)]
@@ -35,6 +40,10 @@ impl Manifest {
     pub(in crate::lang) fn content<T: ManifestContent>(&self) -> Option<&T> {
         let content: &dyn Any = &*self.0;
         content.downcast_ref()
+    }
+
+    pub(super) fn depends_on(&self, package: &str) -> bool {
+        self.0.depends_on(package)
     }
 
     pub(super) fn package_name(&self) -> Option<&str> {

@@ -32,7 +32,11 @@ pub struct Crate {
     pub(super) patches: Vec<Patch>,
 }
 
-impl ManifestContent for Crate {}
+impl ManifestContent for Crate {
+    fn depends_on(&self, package: &str) -> bool {
+        self.dependencies.contains_key(package)
+    }
+}
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Package {

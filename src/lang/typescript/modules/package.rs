@@ -34,7 +34,11 @@ pub struct Package {
     main_files: Vec<String>,
 }
 
-impl ManifestContent for Package {}
+impl ManifestContent for Package {
+    fn depends_on(&self, package: &str) -> bool {
+        self.dependencies.contains_key(package)
+    }
+}
 
 /// A `package.json` as it is written.
 #[derive(Default, Deserialize)]

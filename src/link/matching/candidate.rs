@@ -1,0 +1,55 @@
+//! A place in a file that some rule may match.
+
+use crate::facts::ExprId;
+use crate::frameworks::{MatcherKind, Rule};
+use crate::link::evaluation::Operand;
+use crate::link::matches::Place;
+use crate::resolve::Definition;
+
+#[derive(Clone)]
+pub struct Candidate<'a> {
+    pub kind: MatcherKind,
+    /// The last part of its name, as it is written. For a file it is the path.
+    pub name: String,
+    pub place: Place,
+    /// The row of the symbol that holds it.
+    pub source: Option<i64>,
+    /// The function or the class that holds it.
+    pub owner: Option<Definition<'a>>,
+    /// Its index among the file's sites, if it is one.
+    pub site: Option<usize>,
+    /// The call, the annotation or the read.
+    pub expr: Option<ExprId>,
+    /// What is defined or annotated here.
+    pub subject: Option<Definition<'a>>,
+    /// The value of a field, a variable or a key, or the default of a parameter.
+    pub value: Option<Operand<'a>>,
+}
+
+impl Candidate<'_> {
+    pub fn new(kind: MatcherKind, name: &str, place: Place) -> Self {
+        Self {
+            kind,
+            name: name.to_owned(),
+            place,
+            source: None,
+            owner: None,
+            site: None,
+            expr: None,
+            subject: None,
+            value: None,
+        }
+    }
+}
+
+/// A candidate, with the rules of one framework that its name leaves in question, in their order.
+pub struct Attempt<'r, 'a> {
+    pub candidate: Candidate<'a>,
+    pub rules: Vec<&'r Rule>,
+}
+
+impl Attempt<'_, '_> {
+    pub fn may_set_scope(&self) -> bool {
+        self.rules.iter().any(|rule| !rule.scope.is_empty())
+    }
+}

@@ -1,0 +1,271 @@
+//! Finds the places of a file that rules may match.
+//!
+//! Nearly every place is ruled out here by the hash of its name, so that a project pays next to
+//! nothing for the frameworks that it does not use.
+
+use rustc_hash::FxHashMap;
+
+use super::candidate::{Attempt, Candidate};
+use super::matcher::Matcher;
+use super::patterns::bare_name;
+use crate::facts::{
+    Annotation, DeclId, DeclKind, Expr, ExprId, Facts, Flags, Name, NameId, ScopeKind, Site,
+    SiteKind, SymbolId,
+};
+use crate::frameworks::{MatcherKind, Rule, RuleFilter};
+use crate::link::matches::Place;
+
+/// The attempts so far, for each framework of a `RuleFilter`.
+pub struct Search<'f, 'r, 'a> {
+    filter: &'f RuleFilter<'r>,
+    pub attempts: Vec<Vec<Attempt<'r, 'a>>>,
+    /// The last parts of the paths that each variable or import answers to when it is called.
+    other_names: FxHashMap<DeclId, Vec<String>>,
+}
+
+/// The rules that are in question at one place, each with the position of its framework.
+type Wanted<'r> = Vec<(usize, &'r Rule)>;
+
+impl<'f, 'r, 'a> Search<'f, 'r, 'a> {
+    pub fn new(filter: &'f RuleFilter<'r>) -> Self {
+        let attempts = filter.frameworks().map(|_| Vec::new()).collect();
+        Self { filter, attempts, other_names: FxHashMap::default() }
+    }
+
+    fn add(&mut self, candidate: &Candidate<'a>, mut wanted: Wanted<'r>) {
+        wanted.sort_by_key(|(framework, rule)| (*framework, rule.position));
+        wanted.dedup_by_key(|(framework, rule)| (*framework, rule.position));
+        for group in wanted.chunk_by(|left, right| left.0 == right.0) {
+            let rules = group.iter().map(|(_, rule)| *rule).collect();
+            self.attempts[group[0].0].push(Attempt { candidate: candidate.clone(), rules });
+        }
+    }
+}
+
+impl<'a> Matcher<'_, '_, 'a> {
+    pub fn find_candidates(&mut self, search: &mut Search<'_, '_, 'a>) {
+        let facts = &self.unit.facts;
+        for (index, site) in facts.sites.iter().enumerate() {
+            self.consider_site(index, site, search);
+        }
+        if search.filter.has(MatcherKind::Annotation) {
+            for annotation in &facts.values.annotations {
+                self.consider_annotation(annotation, search);
+            }
+        }
+        for id in facts.decl_ids() {
+            if let Some(kind) = self.kind_of_definition(id) {
+                self.consider_definition(kind, id, search);
+            }
+        }
+        if search.filter.has(MatcherKind::Export) {
+            let mut exports: Vec<DeclId> =
+                facts.scope(facts.exports).members.iter().map(|member| member.1).collect();
+            exports.sort_unstable();
+            for id in exports {
+                self.consider_definition(MatcherKind::Export, id, search);
+            }
+        }
+        if search.filter.has(MatcherKind::Parameter) {
+            self.consider_parameters(search);
+        }
+    }
+
+    fn named<'r>(
+        &self,
+        kind: MatcherKind,
+        name: NameId,
+        search: &Search<'_, 'r, 'a>,
+    ) -> Wanted<'r> {
+        let names = &self.unit.facts.names;
+        search.filter.rules_for(kind, names.name(name), names.text(name))
+    }
+
+    fn consider_site(&mut self, index: usize, site: &Site, search: &mut Search<'_, '_, 'a>) {
+        let kind = match site.kind {
+            SiteKind::Call | SiteKind::Directive => MatcherKind::Call,
+            SiteKind::Markup => MatcherKind::Element,
+            SiteKind::Reference | SiteKind::Subscript => MatcherKind::Read,
+            _ => return,
+        };
+        if !search.filter.has(kind) {
+            return;
+        }
+        let mut wanted = match site.kind {
+            SiteKind::Subscript => search.filter.rules_for_any_name(kind),
+            _ => self.named(kind, site.name, search),
+        };
+        if kind != MatcherKind::Read {
+            wanted.extend(self.named_otherwise(kind, site.expr, search));
+        }
+        if wanted.is_empty() {
+            return;
+        }
+        let place = Place { line: site.line, column: site.column };
+        let mut candidate = Candidate::new(kind, self.unit.facts.names.text(site.name), place);
+        candidate.site = Some(index);
+        candidate.expr = Some(site.expr);
+        self.set_owner(&mut candidate, site.owner);
+        search.add(&candidate, wanted);
+    }
+
+    /// The rules for what a callee is, where that is an import or a variable and so may have any
+    /// name, as after `from django.urls import path as url`.
+    fn named_otherwise<'r>(
+        &mut self,
+        kind: MatcherKind,
+        call: ExprId,
+        search: &mut Search<'_, 'r, 'a>,
+    ) -> Wanted<'r> {
+        let facts = &self.unit.facts;
+        let callee = callee_of(facts, call);
+        let decl = match facts.expr(callee) {
+            Expr::Local { decl, .. } => *decl,
+            Expr::Locals { decls, .. } if !decls.is_empty() => decls[0],
+            Expr::Call { .. } => return search.filter.rules_for(kind, Name::of("call"), "call"),
+            _ => return Vec::new(),
+        };
+        if matches!(facts.decl(decl).kind, DeclKind::Function(_)) {
+            return Vec::new();
+        }
+        let names = search.other_names.entry(decl).or_insert_with(|| {
+            self.evaluator.start_site();
+            let operand = self.evaluator.operand(self.unit, callee);
+            let paths = self.evaluator.callee_paths(operand);
+            let last_parts = paths.iter().filter_map(|path| path.rsplit('.').next());
+            last_parts.map(str::to_owned).collect()
+        });
+        names.iter().flat_map(|name| search.filter.rules_for(kind, Name::of(name), name)).collect()
+    }
+
+    fn consider_annotation(&mut self, annotation: &Annotation, search: &mut Search<'_, '_, 'a>) {
+        let facts = &self.unit.facts;
+        let kind = MatcherKind::Annotation;
+        let callee = self.operand(callee_of(facts, annotation.expr));
+        let member = callee.member_access().map(|(_, name)| name);
+        let name = member.or_else(|| bare_name(callee)).unwrap_or_default();
+        let mut wanted = search.filter.rules_for(kind, Name::of(name), name);
+        wanted.extend(self.named_otherwise(kind, annotation.expr, search));
+        if wanted.is_empty() {
+            return;
+        }
+        let mut candidate = Candidate::new(kind, name, Place::on_line(annotation.line));
+        candidate.expr = Some(annotation.expr);
+        self.set_subject(&mut candidate, annotation.subject);
+        search.add(&candidate, wanted);
+    }
+
+    /// Only a declaration with a symbol counts, which leaves out imports and locals.
+    fn kind_of_definition(&self, id: DeclId) -> Option<MatcherKind> {
+        let decl = self.unit.facts.decl(id);
+        decl.symbol?;
+        if decl.flags.intersects(Flags::NARROWED | Flags::OVERLOAD) {
+            return None;
+        }
+        let is_member = self.unit.facts.scope(decl.scope).kind == ScopeKind::Members;
+        match decl.kind {
+            DeclKind::Class(_) => Some(MatcherKind::Class),
+            DeclKind::Function(_) if is_member => Some(MatcherKind::Method),
+            DeclKind::Variable { .. } | DeclKind::Link(_) if is_member => Some(MatcherKind::Field),
+            DeclKind::Function(_) | DeclKind::Variable { .. } | DeclKind::Link(_) => {
+                Some(MatcherKind::Definition)
+            }
+            _ => None,
+        }
+    }
+
+    fn consider_definition(
+        &mut self,
+        kind: MatcherKind,
+        id: DeclId,
+        search: &mut Search<'_, '_, 'a>,
+    ) {
+        let facts = &self.unit.facts;
+        let decl = facts.decl(id);
+        let wanted = if kind == MatcherKind::Class {
+            if facts.scope(decl.scope).kind != ScopeKind::Members {
+                self.consider_definition(MatcherKind::Definition, id, search);
+            }
+            search.filter.rules_for_any_name(kind)
+        } else {
+            self.named(kind, decl.name, search)
+        };
+        if wanted.is_empty() {
+            return;
+        }
+        let mut candidate = Candidate::new(kind, facts.names.text(decl.name), Place::on_line(1));
+        self.set_subject(&mut candidate, id);
+        if kind == MatcherKind::Export
+            && let Some(exported) = self.evaluator.symbol(self.definition(id).into())
+        {
+            if exported.unit == self.unit {
+                self.set_subject(&mut candidate, exported.id);
+            }
+            candidate.subject = Some(exported);
+        }
+        if let Some(symbol) = candidate
+            .subject
+            .filter(|subject| subject.unit == self.unit)
+            .and_then(|subject| subject.decl().symbol)
+        {
+            candidate.place = Place::on_line(facts.slots[symbol.index()].line);
+        }
+        search.add(&candidate, wanted);
+    }
+
+    fn consider_parameters(&mut self, search: &mut Search<'_, '_, 'a>) {
+        let facts = &self.unit.facts;
+        for body in &facts.values.bodies {
+            let Some(symbol) = facts.decl(body.function).symbol else { continue };
+            for parameter in &body.parameters {
+                let Some(id) = parameter.decl else { continue };
+                let name = facts.decl(id).name;
+                let wanted = self.named(MatcherKind::Parameter, name, search);
+                if wanted.is_empty() {
+                    continue;
+                }
+                let place = Place::on_line(facts.slots[symbol.index()].line);
+                let mut candidate =
+                    Candidate::new(MatcherKind::Parameter, facts.names.text(name), place);
+                self.set_owner(&mut candidate, Some(symbol));
+                candidate.subject = Some(self.definition(id));
+                candidate.value = parameter.default.map(|default| self.operand(default));
+                search.add(&candidate, wanted);
+            }
+        }
+    }
+
+    fn set_owner(&self, candidate: &mut Candidate<'a>, owner: Option<SymbolId>) {
+        candidate.source = owner.map(|symbol| self.unit.symbol_row(symbol));
+        let decl = owner.and_then(|symbol| self.surroundings.decl_of(symbol));
+        candidate.owner = decl.map(|id| self.definition(id));
+    }
+
+    /// What is written on a definition counts as being inside it. A parameter has no symbol, so
+    /// its function stands in.
+    fn set_subject(&mut self, candidate: &mut Candidate<'a>, id: DeclId) {
+        let facts = &self.unit.facts;
+        let decl = facts.decl(id);
+        candidate.subject = Some(self.definition(id));
+        if let DeclKind::Variable { value, .. } | DeclKind::Link(value) = decl.kind
+            && value != ExprId::UNKNOWN
+        {
+            candidate.value = Some(self.operand(value));
+        }
+        let function = self.surroundings.function_of_parameter(id);
+        let owner = function.and_then(|function| facts.decl(function).symbol);
+        self.set_owner(candidate, owner.or(decl.symbol));
+    }
+}
+
+/// What a call calls, without its type arguments. Anything else is itself.
+fn callee_of(facts: &Facts, call: ExprId) -> ExprId {
+    let callee = match *facts.expr(call) {
+        Expr::Call { callee, .. } => callee,
+        _ => call,
+    };
+    match *facts.expr(callee) {
+        Expr::Specialized { base, .. } => base,
+        _ => callee,
+    }
+}

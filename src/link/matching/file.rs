@@ -1,0 +1,76 @@
+//! The entry point: resolving a file and matching it in one go.
+
+use super::candidate::{Attempt, Candidate};
+use super::candidates::Search;
+use super::matcher::Matcher;
+use crate::facts::Facts;
+use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
+use crate::lang::{Dialect, FileClass, classify};
+use crate::link::evaluation::Evaluator;
+use crate::link::matches::{Matches, Place};
+use crate::resolve::{Inquiry, Resolved, Unit, World, resolve, resolve_then};
+
+/// Stands in for the dialect of a file that is only listed, which `file` rules still match.
+static UNREAD: Dialect = Dialect::plain("");
+
+/// Resolves a file, and finds what the rules say of it. What they read is added to its reads.
+pub fn match_file<'u>(
+    world: &'u dyn World,
+    unit: &'u Unit,
+    rules: &RuleSet,
+) -> (Resolved<'u>, Matches) {
+    let file_rules = rules.for_path(&unit.path);
+    let filter = RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts);
+    if file_rules.is_empty() && filter.is_empty() {
+        return (resolve(world, unit), Matches::default());
+    }
+    let run = |inquiry: &mut Inquiry| find_matches(inquiry, rules, &filter, &file_rules);
+    if unit.dialect.is_some() {
+        let (resolved, matches) = resolve_then(world, unit, |inquiry, _| run(inquiry));
+        return (resolved, matches.unwrap_or_default());
+    }
+    let stand_in = Unit::new(unit.id, unit.path.clone(), Some(&UNREAD), Facts::empty());
+    let (Resolved { reads, .. }, matches) =
+        resolve_then(world, &stand_in, |inquiry, _| run(inquiry));
+    (Resolved { reads, ..Resolved::default() }, matches.unwrap_or_default())
+}
+
+/// The names that a rule's `language` can give to a file: its dialect's, and its language's.
+fn languages_of(unit: &Unit) -> Vec<&'static str> {
+    let Some(dialect) = unit.dialect else { return Vec::new() };
+    match classify(&unit.path) {
+        FileClass::Source(language) if language.name != dialect.name => {
+            vec![dialect.name, language.name]
+        }
+        _ => vec![dialect.name],
+    }
+}
+
+fn find_matches(
+    inquiry: &mut Inquiry,
+    rules: &RuleSet,
+    filter: &RuleFilter,
+    file_rules: &[(&Framework, Vec<&Rule>)],
+) -> Matches {
+    let unit = inquiry.current();
+    let mut evaluator = Evaluator::new(inquiry);
+    let mut matcher = Matcher::new(&mut evaluator, rules, unit);
+    for (framework, rules) in file_rules {
+        let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
+        matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
+    }
+    let mut search = Search::new(filter);
+    matcher.find_candidates(&mut search);
+    for (framework, attempts) in filter.frameworks().zip(&search.attempts) {
+        if !attempts.is_empty() {
+            matcher.match_framework(framework, attempts);
+        }
+    }
+    let mut matches = matcher.matches;
+    matches.declarations.sort_by_key(|declaration| declaration.place.line);
+    matches.uses.sort_by_key(|used| used.place.line);
+    matches.mounts.sort_by_key(|mount| mount.place.line);
+    matches.guards.sort_by_key(|guard| guard.place.line);
+    matches.entries.sort_by_key(|entry| entry.place.line);
+    matches
+}

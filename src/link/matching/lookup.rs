@@ -1,0 +1,242 @@
+//! Fills in a rule's texts from the captures of a match, evaluating code as far as they need.
+
+use std::cell::RefCell;
+
+use super::captured::{Bindings, Captured, marked_text};
+use super::matcher::Matcher;
+use crate::facts::{DeclKind, Position};
+use crate::frameworks::{Captures, Definition, HOLE, Rendered, RuleText, Step, Variables, View};
+use crate::link::evaluation::{Call, Datum, Operand};
+
+/// The captures of one match, as texts see them.
+struct Lookup<'l, 'm, 'i, 'a> {
+    matcher: RefCell<&'l mut Matcher<'m, 'i, 'a>>,
+    bindings: &'l Bindings<'a>,
+}
+
+impl Captures for Lookup<'_, '_, '_, '_> {
+    fn texts(&self, path: &[Step]) -> Option<Vec<String>> {
+        let mut matcher = self.matcher.borrow_mut();
+        let value = matcher.follow(path, self.bindings)?;
+        Some(matcher.texts_of(&value))
+    }
+
+    fn is_present(&self, path: &[Step]) -> bool {
+        self.matcher.borrow_mut().follow(path, self.bindings).is_some()
+    }
+}
+
+impl<'a> Matcher<'_, '_, 'a> {
+    /// Runs something that reads the captures.
+    pub fn with_captures<T>(
+        &mut self,
+        bindings: &Bindings<'a>,
+        read: impl FnOnce(&dyn Captures) -> T,
+    ) -> T {
+        read(&Lookup { matcher: RefCell::new(self), bindings })
+    }
+
+    /// What a text stands for. It is `None` if that is absent.
+    pub fn render(&mut self, text: &RuleText, bindings: &Bindings<'a>) -> Option<Captured<'a>> {
+        match self.with_captures(bindings, |captures| text.render(captures)) {
+            Rendered::Absent => None,
+            Rendered::Value(path) => self.follow(&path, bindings),
+            Rendered::Texts(texts) => Some(Captured::of_texts(texts)),
+        }
+    }
+
+    pub fn render_texts(&mut self, text: &RuleText, bindings: &Bindings<'a>) -> Vec<String> {
+        self.with_captures(bindings, |captures| text.texts(captures))
+    }
+
+    pub fn compute(&mut self, what: &Definition, bindings: &Bindings<'a>) -> Option<Captured<'a>> {
+        match what {
+            Definition::FirstOf(texts) => texts.iter().find_map(|text| self.render(text, bindings)),
+            Definition::Record(entries) => Some(self.with_entries(None, entries, bindings)),
+        }
+    }
+
+    /// A record with the entries of `old`, and `changes` computed. An absent one removes its key.
+    pub fn with_entries(
+        &mut self,
+        old: Option<&Captured<'a>>,
+        changes: &Variables,
+        bindings: &Bindings<'a>,
+    ) -> Captured<'a> {
+        let mut entries = old.and_then(|old| self.entries_of(old)).unwrap_or_default();
+        for (key, definition) in changes {
+            entries.retain(|(old_key, _)| old_key != key);
+            if let Some(value) = self.compute(definition, bindings) {
+                entries.push((key.clone(), value));
+            }
+        }
+        Captured::Record(entries.into())
+    }
+
+    /// The value at a path that starts with a capture's name. A null counts as absent.
+    pub fn follow(&mut self, path: &[Step], bindings: &Bindings<'a>) -> Option<Captured<'a>> {
+        let (Step::Member(name), steps) = path.split_first()? else { return None };
+        let mut value = bindings.get(name)?.clone();
+        for step in steps {
+            value = match step {
+                Step::Member(name) => self.member_of(&value, name)?,
+                Step::View(view) => self.view_of(&value, *view)?,
+            };
+        }
+        if let Captured::Code(operand @ Operand::Written { .. }) = value
+            && matches!(self.evaluator.evaluate(operand), Datum::Absent)
+        {
+            return None;
+        }
+        Some(value)
+    }
+
+    pub fn texts_of(&mut self, value: &Captured<'a>) -> Vec<String> {
+        match value {
+            Captured::Text(text, _) => vec![text.clone()],
+            Captured::List(items) => items.iter().flat_map(|item| self.texts_of(item)).collect(),
+            Captured::Record(_) | Captured::Unknown => vec![HOLE.to_string()],
+            // A variable that a rule matched is known by its name. Its value is `{value}`.
+            Captured::Code(Operand::Defined { definition, .. }) if self.is_subject(*definition) => {
+                vec![definition.written_name().to_owned()]
+            }
+            Captured::Code(code) => self.evaluator.texts(*code).iter().map(marked_text).collect(),
+        }
+    }
+
+    fn is_subject(&self, definition: crate::resolve::Definition<'a>) -> bool {
+        self.subject.is_some_and(|id| definition.unit == self.unit && definition.id == id)
+    }
+
+    /// The items of a list, or the options of a choice. Any other value is one item.
+    pub fn items_of(&mut self, value: &Captured<'a>) -> Vec<Captured<'a>> {
+        match value {
+            Captured::List(items) => items.iter().flat_map(|item| self.items_of(item)).collect(),
+            Captured::Code(code @ Operand::Written { .. }) => {
+                self.evaluator.items(*code).into_iter().map(Captured::Code).collect()
+            }
+            other => vec![other.clone()],
+        }
+    }
+
+    /// It is `None` if the value is not known to be a record.
+    pub fn entries_of(&mut self, value: &Captured<'a>) -> Option<Vec<(String, Captured<'a>)>> {
+        match value {
+            Captured::Record(entries) => Some(entries.to_vec()),
+            Captured::Code(code) => {
+                let Datum::Record(entries) = self.evaluator.evaluate(*code) else { return None };
+                Some(entries.into_iter().map(|(key, value)| (key, Captured::Code(value))).collect())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn member_of(&mut self, value: &Captured<'a>, name: &str) -> Option<Captured<'a>> {
+        match value {
+            Captured::Record(entries) => {
+                entries.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.clone())
+            }
+            Captured::List(items) => items.get(name.parse::<usize>().ok()?).cloned(),
+            Captured::Unknown => Some(Captured::Unknown),
+            Captured::Text(..) | Captured::Code(_) => {
+                let owner = self.code_named_by(value)?;
+                if let Ok(index) = name.parse::<usize>()
+                    && let Datum::List(items) = self.evaluator.evaluate(owner)
+                {
+                    return items.get(index).copied().map(Captured::Code);
+                }
+                self.evaluator.attribute(owner, name).map(Captured::Code)
+            }
+        }
+    }
+
+    /// The text that a value is, if it is a single one.
+    pub fn plain_text_of(&mut self, value: &Captured<'a>) -> Option<String> {
+        match value {
+            Captured::Text(text, _) => Some(text.clone()),
+            Captured::Code(code @ Operand::Written { .. }) => {
+                match self.evaluator.evaluate(*code) {
+                    Datum::Text(text) => Some(marked_text(&text)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The code that a value stands for. A text stands for the symbol or the module that it names.
+    pub fn code_named_by(&mut self, value: &Captured<'a>) -> Option<Operand<'a>> {
+        match (self.plain_text_of(value), value) {
+            (Some(name), _) if name.contains(HOLE) => None,
+            (Some(name), _) => self.evaluator.named(&name).or_else(|| self.evaluator.module(&name)),
+            (None, Captured::Code(code)) => Some(*code),
+            (None, _) => None,
+        }
+    }
+
+    /// The text of a value and where it starts, if it is written out in this file.
+    pub fn literal_of(&self, value: &Captured<'a>) -> Option<(String, Position)> {
+        match value {
+            Captured::Text(text, position) => Some((text.clone(), (*position)?)),
+            Captured::Code(Operand::Written { unit, expr, .. }) if *unit == self.unit => {
+                Some((unit.facts.text_of(*expr)?.to_owned(), unit.facts.place_of(*expr)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn view_of(&mut self, value: &Captured<'a>, view: View) -> Option<Captured<'a>> {
+        match view {
+            View::Keys => {
+                let keys = self.entries_of(value)?.into_iter().map(|(key, _)| Captured::text(key));
+                Some(Captured::List(keys.collect()))
+            }
+            View::Values => Some(Captured::List(
+                self.entries_of(value)?.into_iter().map(|entry| entry.1).collect(),
+            )),
+            View::Qualified => {
+                let code = self.code_named_by(value)?;
+                self.evaluator.paths(code).first().map(Captured::text)
+            }
+            View::File => {
+                let code = self.code_named_by(value)?;
+                if let Datum::Module(module) = self.evaluator.evaluate(code) {
+                    return Some(Captured::text(module.path()));
+                }
+                Some(Captured::text(&self.evaluator.symbol(code)?.unit.path))
+            }
+            View::Type => {
+                let code = self.code_named_by(value)?;
+                self.type_of(code).map(Captured::Code)
+            }
+            View::Receiver => {
+                let code = self.code_named_by(value)?;
+                let receiver = match self.evaluator.member_access(code) {
+                    Some((base, _)) => base,
+                    None => self.call_behind(code)?.receiver?,
+                };
+                Some(Captured::Code(receiver))
+            }
+            View::Methods => {
+                let code = self.code_named_by(value)?;
+                let class = self.evaluator.symbol(code)?;
+                let methods = self.evaluator.methods(class).into_iter().map(Operand::from);
+                Some(Captured::List(methods.map(Captured::Code).collect()))
+            }
+        }
+    }
+
+    /// The call that `code` is, or else the one that made its value.
+    pub fn call_behind(&mut self, code: Operand<'a>) -> Option<Call<'a>> {
+        self.evaluator.written_call(code).or_else(|| self.evaluator.call(code))
+    }
+
+    fn type_of(&mut self, code: Operand<'a>) -> Option<Operand<'a>> {
+        if let Some(variable) = self.evaluator.symbol(code)
+            && let DeclKind::Variable { declared: Some(declared), .. } = variable.decl().kind
+        {
+            return Some(self.evaluator.operand(variable.unit, declared));
+        }
+        Some(self.evaluator.call(code)?.callee)
+    }
+}

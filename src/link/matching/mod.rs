@@ -1,0 +1,23 @@
+//! Matches the rules of frameworks against one file, while its resolver is still at hand.
+//!
+//! `candidates` picks the places whose names some rule mentions, without asking the resolver. For
+//! each, `rules` finds the first rule of every framework that fits, and `effects` turns what that
+//! captured into `Matches`. Each file here adds methods to the one `Matcher`.
+
+// The data.
+mod candidate;
+mod captured;
+mod surroundings;
+
+// The steps. Each uses only those above it.
+mod arity;
+mod candidates;
+mod effects;
+mod file;
+mod lookup;
+mod matcher;
+mod patterns;
+mod rules;
+mod targets;
+
+pub use file::match_file;

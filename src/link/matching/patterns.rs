@@ -1,0 +1,407 @@
+//! Compares patterns with names, arguments and values.
+//!
+//! Each method takes the captures so far, and returns them once for each way in which its pattern
+//! matches. No result means no match.
+
+use super::candidate::Candidate;
+use super::captured::{Bindings, Captured};
+use super::matcher::{MAX_FORKS, Matcher};
+use crate::facts::{Expr, ExprId, Position, Value};
+use crate::frameworks::{
+    ArgumentPattern, MatcherKind, NamePattern, Pattern, Reach, RecordPattern, ValuePattern,
+};
+use crate::link::evaluation::{Call, Datum, Operand};
+use crate::resolve::Definition;
+
+pub type Forks<'a> = Vec<Bindings<'a>>;
+
+/// Continues each fork with `step`.
+pub fn continue_each<'a>(
+    forks: Forks<'a>,
+    step: impl FnMut(Bindings<'a>) -> Forks<'a>,
+) -> Forks<'a> {
+    forks.into_iter().flat_map(step).take(MAX_FORKS).collect()
+}
+
+/// Adds the captures of the first of `names` that the pattern matches.
+pub fn match_name<'a>(
+    pattern: &NamePattern,
+    names: &[impl AsRef<str>],
+    mut bindings: Bindings<'a>,
+) -> Option<Bindings<'a>> {
+    for (capture, text) in names.iter().find_map(|name| pattern.captures(name.as_ref()))? {
+        bindings.capture(capture, Some(Captured::text(text)));
+    }
+    Some(bindings)
+}
+
+/// Gives each capture of the pattern's last part the place at which it is written.
+fn locate_captures(pattern: &Pattern, name: &str, start: Position, bindings: &mut Bindings) {
+    for (capture, text) in pattern.last_part.captures(name).into_iter().flatten() {
+        let before = name.find(text).map_or("", |offset| &name[..offset]);
+        bindings.set(capture, Some(Captured::Text(text.to_owned(), Some(start.after(before)))));
+    }
+}
+
+/// The name that an operand is, if it is written without a receiver.
+pub fn bare_name(operand: Operand<'_>) -> Option<&str> {
+    let facts = &operand.unit()?.facts;
+    match *operand.expr()? {
+        Expr::Free { name, .. } => Some(facts.names.text(name)),
+        Expr::Local { decl, .. } => Some(facts.names.text(facts.decl(decl).name)),
+        Expr::Specialized { base, .. } => bare_name(operand.sibling(base)),
+        // Where a receiver is implied, the name is sought in it first, and then at the top level.
+        Expr::FirstFound(_, otherwise) => match *facts.expr(otherwise) {
+            Expr::Member { base, name, .. } if matches!(facts.expr(base), Expr::Package(_)) => {
+                Some(facts.names.text(name))
+            }
+            _ => bare_name(operand.sibling(otherwise)),
+        },
+        _ => None,
+    }
+}
+
+impl<'a> Matcher<'_, '_, 'a> {
+    /// Matches one alternative of a rule's matcher.
+    pub fn match_candidate(&mut self, pattern: &Pattern, candidate: &Candidate<'a>) -> Forks<'a> {
+        let bindings = Bindings::default();
+        let mut forks = match (candidate.kind, candidate.expr) {
+            (MatcherKind::Read, Some(expr)) => Vec::from_iter(self.match_read(pattern, expr)),
+            (_, Some(expr)) => {
+                let call = self.call_at(expr);
+                self.match_call(pattern, &call, bindings)
+            }
+            (_, None) => Vec::from_iter(self.match_definition(pattern, candidate)),
+        };
+        if let Some(column) = candidate.place.column {
+            let start = Position { line: candidate.place.line, column };
+            for bindings in &mut forks {
+                locate_captures(pattern, &candidate.name, start, bindings);
+            }
+        }
+        let Some(value_pattern) = &pattern.value else { return forks };
+        let value = candidate.value.map(Captured::Code);
+        continue_each(forks, |bindings| self.match_value(value_pattern, value.as_ref(), bindings))
+    }
+
+    /// The call at `expr`. A bare annotation counts as a call without arguments.
+    pub fn call_at(&mut self, expr: ExprId) -> Call<'a> {
+        let operand = self.operand(expr);
+        self.as_call(operand)
+    }
+
+    pub fn as_call(&mut self, operand: Operand<'a>) -> Call<'a> {
+        self.evaluator.written_call(operand).unwrap_or_else(|| Call {
+            result: operand,
+            callee: operand,
+            receiver: self.evaluator.member_access(operand).map(|(base, _)| base),
+            positional: Vec::new(),
+            named: Vec::new(),
+            is_open: false,
+        })
+    }
+
+    pub fn match_call(
+        &mut self,
+        pattern: &Pattern,
+        call: &Call<'a>,
+        bindings: Bindings<'a>,
+    ) -> Forks<'a> {
+        let Some(mut bindings) = self.match_callee(pattern, call.callee, bindings) else {
+            return Vec::new();
+        };
+        if let Some(receiver) = call.receiver {
+            self.capture_type_arguments(&pattern.owner_type_arguments, receiver, &mut bindings);
+        }
+        self.capture_type_arguments(&pattern.type_arguments, call.callee, &mut bindings);
+        self.match_arguments(&pattern.arguments, call, bindings)
+    }
+
+    fn match_callee(
+        &mut self,
+        pattern: &Pattern,
+        callee: Operand<'a>,
+        bindings: Bindings<'a>,
+    ) -> Option<Bindings<'a>> {
+        match pattern.reach {
+            Reach::Qualified => {
+                match_name(&pattern.name, &self.evaluator.callee_paths(callee), bindings)
+            }
+            Reach::AnyReceiver | Reach::Chained => {
+                let (_, name) = self.evaluator.member_access(callee)?;
+                match_name(&pattern.last_part, &[name], bindings)
+            }
+            Reach::Bare => {
+                let written = bare_name(callee);
+                let as_written =
+                    match_name(&pattern.last_part, written.as_slice(), bindings.clone());
+                if as_written.is_some() && !self.evaluator.is_defined_here(callee) {
+                    return as_written;
+                }
+                // A package that is itself called, as `express` is, has a path of one part.
+                let paths = self.evaluator.callee_paths(callee);
+                let is_called_package = !matches!(callee.expr(), Some(Expr::FirstFound(..)));
+                if is_called_package { match_name(&pattern.name, &paths, bindings) } else { None }
+            }
+        }
+    }
+
+    pub fn capture_type_arguments(
+        &mut self,
+        names: &[String],
+        of: Operand<'a>,
+        bindings: &mut Bindings<'a>,
+    ) {
+        if names.is_empty() {
+            return;
+        }
+        let arguments = self.evaluator.type_arguments(of);
+        for (index, name) in names.iter().enumerate() {
+            bindings.capture(name, arguments.get(index).copied().map(Captured::Code));
+        }
+    }
+
+    /// The base and the key of `base.key` or `base["key"]`.
+    pub fn parts_of_read(&mut self, expr: ExprId) -> Option<(Operand<'a>, Captured<'a>)> {
+        if let Some(&Value::Subscript { base, key }) = self.unit.facts.value(expr) {
+            return Some((self.operand(base), Captured::Code(self.operand(key))));
+        }
+        let operand = self.operand(expr);
+        let (base, name) = self.evaluator.member_access(operand)?;
+        Some((base, Captured::text(name)))
+    }
+
+    fn match_read(&mut self, pattern: &Pattern, expr: ExprId) -> Option<Bindings<'a>> {
+        let Some((base, key)) = self.parts_of_read(expr) else {
+            let operand = self.operand(expr);
+            return self.match_callee(pattern, operand, Bindings::default());
+        };
+        let mut bindings = match (&pattern.owner, pattern.reach) {
+            (Some(owner), _) => {
+                match_name(owner, &self.evaluator.paths(base), Bindings::default())?
+            }
+            (None, Reach::AnyReceiver) => Bindings::default(),
+            (None, _) => return None,
+        };
+        self.capture_type_arguments(&pattern.owner_type_arguments, base, &mut bindings);
+        let names = self.texts_of(&key);
+        bindings = match_name(&pattern.last_part, &names, bindings)?;
+        if let Some((name, start)) = self.literal_of(&key) {
+            locate_captures(pattern, &name, start, &mut bindings);
+        }
+        Some(bindings)
+    }
+
+    fn match_definition(
+        &mut self,
+        pattern: &Pattern,
+        candidate: &Candidate<'a>,
+    ) -> Option<Bindings<'a>> {
+        let name = [candidate.name.as_str()];
+        match (candidate.kind, &pattern.owner) {
+            (MatcherKind::Class, _) => {
+                self.match_class(pattern, candidate.subject?, Bindings::default())
+            }
+            (MatcherKind::Method | MatcherKind::Field, Some(owner)) => {
+                let bindings = match_name(&pattern.last_part, &name, Bindings::default())?;
+                let class = self.evaluator.owner(candidate.subject?)?;
+                match_name(owner, &self.evaluator.base_paths(class), bindings)
+            }
+            _ => match_name(&pattern.name, &name, Bindings::default()),
+        }
+    }
+
+    /// Matches a class by one of its ancestors. A bare pattern may also match its own name.
+    pub fn match_class(
+        &mut self,
+        pattern: &Pattern,
+        class: Definition<'a>,
+        bindings: Bindings<'a>,
+    ) -> Option<Bindings<'a>> {
+        if pattern.reach == Reach::Bare
+            && let Some(bindings) =
+                match_name(&pattern.name, &[class.written_name()], bindings.clone())
+        {
+            return Some(bindings);
+        }
+        match_name(&pattern.name, &self.evaluator.base_paths(class), bindings)
+    }
+
+    fn match_arguments(
+        &mut self,
+        patterns: &[ArgumentPattern],
+        call: &Call<'a>,
+        bindings: Bindings<'a>,
+    ) -> Forks<'a> {
+        let mut positional: Vec<Captured> =
+            call.positional.iter().copied().map(Captured::Code).collect();
+        let mut keywords: Vec<(String, Captured)> =
+            call.named.iter().map(|(key, value)| (key.clone(), Captured::Code(*value))).collect();
+        let is_positional =
+            |pattern: &&ArgumentPattern| matches!(pattern, ArgumentPattern::Positional { .. });
+        if matches!(patterns.last(), Some(ArgumentPattern::Keywords(_)))
+            && positional.len() > patterns.iter().filter(is_positional).count()
+            && let Some(options) = positional.last().and_then(|last| self.entries_of(last))
+        {
+            positional.pop();
+            keywords.splice(0..0, options);
+        }
+
+        let mut forks = vec![bindings];
+        for (index, pattern) in patterns.iter().enumerate() {
+            let (pattern, value) = match pattern {
+                ArgumentPattern::Positional {
+                    value: ValuePattern::Record(record),
+                    keyword: None,
+                } => {
+                    let argument = positional.get(index);
+                    forks = continue_each(forks, |fork| {
+                        self.match_record(record, argument, &keywords, fork)
+                    });
+                    continue;
+                }
+                ArgumentPattern::Keywords(record) => {
+                    forks = continue_each(forks, |fork| {
+                        self.match_record(record, None, &keywords, fork)
+                    });
+                    continue;
+                }
+                ArgumentPattern::Positional { keyword, value } => {
+                    let named = keywords.iter().find(|(key, _)| Some(key) == keyword.as_ref());
+                    (value, positional.get(index).or(named.map(|(_, value)| value)).cloned())
+                }
+                ArgumentPattern::Rest(value) => {
+                    let mut rest = positional.get(index..).unwrap_or_default().to_vec();
+                    if call.is_open {
+                        rest.push(Captured::Unknown);
+                    }
+                    (value, if rest.is_empty() { None } else { Some(Captured::List(rest.into())) })
+                }
+            };
+            forks = continue_each(forks, |fork| self.match_value(pattern, value.as_ref(), fork));
+        }
+        forks
+    }
+
+    fn match_value(
+        &mut self,
+        pattern: &ValuePattern,
+        value: Option<&Captured<'a>>,
+        mut bindings: Bindings<'a>,
+    ) -> Forks<'a> {
+        match (pattern, value) {
+            (ValuePattern::Any, _) => vec![bindings],
+            (ValuePattern::Capture(name), _) => {
+                bindings.capture(name, value.cloned());
+                vec![bindings]
+            }
+            (ValuePattern::Named(name, inner), _) => {
+                bindings.capture(name, value.cloned());
+                self.match_value(inner, value, bindings)
+            }
+            (ValuePattern::Record(record), _) => self.match_record(record, value, &[], bindings),
+            (ValuePattern::Each(inner), None) => self.match_value(inner, None, bindings),
+            (ValuePattern::Each(inner), Some(list)) => {
+                let items = self.items_of(list);
+                if items.is_empty() {
+                    return self.match_value(inner, None, bindings);
+                }
+                let forks = items
+                    .iter()
+                    .flat_map(|item| self.match_value(inner, Some(item), bindings.clone()));
+                forks.take(MAX_FORKS).collect()
+            }
+            (ValuePattern::Literal(text), Some(value)) if self.texts_of(value).contains(text) => {
+                vec![bindings]
+            }
+            (ValuePattern::Call(inner), Some(Captured::Code(code))) => {
+                if let Some(call) = self.evaluator.written_call(*code) {
+                    let forks = self.match_call(inner, &call, bindings.clone());
+                    if !forks.is_empty() {
+                        return forks;
+                    }
+                }
+                let Some(call) = self.evaluator.call(*code) else { return Vec::new() };
+                self.match_call(inner, &call, bindings)
+            }
+            (ValuePattern::Literal(_) | ValuePattern::Call(_), _) => Vec::new(),
+        }
+    }
+
+    /// Matches the entries of `record` together with `keywords`.
+    fn match_record(
+        &mut self,
+        pattern: &RecordPattern,
+        record: Option<&Captured<'a>>,
+        keywords: &[(String, Captured<'a>)],
+        mut bindings: Bindings<'a>,
+    ) -> Forks<'a> {
+        let listed = record.and_then(|record| self.entries_of(record));
+        let is_listed = listed.is_some();
+        if !is_listed && record.is_some_and(|record| !self.may_have_entries(record)) {
+            return Vec::new();
+        }
+        let mut entries = listed.unwrap_or_default();
+        entries.extend_from_slice(keywords);
+        if let Some(name) = &pattern.whole {
+            let whole = if entries.is_empty() {
+                record.cloned()
+            } else {
+                Some(Captured::Record(entries.as_slice().into()))
+            };
+            bindings.capture(name, whole);
+        }
+
+        let mut forks = vec![bindings];
+        for (key, inner) in &pattern.entries {
+            let mut value =
+                entries.iter().rfind(|(other, _)| other == key).map(|entry| entry.1.clone());
+            if value.is_none()
+                && !is_listed
+                && let Some(record) = record
+            {
+                value = self.unlisted_entry(record, key);
+            }
+            forks = continue_each(forks, |fork| self.match_value(inner, value.as_ref(), fork));
+        }
+        let Some((key_capture, inner)) = &pattern.other_entries else { return forks };
+        entries.retain(|(key, _)| pattern.entries.iter().all(|(listed, _)| listed != key));
+        continue_each(forks, |fork| {
+            let mut forks = Vec::new();
+            for (key, value) in &entries {
+                let mut fork = fork.clone();
+                fork.capture(key_capture, Some(Captured::text(key)));
+                forks.extend(self.match_value(inner, Some(value), fork));
+            }
+            forks
+        })
+    }
+
+    fn may_have_entries(&mut self, value: &Captured<'a>) -> bool {
+        match value {
+            Captured::Code(code) => match self.evaluator.evaluate(*code) {
+                Datum::Text(_) | Datum::List(_) => false,
+                Datum::Choice(options) => {
+                    !options.iter().any(|option| matches!(option, Datum::Text(_)))
+                }
+                Datum::Symbol(symbol) => !symbol.is_function(),
+                _ => true,
+            },
+            Captured::Text(..) | Captured::List(_) => false,
+            Captured::Record(_) | Captured::Unknown => true,
+        }
+    }
+
+    /// An entry of something that is not written as a record. If nothing is known of the whole,
+    /// the entry is unknown and not absent.
+    fn unlisted_entry(&mut self, value: &Captured<'a>, key: &str) -> Option<Captured<'a>> {
+        if let Some(member) = self.member_of(value, key) {
+            return Some(member);
+        }
+        let Captured::Code(code) = value else { return None };
+        match self.evaluator.evaluate(*code) {
+            Datum::Unknown | Datum::External | Datum::Parameter(_) => Some(Captured::Unknown),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! What stands around a place in a file: the blocks, the list that holds it, and its chain of calls.
+//!
+//! Each table is made when a match first needs it, so a file without matches pays for none.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, Facts, SiteKind, SymbolId, Value};
+
+/// What holds a call, as `urlpatterns` holds each `path(…)`.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    Variable(DeclId),
+    /// A list that no variable has, such as an argument.
+    List(ExprId),
+}
+
+pub struct Surroundings<'a> {
+    facts: &'a Facts,
+    blocks: OnceCell<BlockTree>,
+    holders: OnceCell<FxHashMap<ExprId, Holder>>,
+    next_calls: OnceCell<FxHashMap<ExprId, ExprId>>,
+    functions_by_parameter: OnceCell<FxHashMap<DeclId, DeclId>>,
+    decls_by_symbol: OnceCell<FxHashMap<SymbolId, DeclId>>,
+}
+
+/// The numbers are indexes into the file's blocks.
+struct BlockTree {
+    innermost_by_site: Vec<Option<usize>>,
+    parents: Vec<Option<usize>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(facts: &'a Facts) -> Self {
+        Self {
+            facts,
+            blocks: OnceCell::new(),
+            holders: OnceCell::new(),
+            next_calls: OnceCell::new(),
+            functions_by_parameter: OnceCell::new(),
+            decls_by_symbol: OnceCell::new(),
+        }
+    }
+
+    /// The calls whose blocks hold a site, the innermost first.
+    pub fn calls_around(&self, site: usize) -> impl Iterator<Item = ExprId> {
+        let tree = self.blocks.get_or_init(|| BlockTree::of(self.facts));
+        std::iter::successors(tree.innermost_by_site[site], |&block| tree.parents[block])
+            .map(|block| self.facts.values.blocks[block].call)
+    }
+
+    pub fn holder_of(&self, call: ExprId) -> Option<Holder> {
+        self.holders.get_or_init(|| find_holders(self.facts)).get(&call).copied()
+    }
+
+    /// The calls that follow `call` in its chain.
+    pub fn calls_after(&self, call: ExprId) -> Vec<ExprId> {
+        let next_calls = self.next_calls.get_or_init(|| find_next_calls(self.facts));
+        let first = next_calls.get(&call).copied();
+        std::iter::successors(first, |call| next_calls.get(call).copied()).collect()
+    }
+
+    pub fn function_of_parameter(&self, parameter: DeclId) -> Option<DeclId> {
+        let functions = self.functions_by_parameter.get_or_init(|| {
+            let mut functions = FxHashMap::default();
+            for body in &self.facts.values.bodies {
+                let parameters = body.parameters.iter().filter_map(|parameter| parameter.decl);
+                functions.extend(parameters.map(|parameter| (parameter, body.function)));
+            }
+            functions
+        });
+        functions.get(&parameter).copied()
+    }
+
+    pub fn decl_of(&self, symbol: SymbolId) -> Option<DeclId> {
+        let decls = self.decls_by_symbol.get_or_init(|| {
+            let mut decls = FxHashMap::default();
+            for id in self.facts.decl_ids() {
+                if let Some(symbol) = self.facts.decl(id).symbol {
+                    decls.entry(symbol).or_insert(id);
+                }
+            }
+            decls
+        });
+        decls.get(&symbol).copied()
+    }
+}
+
+impl BlockTree {
+    fn of(facts: &Facts) -> Self {
+        let blocks = &facts.values.blocks;
+        // Blocks are taken from the end, so the next to open comes last, and of two the outer.
+        let mut unopened: Vec<usize> = (0..blocks.len()).collect();
+        unopened
+            .sort_by_key(|&block| (Reverse(blocks[block].sites.start), blocks[block].sites.end));
+        let mut tree = Self { innermost_by_site: Vec::new(), parents: vec![None; blocks.len()] };
+        let mut open: Vec<usize> = Vec::new();
+        for site in 0..facts.sites.len() as u32 {
+            while open.pop_if(|block| blocks[*block].sites.end <= site).is_some() {}
+            while let Some(block) = unopened.pop_if(|block| blocks[*block].sites.start <= site) {
+                tree.parents[block] = open.last().copied();
+                open.push(block);
+            }
+            tree.innermost_by_site.push(open.last().copied());
+        }
+        tree
+    }
+}
+
+fn find_next_calls(facts: &Facts) -> FxHashMap<ExprId, ExprId> {
+    let mut next_calls = FxHashMap::default();
+    for site in facts.sites.iter().filter(|site| site.kind == SiteKind::Call) {
+        let Expr::Call { mut callee, .. } = *facts.expr(site.expr) else { continue };
+        if let Expr::Extended { member, .. } = *facts.expr(callee) {
+            callee = member;
+        }
+        if let Expr::Member { base, .. } = *facts.expr(callee)
+            && base < site.expr
+        {
+            next_calls.insert(base, site.expr);
+        }
+    }
+    next_calls
+}
+
+fn find_holders(facts: &Facts) -> FxHashMap<ExprId, Holder> {
+    let mut search =
+        HolderSearch { facts, holders: FxHashMap::default(), visited: FxHashSet::default() };
+    for id in facts.decl_ids() {
+        if let DeclKind::Variable { value, .. } = facts.decl(id).kind {
+            search.assign(value, Holder::Variable(id));
+        }
+    }
+    // A list has a higher id than its items, so the outer lists come first.
+    let lists = facts.values.iter().filter(|(_, value)| matches!(value, Value::List(_)));
+    let lists: Vec<ExprId> = lists.map(|(list, _)| list).collect();
+    for list in lists.into_iter().rev() {
+        search.assign(list, Holder::List(list));
+    }
+    search.holders
+}
+
+struct HolderSearch<'a> {
+    facts: &'a Facts,
+    holders: FxHashMap<ExprId, Holder>,
+    visited: FxHashSet<ExprId>,
+}
+
+impl HolderSearch<'_> {
+    /// Gives the calls in `start` to `holder`. Outside any list, a call only wraps its arguments,
+    /// as in `urlpatterns = i18n_patterns(path(…))`. Inside one, it is an item, and keeps them.
+    fn assign(&mut self, start: ExprId, holder: Holder) {
+        let mut outside_lists = vec![start];
+        let mut inside_lists = Vec::new();
+        while let Some(expr) = outside_lists.pop() {
+            match (self.facts.value(expr), self.facts.expr(expr)) {
+                (Some(Value::List(_)), _) => inside_lists.push(expr),
+                _ if !self.visited.insert(expr) => {}
+                (Some(value), _) => outside_lists.extend(parts_of(value)),
+                (None, Expr::Call { arguments, .. }) => {
+                    self.holders.insert(expr, holder);
+                    outside_lists.extend(arguments.iter().map(|argument| argument.value));
+                }
+                (None, _) => {}
+            }
+        }
+        while let Some(expr) = inside_lists.pop() {
+            if !self.visited.insert(expr) {
+                continue;
+            }
+            match self.facts.value(expr) {
+                Some(value) => inside_lists.extend(parts_of(value)),
+                None => {
+                    self.holders.insert(expr, holder);
+                }
+            }
+        }
+    }
+}
+
+fn parts_of(value: &Value) -> &[ExprId] {
+    match value {
+        Value::List(parts) | Value::Joined(parts) | Value::Choice(parts) => parts,
+        Value::Spread(inner) => std::slice::from_ref(inner),
+        _ => &[],
+    }
+}
