@@ -17,7 +17,7 @@ CREATE TABLE folder (
 CREATE TABLE grammar (
     key        TEXT PRIMARY KEY,
     language   TEXT NOT NULL,
-    level      TEXT NOT NULL,    -- full, outline, pack or patterns
+    level      TEXT NOT NULL,    -- full, template, outline, pack or patterns
     extensions TEXT              -- separated by spaces; null if only the language pack knows them
 ) WITHOUT ROWID;
 

@@ -74,6 +74,9 @@ pub enum Expr {
         /// The class after which the search through the bases starts, if that is not `class`.
         after: Option<ExprId>,
     },
+    /// What a template is given by those that render it, so that its variables are members of this.
+    /// It has the name that the template is defined under, which is empty for a whole file.
+    Context(NameId),
 
     // Modules
     /// A module, by the text that its language imports it with.

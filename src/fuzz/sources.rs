@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::harness::{check, seeds};
 use super::mutation::mutated;
-use crate::lang::{FileClass, Manifest, classify};
+use crate::lang::{FileClass, Manifest, classify, levels};
 use crate::repo::diff;
 use crate::text::body;
 
@@ -44,6 +44,18 @@ fn a_damaged_source_or_manifest_is_read_and_its_symbols_lie_within_it() {
         } else if let Some(read_manifest) = Manifest::reader(&path) {
             // A manifest may be refused, but reading it must not panic.
             let _ = read_manifest("", &text);
+        }
+    });
+}
+
+#[test]
+fn a_damaged_template_is_read_by_every_reader_and_its_names_lie_within_it() {
+    check(300, mutated(seeds("fixtures/fuzz/templates")), |text| {
+        let valid_lines = 1..=text.lines().count() as u32 + 1;
+        for (language, _) in levels().filter(|(language, _)| language.is_template()) {
+            let Ok(extracted) = language.extract("page", &text) else { continue };
+            assert!(extracted.outline.iter().all(|symbol| valid_lines.contains(&symbol.end_line)));
+            assert!(extracted.facts.sites.iter().all(|site| valid_lines.contains(&site.line)));
         }
     });
 }

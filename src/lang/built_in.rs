@@ -13,7 +13,7 @@ use super::modules::Layout;
 use super::projects::Projects;
 use super::{
     c, components, csharp, go, jvm, outline, patterns, php, prose, python, ruby, rust, swift,
-    typescript,
+    templates, typescript,
 };
 
 /// The languages at `Level::Full`.
@@ -37,7 +37,7 @@ static RESOLVED: &[&Language] = &[
 ];
 
 /// The names that GitHub's Linguist and people use, each with the name that loom uses.
-const ALIASES: [(&str, &str); 18] = [
+const ALIASES: [(&str, &str); 21] = [
     ("assembly", "asm"),
     ("batchfile", "batch"),
     ("c#", "csharp"),
@@ -45,6 +45,9 @@ const ALIASES: [(&str, &str); 18] = [
     ("common-lisp", "commonlisp"),
     ("emacs-lisp", "elisp"),
     ("f#", "fsharp"),
+    ("go-template", "gotemplate"),
+    ("html+django", "django"),
+    ("html+erb", "erb"),
     ("makefile", "make"),
     ("objective-c", "objc"),
     ("objective-c++", "objc"),
@@ -64,6 +67,8 @@ const ALIASES: [(&str, &str); 18] = [
 pub enum Level {
     /// Calls are resolved through scopes, imports and types.
     Full,
+    /// Variables, tags and links are found, and the rules of frameworks say what they lead to.
+    Template,
     /// Definitions, imports and call sites are found. Calls are resolved where scope alone decides.
     Outline,
     /// Definitions and call sites are found by a parser that the user installed.
@@ -85,6 +90,7 @@ pub fn levels() -> impl Iterator<Item = (&'static Language, Level)> {
     let by_patterns = patterns::LANGUAGES.iter().chain(&prose::MARKUP);
     resolved
         .map(|language| (language, Level::Full))
+        .chain(templates::LANGUAGES.map(|language| (language, Level::Template)))
         .chain(outlined.map(|language| (language, Level::Outline)))
         .chain(by_patterns.map(|language| (language, Level::Patterns)))
 }
@@ -134,6 +140,16 @@ impl Language {
     /// Whether its calls are resolved through scopes, imports and types.
     pub fn is_resolved(&self) -> bool {
         RESOLVED.iter().any(|language| std::ptr::eq(*language, self))
+    }
+
+    /// Whether its files are templates or web pages, which have code only in parts of their text.
+    pub fn is_template(&self) -> bool {
+        templates::LANGUAGES.iter().any(|language| std::ptr::eq(*language, self))
+    }
+
+    /// Whether its files are code throughout, unlike documents and templates.
+    pub fn is_program(&self) -> bool {
+        !self.is_prose() && !self.is_template()
     }
 
     /// Whether a call with too few or too many arguments is an error.

@@ -78,7 +78,7 @@ impl Component {
 }
 
 /// Adds to `text` the white space that leads to the line and the column at which `skipped` ends.
-fn push_blanks(text: &mut String, skipped: &str) {
+pub fn push_blanks(text: &mut String, skipped: &str) {
     text.extend(skipped.matches('\n'));
     let last_line = skipped.rsplit('\n').next().unwrap_or(skipped);
     text.extend(last_line.chars().map(|_| ' '));

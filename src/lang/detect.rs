@@ -3,7 +3,7 @@
 use super::dependencies::ManifestFormat;
 use super::language::Language;
 use super::modules::Manifest;
-use super::{c, catalog, pack};
+use super::{c, catalog, pack, templates};
 use crate::text::paths::{extension_of, file_name};
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl FileClass {
     /// Whether the file is a program's source or a manifest, rather than a document or data.
     pub fn is_code(self) -> bool {
         match self {
-            Self::Source(language) => !language.is_prose(),
+            Self::Source(language) => language.is_program(),
             Self::Manifest(_) => true,
             Self::Script | Self::Data(_) => false,
         }
@@ -134,6 +134,9 @@ pub fn classify(path: &str) -> FileClass {
     if !name.contains('.') {
         return FileClass::Script;
     }
+    if let Some(language) = templates::language_of_path(path) {
+        return FileClass::Source(language);
+    }
     if format.is_some() {
         return FileClass::Data(format);
     }
@@ -191,6 +194,9 @@ pub fn data_format(word: &str) -> Option<&'static str> {
 
 /// The language that `text` is written in, if several share the extension of `path`.
 pub fn language_of_text(path: &str, text: &str) -> Option<&'static Language> {
+    if let Some(language) = templates::language_of_text(path, text) {
+        return Some(language);
+    }
     let extension = extension_of(path);
     let sample = &text[..text.floor_char_boundary(MAX_SAMPLE_BYTES)];
     let rule = TEXT_RULES

@@ -60,6 +60,7 @@ mod rust;
 mod swift;
 mod symbols;
 mod syntax;
+mod templates;
 mod test_files;
 mod tree_summary;
 mod typescript;

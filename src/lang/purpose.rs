@@ -9,8 +9,8 @@ use super::locales::TranslationPath;
 pub use super::locales::{is_locale_code, is_translation_path};
 use super::origin::{Origin, origin};
 use super::test_files::is_test;
-use super::word_list::is_among_ignoring_case;
-use crate::text::paths::{extension_of, file_name, folder_of};
+use super::word_list::{is_among_ignoring_case, is_under};
+use crate::text::paths::{extension_of, file_name};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -139,12 +139,7 @@ fn is_test_data(path: &str) -> bool {
 }
 
 fn is_program(path: &str) -> bool {
-    matches!(classify(path), FileClass::Source(language) if !language.is_prose())
-}
-
-/// Whether any folder above `path` has one of the names in a list of words.
-fn is_under(path: &str, folder_names: &str) -> bool {
-    folder_of(path).split('/').any(|name| is_among_ignoring_case(name, folder_names))
+    matches!(classify(path), FileClass::Source(language) if language.is_program())
 }
 
 /// The last two parts of a path.

@@ -117,7 +117,7 @@ fn is_program(path: &str, text: &str) -> bool {
         _ => None,
     };
     language
-        .is_some_and(|language| !language.is_prose() && !SHELL_LANGUAGES.contains(&language.name))
+        .is_some_and(|language| language.is_program() && !SHELL_LANGUAGES.contains(&language.name))
 }
 
 /// Whether code is packed into long lines, with hardly any ordinary ones between them.

@@ -98,10 +98,10 @@ fn remove_qualifiers(edges: &mut Vec<Edge>, symbols: &[LibrarySymbol]) {
     edges.retain(|edge| edge.kind != EdgeKind::Reference || !is_qualifier(edge));
 }
 
-/// Whether a site is `value.name`, and not a name that is imported from a module.
+/// Whether a site is `value.name`, and neither an imported name nor a template's variable.
 fn is_member_of_value(unit: &Unit, site: &Site) -> bool {
     let Expr::Member { base, .. } = *unit.facts.expr(site.expr) else { return false };
-    !matches!(unit.facts.expr(base), Expr::Module(_))
+    !matches!(unit.facts.expr(base), Expr::Module(_) | Expr::Context(_))
 }
 
 // Each method takes the current file as `unit`, because its edges outlive the resolver.

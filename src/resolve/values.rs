@@ -70,6 +70,7 @@ impl<'a> Resolver<'a> {
                 self.this_in_object(Def { unit, id: object }, expected)
             }
             Expr::Super { class, after } => self.type_of_super(Def { unit, id: class }, after),
+            Expr::Context(_) => Ty::Unknown,
 
             // Modules.
             Expr::Module(name) => self.imported_module(unit, names.text(name)),

@@ -35,8 +35,9 @@ fn a_language_is_detected_by_name_first_line_or_text() {
 
 #[test]
 fn data_stays_unopened() {
-    let project =
-        Project::with(&["a.json", "a.yaml", "a.po", "a.lock", "a.html"].map(|path| (path, "x\n")));
+    let project = Project::with(
+        &["a.json", "a.yaml", "a.po", "a.lock", "docs/a.html"].map(|path| (path, "x\n")),
+    );
     assert_eq!(project.sql("SELECT count(*), count(lines), count(language) FROM files"), ["5|0|5"]);
 }
 

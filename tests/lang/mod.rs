@@ -7,4 +7,5 @@ mod endpoints;
 mod language_pack;
 mod outlines;
 mod patterns;
+mod templates;
 mod unlisted_members;

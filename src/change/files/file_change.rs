@@ -114,8 +114,8 @@ impl FileChange {
         }
         match self.language() {
             Some(language) if language.is_prose() => FileRole::Document,
-            Some(_) => FileRole::Code,
-            None => FileRole::Other,
+            Some(language) if language.is_program() => FileRole::Code,
+            _ => FileRole::Other,
         }
     }
 

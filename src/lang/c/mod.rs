@@ -151,6 +151,7 @@ fn lower(
     };
     let is_stub = path.is_empty();
     let settings = FileSettings {
+        is_template: false,
         is_stub,
         is_header: !is_stub && is_header(path),
         inactive_lines: preprocessed.inactive_lines,

@@ -5,8 +5,8 @@ use std::mem;
 use super::construct::{Construct, DefinedName, Import, ImportedNames};
 use super::walker::{DeclarationLevel, PackagePart, Walker};
 use crate::facts::{
-    Binding, DeclId, DeclKind, Expr, ExprId, Flags, Key, Name, SHARED_GLOB, ScopeId, ScopeKind,
-    Spaces,
+    Binding, DeclId, DeclKind, Expr, ExprId, Flags, Key, Name, NameId, SHARED_GLOB, ScopeId,
+    ScopeKind, Spaces,
 };
 use crate::text::paths::file_name;
 
@@ -14,6 +14,9 @@ impl Walker {
     pub(super) fn lower_file(&mut self, file: Construct) {
         self.builder.set_package(ScopeId::ROOT, "");
         self.packages.insert(String::new(), PackagePart::default());
+        if self.settings.is_template {
+            self.this = self.builder.add_expr(Expr::Context(NameId::EMPTY));
+        }
         self.value_of(file);
 
         let mut packages: Vec<_> = mem::take(&mut self.packages).into_iter().collect();

@@ -98,6 +98,8 @@ impl LoweringRules {
 pub struct FileSettings {
     /// Whether it is the stub that declares the language's standard types.
     pub is_stub: bool,
+    /// Whether it is the code of a template, whose `this` is `Expr::Context`.
+    pub is_template: bool,
     /// Whether other files include its text, and so see even what it keeps private.
     pub is_header: bool,
     /// The lines that the default build leaves out, in order.

@@ -31,6 +31,7 @@ pub use manifests::{
     Module, Requirement, Workspace, declared_module_path, directive_arguments, first_word,
     manifest_reader,
 };
+pub use names::{RANGE_KEY, RANGE_VALUE};
 
 pub static GO: Language = Language {
     name: "go",

@@ -73,7 +73,7 @@ pub fn style_of(path: &str) -> Option<&'static CodeStyle> {
     // A name without a dot, such as `env`, is taken as an extension.
     let extension = file_name(path).rsplit('.').next()?.to_ascii_lowercase();
     let format = match classify(path) {
-        FileClass::Source(language) => language.name,
+        FileClass::Source(language) if !language.is_template() => language.name,
         _ => &extension,
     };
     let (style, _) = STYLES.iter().find(|(_, formats)| is_among(format, formats))?;

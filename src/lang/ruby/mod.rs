@@ -8,9 +8,10 @@ mod nodes;
 mod statements;
 mod values;
 
-use crate::lang::class_based::{Construct, LoweringRules, VisibleMembers};
+use crate::lang::class_based::{Construct, FileSettings, LoweringRules, VisibleMembers};
 use crate::lang::dialect::{Dialect, ImportCycles, StaticMembers};
 use crate::lang::language::Language;
+use crate::lang::lowered::LoweredFile;
 use crate::lang::naming::is_capitalised;
 use crate::lang::syntax::Grammar;
 
@@ -50,3 +51,9 @@ static RULES: LoweringRules = LoweringRules {
     values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };
+
+/// Reads the code of a template, whose `self` is what the template is given.
+pub fn read_template(code: &str) -> Result<LoweredFile, String> {
+    let settings = FileSettings { is_template: true, ..FileSettings::default() };
+    GRAMMAR.read(code, |root| RULES.lower_with(settings, Construct::Children(root)))
+}

@@ -31,6 +31,7 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::This(_)
         | Expr::ThisInObject { .. }
         | Expr::Super { .. }
+        | Expr::Context(_)
         | Expr::Module(_)
         | Expr::File(_)
         | Expr::Package(_)

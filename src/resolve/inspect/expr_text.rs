@@ -143,6 +143,7 @@ impl<'f> ExprWriter<'f> {
             }
             Expr::Package(name) => format!("package({})", names.text(name)),
             Expr::Namespace(scope) => format!("<the module in scope {}>", scope.index()),
+            Expr::Context(_) => "<what the template is given>".to_owned(),
             Expr::RootModule => "<the root module>".to_owned(),
 
             Expr::Call { callee, ref arguments, .. }
