@@ -170,28 +170,6 @@ CREATE TABLE import (
     PRIMARY KEY (file_id, seq)
 ) WITHOUT ROWID;
 
--- One row per declaration that contributes to a route or a channel.
-CREATE TABLE endpoint (
-    file_id     INTEGER NOT NULL,
-    seq         INTEGER NOT NULL,
-    -- The role is one of these:
-    -- route    `router` answers `verb` at `path` with `target`
-    -- prefix   every route of `router` starts with `path`
-    -- mount    the router `target`, or those of `module`, answer under `path` of `router`
-    -- remount  the same, and `path` takes the place of that router's declared prefix
-    -- emits    the code here emits on the channel `path`
-    -- listens  `target` listens to the channel `path`
-    role        TEXT NOT NULL,
-    line        INTEGER NOT NULL,
-    router      TEXT NOT NULL,
-    verb        TEXT NOT NULL,
-    path        TEXT NOT NULL,
-    target      TEXT,             -- a name as written; null for a function without one
-    target_line INTEGER NOT NULL,
-    module      TEXT,
-    PRIMARY KEY (file_id, seq)
-) WITHOUT ROWID;
-
 -- The files that have changed since memories were last tied to the code. It stays empty while no
 -- memory has an anchor.
 CREATE TABLE touched_file (

@@ -8,7 +8,7 @@ CREATE TABLE file_matches (
 
 -- The part of that which bears on other files: mounts, groups' guards, roots, wrappers and offers.
 CREATE TABLE shared_matches (
-    file_id INTEGER PRIMARY KEY,
+    path    TEXT PRIMARY KEY,
     matches BLOB NOT NULL
 );
 
@@ -17,6 +17,7 @@ CREATE TABLE shared_matches (
 CREATE TABLE app_name (
     id           INTEGER PRIMARY KEY,  -- in the upper half of its file's ids; it survives edits
     file_id      INTEGER NOT NULL,
+    seq          INTEGER NOT NULL,     -- its position among the names of the file
     symbol_id    INTEGER NOT NULL,     -- where uses lead: `id`, or the symbol that the name means
     kind         TEXT NOT NULL,        -- such as route or template
     key          TEXT NOT NULL,        -- with its prefixes; a route's may start with a verb
@@ -55,6 +56,7 @@ CREATE TABLE app_use (
     kind        TEXT NOT NULL,
     key         TEXT NOT NULL,     -- of several, the one that is declared, or else the first
     has_holes   INTEGER NOT NULL,  -- as for a name
+    has_alternatives INTEGER NOT NULL,  -- 1 if it has several keys
     is_plain    INTEGER NOT NULL,  -- 1 if it has one key, and only that very text can match it
     is_optional INTEGER NOT NULL,  -- 1 if the application works without the name
     is_certain  INTEGER NOT NULL,  -- 0 if the place may use another key instead

@@ -32,6 +32,7 @@ enum Question {
     Additions = 14,
     SourcesOfGlobals = 15,
     AllValues = 24,
+    Offers = 28,
 }
 
 impl Key {
@@ -149,6 +150,11 @@ impl Key {
     /// What the file at a path includes, directly or not.
     pub fn includes(path: Name) -> Self {
         Self::about(path, Question::Includes)
+    }
+
+    /// What other files' matches offer on a topic.
+    pub fn offers(topic: Name) -> Self {
+        Self::about(topic, Question::Offers)
     }
 
     /// The files that include a header with this name.

@@ -7,6 +7,8 @@ use super::ids::SymbolId;
 
 /// A row's id is its file's id times this, plus a number within the file.
 pub const MAX_ROWS_PER_FILE: u32 = 1 << 20;
+/// The numbers from this one on are those of the names that a file declares, such as routes.
+pub const FIRST_NAME_ROW: u32 = MAX_ROWS_PER_FILE / 2;
 
 /// A file's symbols, indexed by `SymbolId`. They are stored as rows, and the resolver needs none.
 pub type Outline = Vec<Symbol>;

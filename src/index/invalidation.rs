@@ -62,7 +62,8 @@ impl Invalidation {
     }
 
     /// The positions in `world` of the files to resolve: the fresh ones, those of a dialect whose
-    /// layout has changed, and those that read a key whose answer may have changed.
+    /// layout has changed, and those that read a key whose answer may have changed. Files that
+    /// are only listed are among them, since rules match those too.
     pub fn stale_files(self, world: &IndexWorld, store: &Store) -> Result<Vec<usize>> {
         let Self { mut changed_keys, mut path_keys, folder_existed, dialects_with_new_layout } =
             self;
@@ -83,10 +84,12 @@ impl Invalidation {
         let readers: FxHashSet<FileId> = store.readers_of(&changed_keys)?.into_iter().collect();
 
         Ok(world.positions_where(|file| {
-            let Some(language) = file.language else { return false };
-            file.is_fresh
-                || readers.contains(&file.id)
-                || dialects_with_new_layout.contains(language.dialect.name)
+            let has_new_layout = match file.language {
+                Some(language) => dialects_with_new_layout.contains(language.dialect.name),
+                // Any manifest may turn on a rule that matches the paths of listed files.
+                None => !dialects_with_new_layout.is_empty(),
+            };
+            file.is_fresh || readers.contains(&file.id) || has_new_layout
         }))
     }
 }

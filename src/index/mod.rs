@@ -4,8 +4,8 @@
 //! resolves again only those files and the readers of what changed. A full build is the same
 //! code with every file new, so the two cannot drift apart.
 //!
-//! To follow an update, read `refresh`, `sweep`, `update`, `parse_phase`, `resolve_phase` and
-//! `invalidation`, in that order.
+//! To follow an update, read `refresh`, `sweep`, `update`, `parse_phase`, `resolve_phase`,
+//! `invalidation` and `link_phase`, in that order.
 
 mod attributes;
 mod compile_commands;
@@ -16,9 +16,13 @@ pub mod inspect;
 mod invalidation;
 mod jobs;
 mod library_state;
+mod link_phase;
 pub mod lookup;
+mod matching;
 mod named_manifests;
 mod overlay;
+#[allow(dead_code)]
+pub mod overlay_links;
 mod parse_phase;
 mod progress;
 mod reading;

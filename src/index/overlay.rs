@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::invalidation::Invalidation;
 use super::named_manifests::{NamedManifests, sync_named_manifests};
+use super::overlay_links::Links;
 use super::versions::{FileVersion, VersionReader};
 use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
 use crate::facts::{DeclKind, Facts, Name, NameId};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
+use crate::repo::Repo;
 use crate::resolve::{
     AbsentName, FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, absent_names,
     has_requirements, inherited_occurrences, mentions, occurrences, omissions, shortfalls,
@@ -30,6 +32,11 @@ pub struct Overlay<'v> {
     world: IndexWorld,
     /// The paths of the files that may resolve differently than in the index.
     pub stale: Vec<String>,
+    /// The positions of those, and of the listed files that may match differently.
+    stale_positions: Vec<usize>,
+    /// The files of the index that the revision lacks.
+    removed: Vec<(FileId, String)>,
+    repo: Repo,
     replaced_symbols: ReplacedSymbols<'v>,
 }
 
@@ -60,6 +67,12 @@ impl<'v> Overlay<'v> {
         }
         builder.update_named_manifests(named_in_index)?;
         builder.finish(store)
+    }
+
+    /// The revision's names and their uses. This matches the stale files again.
+    #[allow(dead_code)]
+    pub fn links(&self, store: &Store) -> Result<Links<'_>> {
+        Links::new(store, &self.repo.rules()?, &self.world, &self.stale_positions, &self.removed)
     }
 
     /// A file's imports, and all its mentions of names.
@@ -272,9 +285,15 @@ impl<'v> OverlayBuilder<'_, 'v> {
         let stored_facts = Some(self.stored_facts);
         let world =
             IndexWorld::new(unchanged.cloned(), self.fresh, layout, libraries, stored_facts);
-        let positions = self.invalidation.stale_files(&world, store)?;
-        let stale =
-            positions.into_iter().map(|position| world.files[position].path.clone()).collect();
-        Ok(Overlay { world, stale, replaced_symbols: self.replaced_symbols })
+        let stale_positions = self.invalidation.stale_files(&world, store)?;
+        let stale_files = stale_positions.iter().map(|&position| &world.files[position]);
+        let parsed = stale_files.filter(|file| file.language.is_some());
+        let stale = parsed.map(|file| file.path.clone()).collect();
+        let replaced = self.versions.keys().filter_map(|path| self.reader.indexed_file(path));
+        let removed = replaced.filter(|file| !world.has_file(&file.path));
+        let removed = removed.map(|file| (file.id, file.path.clone())).collect();
+        let repo = self.reader.repo.clone();
+        let replaced_symbols = self.replaced_symbols;
+        Ok(Overlay { world, stale, stale_positions, removed, repo, replaced_symbols })
     }
 }

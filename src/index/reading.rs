@@ -230,7 +230,6 @@ impl FileReader<'_> {
         content.restore_columns(path, &text, &mut extracted);
         row.parsed_as = Some(language);
         row.partial = extracted.partial;
-        row.endpoints = extracted.endpoints.into();
 
         let source = SourceContents {
             language,

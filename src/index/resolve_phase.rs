@@ -1,9 +1,13 @@
-//! The second phase of an update: resolving the fresh files, and then the files that they make
-//! stale.
+//! The second phase of an update: resolving and matching the fresh files, and then the files that
+//! they make stale.
+
+use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
 use super::library_state::LibraryState;
+use super::link_phase;
+use super::matching::Rematched;
 use super::parse_phase::ParsedFiles;
 use super::summary::Summary;
 use super::threads::pipeline;
@@ -12,8 +16,10 @@ use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
 use crate::lang::Layout;
 use crate::libraries::Libraries;
+use crate::link::Matches;
+use crate::link::matching::match_file;
 use crate::repo::IndexedTree;
-use crate::resolve::{EdgeKind, Resolved, World, resolve};
+use crate::resolve::{EdgeKind, Resolved, World};
 use crate::store::FactsReader;
 
 /// How many resolved files may wait for the writer. A file's edges take far less memory than its
@@ -31,6 +37,10 @@ pub fn run(
 ) -> Result<()> {
     let UpdateContext { store, writer, pool, .. } = context;
     let ParsedFiles { fresh, replaced, manifests, compile_commands, invalidation } = parsed;
+    let mut rematched = Rematched::new(store)?;
+    for file in known.files.iter().filter(|file| replaced.contains(&file.id)) {
+        rematched.replace(store, file.id, &file.path, Matches::default())?;
+    }
     let unchanged = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
     let layout = Layout::new(manifests, compile_commands);
     let libraries = Libraries::new(context.repo);
@@ -40,10 +50,10 @@ pub fn run(
         writer.replace_projects(world.projects())?;
     }
 
-    let fresh_files = world.positions_where(|file| file.is_fresh && file.language.is_some());
+    let fresh_files = world.positions_where(|file| file.is_fresh);
     let is_full_build = summary.rebuilt;
     let bar = context.progress.phase("resolving", fresh_files.len());
-    let mut phase = ResolvePhase { context, summary, bar };
+    let mut phase = ResolvePhase { context, summary, bar, rematched, is_repeating: false };
 
     // While the pool resolves the fresh files, this thread finds the other files that are stale.
     let mut stale_files = Vec::new();
@@ -60,6 +70,11 @@ pub fn run(
     stale_files.retain(|&position| !world.files[position].is_fresh);
     phase.bar.inc_length(stale_files.len() as u64);
     phase.resolve_files(&mut world, stale_files, |_| Ok(()))?;
+    if is_full_build {
+        writer.create_edge_indexes()?;
+    }
+    phase.repeat_until_inputs_settle(&mut world)?;
+    link_phase::run(store, writer, &world, &phase.rematched)?;
 
     library_state.add_observations_of(&world.libraries);
     let outcome = world.check();
@@ -73,9 +88,27 @@ struct ResolvePhase<'r> {
     context: UpdateContext<'r>,
     summary: &'r mut Summary,
     bar: ProgressBar,
+    rematched: Rematched,
+    /// Whether the files that are resolved now may have been resolved before in this update.
+    is_repeating: bool,
 }
 
 impl ResolvePhase<'_> {
+    /// Matches again the files that depend on what other files' matches now say differently.
+    fn repeat_until_inputs_settle(&mut self, world: &mut IndexWorld) -> Result<()> {
+        self.is_repeating = true;
+        while let Some(changes) = self.rematched.next_round() {
+            if !changes.keys.is_empty() {
+                self.context.writer.flush_reads()?;
+            }
+            let affected = self.context.store.files_affected_by(&changes)?;
+            let positions = world.positions_where(|file| affected.contains(&file.id));
+            self.bar.inc_length(positions.len() as u64);
+            self.resolve_files(world, positions, |_| Ok(()))?;
+        }
+        Ok(())
+    }
+
     /// Resolves the files at `positions`, and writes their edges. `before_writing` runs once on
     /// this thread, after the pool has started.
     ///
@@ -87,8 +120,9 @@ impl ResolvePhase<'_> {
         positions: Vec<usize>,
         before_writing: impl FnOnce(&IndexWorld) -> Result<()>,
     ) -> Result<()> {
-        self.summary.resolved += positions.len();
-        let pool = self.context.pool;
+        let UpdateContext { store, pool, rules, .. } = self.context;
+        // The workers read the inputs while this thread changes the rest of `self`.
+        let inputs = Arc::clone(&self.rematched.inputs);
         let max_bytes = self.context.repo.settings.facts_bytes();
         let mut remaining = positions.into_iter();
         let mut before_writing = Some(before_writing);
@@ -100,13 +134,14 @@ impl ResolvePhase<'_> {
                 }
                 Some(&world.files[remaining.next()?])
             });
-            let resolve_file = |&file: &_| resolve(&*world, world.unit_of(file));
+            let resolve_file = |&file: &_| match_file(&*world, world.unit_of(file), rules, &inputs);
             pipeline(pool, queue_length, round.fuse(), resolve_file, |results| {
                 if let Some(before_writing) = before_writing.take() {
                     before_writing(world)?;
                 }
-                for (file, resolved) in results {
+                for (file, (resolved, matches)) in results {
                     self.write_edges(file, &resolved)?;
+                    self.rematched.replace(store, file.id, &file.path, matches)?;
                 }
                 Ok(())
             })?;
@@ -122,11 +157,14 @@ impl ResolvePhase<'_> {
     fn write_edges(&mut self, file: &WorldFile, resolved: &Resolved) -> Result<()> {
         self.bar.inc(1);
         // The parse phase has already removed the old rows of a fresh file.
-        if !file.is_fresh {
+        if !file.is_fresh || self.is_repeating {
             self.context.writer.remove_edges(file.id)?;
         }
-        let calls = resolved.edges.iter().filter(|edge| edge.kind == EdgeKind::Call);
-        self.summary.calls += calls.count();
+        if file.language.is_some() && !self.is_repeating {
+            let calls = resolved.edges.iter().filter(|edge| edge.kind == EdgeKind::Call);
+            self.summary.calls += calls.count();
+            self.summary.resolved += 1;
+        }
         self.context.writer.add_edges(file.id, resolved)
     }
 }

@@ -1,7 +1,7 @@
-//! Applying a sweep's changes: parse, find what that makes stale, and resolve.
+//! Applying a sweep's changes: parse, find what that makes stale, resolve, and link.
 //!
-//! In both phases the pool does the work, and this thread writes each result while the pool goes
-//! on.
+//! In the first two phases the pool does the work, and this thread writes each result while the
+//! pool goes on.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -73,9 +73,6 @@ pub fn run(
     libraries.save(writer)?;
     summary.phases.resolve = seconds_since(resolve_started);
 
-    if is_full_build {
-        writer.create_edge_indexes()?;
-    }
     writer.audit_update(audit_subject.as_deref(), &audit_detail(&summary))?;
     Ok(summary)
 }

@@ -1,11 +1,10 @@
 //! Takes one file from its text to everything that the index stores of it.
 
 use super::compile_commands::CompileCommands;
-use super::endpoints::Endpoint;
 use super::language::Language;
 use super::lowered::LoweredFile;
 use super::{c, pack, symbols};
-use crate::facts::{Facts, MAX_ROWS_PER_FILE, Outline, UnstoredNames};
+use crate::facts::{FIRST_NAME_ROW, Facts, Outline, UnstoredNames};
 use crate::text::ColumnShifts;
 use crate::text::body::Lines;
 
@@ -18,7 +17,6 @@ pub struct ExtractedFile {
     pub partial: Option<String>,
     /// The line of each syntax error.
     pub errors: Vec<u32>,
-    pub endpoints: Vec<Endpoint>,
 }
 
 impl ExtractedFile {
@@ -61,14 +59,13 @@ impl Language {
         builder.locate_names(text);
         builder.search_for_remaining_names(&lines);
         let (facts, mut outline, unstored) = builder.finish_with_unstored_names();
-        if outline.len() >= MAX_ROWS_PER_FILE as usize {
-            return Err(format!("more than {MAX_ROWS_PER_FILE} definitions"));
+        if outline.len() >= FIRST_NAME_ROW as usize {
+            return Err(format!("more than {FIRST_NAME_ROW} definitions"));
         }
         symbols::hash_bodies(&mut outline, &lines, text.len());
         summary.describe_symbols(&mut outline, &lines, self.name);
-        let endpoints = summary.endpoints.finish(&outline);
         let errors = summary.error_lines;
-        Ok(ExtractedFile { facts, outline, unstored, partial, errors, endpoints })
+        Ok(ExtractedFile { facts, outline, unstored, partial, errors })
     }
 
     fn lower(

@@ -1,10 +1,10 @@
-//! What is read from a syntax tree in the same way for every language: branches, annotations,
-//! routes and errors.
+//! What is read from a syntax tree in the same way for every language: branches, annotations and
+//! errors.
 
 use rustc_hash::FxHashMap;
 
+use super::annotations;
 use super::syntax::{Node, NodeCategory, Tree};
-use super::{annotations, endpoints};
 use crate::facts::{Marks, Symbol, SymbolKind};
 use crate::text::body::Lines;
 
@@ -18,7 +18,6 @@ pub struct TreeSummary {
     annotations: Vec<Annotation>,
     /// The line of each syntax error.
     pub error_lines: Vec<u32>,
-    pub endpoints: endpoints::EndpointCollector,
 }
 
 struct Annotation {
@@ -33,12 +32,10 @@ impl TreeSummary {
         for node in tree.root().descendants() {
             match node.category() {
                 NodeCategory::Other => {}
-                NodeCategory::Call => summary.endpoints.add_call(node),
                 NodeCategory::Branch => summary.branch_lines.push(node.line()),
                 NodeCategory::Annotation => summary.add_annotation(node),
             }
         }
-        summary.endpoints.add_routers(tree.root());
         summary
     }
 
@@ -52,7 +49,6 @@ impl TreeSummary {
             let subject_line = annotations::subject_line(node);
             self.annotations.push(Annotation { subject_line, marks });
         }
-        self.endpoints.add_annotation(node);
     }
 
     /// Fills in the marks of each symbol, and its number of branches.

@@ -6,12 +6,22 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod evaluation;
+mod linking;
 mod matches;
 pub mod matching;
+mod name_index;
 mod name_key;
+mod routes;
+mod shared;
+mod wiring;
 
+pub use linking::{LinkEdge, NameIdentity, NamedFile, NumberedName};
 pub use matches::{
     Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix, Root,
     RuleName, SymbolUseKind, Target, Use, UseTarget, Visibility, Wrapper,
 };
+pub use name_index::{Candidate, Link, NameIndex, is_plain_key, used_keys};
 pub use name_key::{EVENT_KIND, NameKey, ROUTE_KIND};
+pub use routes::{Found, RouteIndex, RouteKey};
+pub use shared::{InputChanges, Inputs, MAX_INPUT_DEPTH, SharedMatches};
+pub use wiring::Wiring;

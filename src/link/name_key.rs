@@ -75,3 +75,25 @@ impl fmt::Display for NameKey {
         formatter.write_str(&self.text)
     }
 }
+
+/// Whether two texts can be the same. Each is given as the parts around its holes.
+pub fn may_be_equal(left: &[&str], right: &[&str]) -> bool {
+    match (left, right) {
+        ([left], [right]) => left == right,
+        ([text], [first, middle @ .., last]) | ([first, middle @ .., last], [text]) => {
+            let between = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+            let Some(mut rest) = between else { return false };
+            for part in middle {
+                let Some((_, after)) = rest.split_once(part) else { return false };
+                rest = after;
+            }
+            true
+        }
+        // Each side's holes can take up the other's middle.
+        ([left_first, .., left_last], [right_first, .., right_last]) => {
+            (left_first.starts_with(right_first) || right_first.starts_with(left_first))
+                && (left_last.ends_with(right_last) || right_last.ends_with(left_last))
+        }
+        _ => false,
+    }
+}

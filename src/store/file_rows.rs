@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
 use crate::lang::dependencies::{DeclaredDependency, ManifestFormat};
 use crate::lang::purpose::Purpose;
-use crate::lang::{Endpoint, Language, is_test};
+use crate::lang::{Language, is_test};
 use crate::resolve::{FileId, LibrarySymbolId, Outcome, Resolved, Unit};
 
 /// Inserting this many rows in a statement takes half the time of one row in each.
@@ -30,7 +30,6 @@ pub struct FileRow {
     pub skipped: Option<String>,
     /// Why some of the file's definitions may be missing.
     pub partial: Option<String>,
-    pub endpoints: Box<[Endpoint]>,
     pub dependencies: Box<[DeclaredDependency]>,
 }
 
@@ -50,8 +49,9 @@ impl Writer<'_> {
         self.run("UPDATE file SET stamp = ? WHERE id = ?", params![stamp, id.0])
     }
 
-    /// Removes every row of a file. `provider` has no index by file, so the caller names the keys
-    /// that the file provided.
+    /// Removes every row of a file, but for its matches, names and uses, which linking compares with
+    /// the new ones. `provider` has no index by file, so the caller names the keys that the file
+    /// provided.
     pub fn remove_file(&self, id: FileId, provided_keys: &[Key]) -> Result<()> {
         for key in provided_keys {
             self.run("DELETE FROM provider WHERE key = ? AND file_id = ?", [key.0, id.0])?;
@@ -59,7 +59,7 @@ impl Writer<'_> {
         self.run("DELETE FROM file WHERE id = ?", [id.0])?;
         let symbol_range = [id.row(0), id.row(MAX_ROWS_PER_FILE - 1)];
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", symbol_range)?;
-        self.remove_rows(id, &["file_facts", "manifest", "endpoint", "dependency"])?;
+        self.remove_rows(id, &["file_facts", "manifest", "dependency"])?;
         remove_terms(&self.transaction, id)?;
         self.remove_edges(id)
     }
@@ -71,7 +71,7 @@ impl Writer<'_> {
         self.remove_rows(id, &["edge", "unknown_reference", "import", "file_project"])
     }
 
-    fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
+    pub(super) fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
         for table in tables {
             self.run(&format!("DELETE FROM {table} WHERE file_id = ?"), [id.0])?;
         }
@@ -79,7 +79,6 @@ impl Writer<'_> {
     }
 
     pub fn add_file(&self, id: FileId, path: &str, file: &FileRow) -> Result<()> {
-        self.add_endpoints(id, &file.endpoints)?;
         self.add_dependencies(id, path, &file.dependencies)?;
         // A data file has facts, but no command takes it for source.
         let grammar = file.parsed_as.filter(|language| !language.is_data()).map(Language::key);
@@ -114,25 +113,6 @@ impl Writer<'_> {
             let role: &str = role.into();
             let row = params![id.0, seq, line, ecosystem, name, requirement, section, role];
             self.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
-        }
-        Ok(())
-    }
-
-    fn add_endpoints(&self, id: FileId, endpoints: &[Endpoint]) -> Result<()> {
-        for (seq, endpoint) in (0_u32..).zip(endpoints) {
-            let row = params![
-                id.0,
-                seq,
-                endpoint.role.as_ref(),
-                endpoint.line,
-                endpoint.router,
-                endpoint.verb,
-                endpoint.path,
-                endpoint.target,
-                endpoint.target_line,
-                endpoint.module
-            ];
-            self.run("INSERT INTO endpoint VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
     }

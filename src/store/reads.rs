@@ -50,7 +50,7 @@ fn entries_in(row: &[u8]) -> &[Entry] {
 }
 
 impl Store {
-    /// The files that read any of the `sorted_keys`, as of the last commit. A file is listed once
+    /// The files that read any of the `sorted_keys`, as of the last flush. A file is listed once
     /// for each such key.
     pub fn readers_of(&self, sorted_keys: &[Key]) -> Result<Vec<FileId>> {
         let sql = "SELECT coalesce(max(id), 0) FROM file_reads";

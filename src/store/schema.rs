@@ -28,6 +28,7 @@ const VIEWS: &str = concat!(
 /// Views that only an earlier release made. A rebuild drops views by name, so that those which a
 /// user has added stay.
 const RETIRED_VIEWS: [&str; 4] = ["bound_endpoint", "namesake_use", "telling_change", "twin_use"];
+const RETIRED_TABLES: [&str; 1] = ["endpoint"];
 
 impl Writer<'_> {
     /// Replaces the derived tables with empty ones, and creates the views again. The indexes are
@@ -37,7 +38,9 @@ impl Writer<'_> {
             self.transaction.execute_batch(&format!("DROP VIEW IF EXISTS {view}"))?;
         }
         let virtual_tables = names_after("CREATE VIRTUAL TABLE ", TABLES);
-        for table in virtual_tables.chain(names_after("CREATE TABLE ", TABLES)) {
+        for table in
+            virtual_tables.chain(names_after("CREATE TABLE ", TABLES)).chain(RETIRED_TABLES)
+        {
             self.transaction.execute_batch(&format!("DROP TABLE IF EXISTS {table}"))?;
         }
         self.transaction.execute_batch(TABLES)?;

@@ -78,8 +78,13 @@ impl Writer<'_> {
         self.run("INSERT OR REPLACE INTO state (name, value) VALUES (?, ?)", [name, value])
     }
 
+    /// Writes the keys that files have read so far, so that [`Store::readers_of`] sees them.
+    pub fn flush_reads(&self) -> Result<()> {
+        self.pending_reads.take().write(&self.transaction)
+    }
+
     pub fn commit(self) -> Result<()> {
-        self.pending_reads.take().write(&self.transaction)?;
+        self.flush_reads()?;
         self.library_symbols.take().remove_unused(&self.transaction)?;
         Ok(self.transaction.commit()?)
     }

@@ -182,11 +182,14 @@ fn the_dump_shows_a_difference_in_any_derived_table() {
         "UPDATE edge SET form = 0",
         "UPDATE edge SET target_id = source_id",
         "DELETE FROM file_reads",
-        "DELETE FROM endpoint",
+        "DELETE FROM app_name",
         "CREATE TABLE added_later AS SELECT id AS file_id FROM file",
     ];
     let shop = Project::shop();
-    shop.write("web.py", "@app.get('/total')\ndef page(): ...\n");
+    shop.write(
+        "web.py",
+        "import fastapi\napp = fastapi.FastAPI()\n@app.get('/total')\ndef page(): ...\n",
+    );
     let mut before = shop.dump();
     let database = rusqlite::Connection::open(shop.root.join(".loom/db")).unwrap();
     for change in changes {

@@ -13,7 +13,6 @@ const BRANCH_TOKENS: &str = "\
     if elif elsif elseif unless guard for foreach while until case when catch except rescue \
     && || and or";
 const BRANCH_NODES: [&str; 3] = ["match_arm", "ternary_expression", "when_entry"];
-const CALL_NODES: [&str; 3] = ["call", "call_expression", "method_invocation"];
 const ANNOTATION_NODES: [&str; 6] = [
     "decorator",
     "attribute_item",
@@ -63,7 +62,6 @@ pub enum NodeCategory {
     Branch,
     /// A decorator, an attribute or an annotation.
     Annotation,
-    Call,
     Other,
 }
 
@@ -125,7 +123,6 @@ fn category_of(name: &str, role: NodeRole) -> NodeCategory {
         NodeRole::Token if is_among(name, BRANCH_TOKENS) => NodeCategory::Branch,
         NodeRole::Named if BRANCH_NODES.contains(&name) => NodeCategory::Branch,
         NodeRole::Named if ANNOTATION_NODES.contains(&name) => NodeCategory::Annotation,
-        NodeRole::Named if CALL_NODES.contains(&name) => NodeCategory::Call,
         _ => NodeCategory::Other,
     }
 }

@@ -8,6 +8,7 @@ use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::{Dialect, FileClass, classify};
 use crate::link::evaluation::Evaluator;
 use crate::link::matches::{Matches, Place};
+use crate::link::shared::Inputs;
 use crate::resolve::{Inquiry, Resolved, Unit, World, resolve, resolve_then};
 
 /// Stands in for the dialect of a file that is only listed, which `file` rules still match.
@@ -18,6 +19,7 @@ pub fn match_file<'u>(
     world: &'u dyn World,
     unit: &'u Unit,
     rules: &RuleSet,
+    _inputs: &Inputs,
 ) -> (Resolved<'u>, Matches) {
     let file_rules = rules.for_path(&unit.path);
     let filter = RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts);

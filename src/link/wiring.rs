@@ -1,0 +1,250 @@
+//! The full keys and the guards that mounts give to declarations.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::matches::{Declaration, GroupId, Guard, Guarded, Matches, Mount, Target};
+use super::name_key::{NameKey, ROUTE_KIND};
+use super::routes::{RouteKey, join_paths};
+use crate::lang::is_test;
+
+/// Routers that are mounted in each other several times multiply. Past any of these limits, the
+/// rest of a declaration's prefixes are shown as unknown.
+const MAX_DEPTH: usize = 16;
+const MAX_KEYS_PER_DECLARATION: usize = 64;
+const MAX_STEPS_PER_DECLARATION: usize = 512;
+const MAX_KEY_BYTES: usize = 1024;
+
+/// One of the keys under which a declaration is known.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FullName {
+    /// The declaration's position in its file's matches.
+    pub declaration: usize,
+    pub key: NameKey,
+    /// Its own guards and those of its groups, the outermost first.
+    pub guards: Vec<Target>,
+}
+
+/// Something with the path of the file that it is written in.
+struct Written<'m, T> {
+    item: &'m T,
+    path: &'m str,
+    is_in_test: bool,
+}
+
+/// How the groups of a repository are mounted and guarded.
+#[derive(Default)]
+pub struct Wiring<'m> {
+    mounts: FxHashMap<GroupId, Vec<Written<'m, Mount>>>,
+    guards: FxHashMap<GroupId, Vec<Written<'m, Guard>>>,
+    roots: FxHashSet<GroupId>,
+    /// The frameworks with an application outside the tests. Others are used as by a library, whose
+    /// routers have no prefix to find.
+    frameworks_with_root: FxHashSet<&'m str>,
+}
+
+impl<'m> Wiring<'m> {
+    /// The files must be sorted by path.
+    pub fn new(files: impl Iterator<Item = (&'m str, &'m Matches)>) -> Self {
+        let mut wiring = Self::default();
+        for (path, matches) in files {
+            let is_in_test = is_test(path);
+            for item in &matches.mounts {
+                wiring.mounts.entry(item.group).or_default().push(Written {
+                    item,
+                    path,
+                    is_in_test,
+                });
+            }
+            for item in &matches.guards {
+                if let Guarded::Group { group, .. } = item.guarded {
+                    wiring.guards.entry(group).or_default().push(Written {
+                        item,
+                        path,
+                        is_in_test,
+                    });
+                }
+            }
+            for root in &matches.roots {
+                wiring.roots.insert(root.group);
+                if !is_in_test {
+                    wiring.frameworks_with_root.insert(&root.rule.framework);
+                }
+            }
+        }
+        wiring
+    }
+
+    /// The names that a file declares, in its order.
+    pub fn names_of(&self, path: &str, matches: &Matches) -> Vec<FullName> {
+        let is_in_test = is_test(path);
+        let mut names = Vec::new();
+        for (position, declaration) in matches.declarations.iter().enumerate() {
+            let mut verb = None;
+            let mut key = declaration.key.clone();
+            if declaration.kind == ROUTE_KIND {
+                RouteKey { verb, path: key } = RouteKey::parse(&key);
+            }
+            let mut climb = Climb {
+                wiring: self,
+                declaration,
+                position,
+                verb,
+                is_in_test,
+                visited: Vec::new(),
+                steps: 0,
+                names: Vec::new(),
+            };
+            let guards = declaration.guards.clone();
+            climb.enter(
+                declaration.group,
+                Partial { key, guards, path, line: declaration.place.line },
+            );
+            names.append(&mut climb.names);
+        }
+        names
+    }
+}
+
+/// A name on its way from its declaration up to an application.
+struct Partial<'p> {
+    key: NameKey,
+    guards: Vec<Target>,
+    /// Where it was put into the group that it has reached.
+    path: &'p str,
+    line: u32,
+}
+
+/// The search for one declaration's names.
+struct Climb<'c> {
+    wiring: &'c Wiring<'c>,
+    declaration: &'c Declaration,
+    position: usize,
+    verb: Option<String>,
+    is_in_test: bool,
+    /// The groups between the declaration and the current one, which must not come again.
+    visited: Vec<GroupId>,
+    steps: usize,
+    names: Vec<FullName>,
+}
+
+impl<'c> Climb<'c> {
+    fn enter(&mut self, group: Option<GroupId>, mut name: Partial) {
+        let Some(group) = group else { return self.finish(name) };
+        if self.is_route() {
+            name.guards.splice(0..0, self.guards_of(group, &name));
+        }
+        self.visited.push(group);
+        let mounts = self.mounts_of(group);
+        if mounts.is_empty() {
+            self.finish_at_top(group, name);
+        } else {
+            self.follow(&mounts, name);
+        }
+        self.visited.pop();
+    }
+
+    fn follow(&mut self, mounts: &[&Written<Mount>], name: Partial) {
+        for mount in mounts {
+            self.steps += 1;
+            if self.visited.len() > MAX_DEPTH
+                || self.steps > MAX_STEPS_PER_DECLARATION
+                || self.names.len() >= MAX_KEYS_PER_DECLARATION
+                || name.key.as_str().len() > MAX_KEY_BYTES
+            {
+                return self.finish_under_unknown_prefix(name);
+            }
+            let Mount { parent, prefixes, guards, place, .. } = mount.item;
+            let prefix = prefixes.iter().find(|prefix| prefix.kind == self.declaration.kind);
+            let key = match prefix {
+                Some(prefix) => self.join(&prefix.key, &name.key),
+                None => name.key.clone(),
+            };
+            let inherited = if self.is_route() { guards.as_slice() } else { &[] };
+            let guards = [inherited, &name.guards].concat();
+            self.enter(*parent, Partial { key, guards, path: mount.path, line: place.line });
+        }
+    }
+
+    /// The mounts that count. One that closes a circle does not, nor does a fallback beside another.
+    fn mounts_of(&self, group: GroupId) -> Vec<&'c Written<'c, Mount>> {
+        let mut mounts: Vec<_> = self.wiring.mounts.get(&group).into_iter().flatten().collect();
+        mounts
+            .retain(|mount| mount.item.parent.is_none_or(|parent| !self.visited.contains(&parent)));
+        // A test that mounts a router in an application of its own adds no route to the real one.
+        let is_placed =
+            self.wiring.roots.contains(&group) || mounts.iter().any(|mount| !mount.is_in_test);
+        if is_placed && !self.is_in_test {
+            mounts.retain(|mount| !mount.is_in_test);
+        }
+        if mounts.iter().any(|mount| !mount.item.is_fallback) {
+            mounts.retain(|mount| !mount.item.is_fallback);
+        }
+        mounts
+    }
+
+    fn guards_of(&self, group: GroupId, name: &Partial) -> Vec<Target> {
+        let mut targets = Vec::new();
+        for guard in self.wiring.guards.get(&group).into_iter().flatten() {
+            let Guarded::Group { under, is_ordered, .. } = &guard.item.guarded else { continue };
+            let comes_too_late =
+                *is_ordered && guard.path == name.path && guard.item.place.line > name.line;
+            let is_elsewhere = under.as_ref().is_some_and(|under| !is_under(&name.key, under));
+            let is_only_for_tests = guard.is_in_test && !self.is_in_test;
+            if !comes_too_late && !is_elsewhere && !is_only_for_tests {
+                targets.push(guard.item.by.clone());
+            }
+        }
+        targets
+    }
+
+    /// Ends the climb at a group that is mounted nowhere.
+    fn finish_at_top(&mut self, group: GroupId, name: Partial) {
+        let framework = self.declaration.rule.framework.as_str();
+        let lacks_parent = !self.wiring.roots.contains(&group)
+            && self.wiring.frameworks_with_root.contains(framework);
+        if lacks_parent && self.is_route() {
+            self.finish_under_unknown_prefix(name);
+        } else {
+            self.finish(name);
+        }
+    }
+
+    fn finish_under_unknown_prefix(&mut self, name: Partial) {
+        let key = self.join(&NameKey::unknown(), &name.key);
+        self.finish(Partial { key, ..name });
+    }
+
+    fn finish(&mut self, name: Partial) {
+        let Partial { mut key, mut guards, .. } = name;
+        if self.is_route() {
+            key = RouteKey { verb: self.verb.clone(), path: key }.full_key();
+        }
+        if self.names.iter().all(|known| known.key != key) {
+            guards.dedup();
+            self.names.push(FullName { declaration: self.position, key, guards });
+        }
+    }
+
+    fn join(&self, prefix: &NameKey, key: &NameKey) -> NameKey {
+        if self.is_route() {
+            return join_paths(prefix, key);
+        }
+        let mut joined = prefix.clone();
+        joined.append(key);
+        joined
+    }
+
+    fn is_route(&self) -> bool {
+        self.declaration.kind == ROUTE_KIND
+    }
+}
+
+/// Whether a path starts with all the segments of another. A parameter or a star stands for any.
+fn is_under(path: &NameKey, start: &NameKey) -> bool {
+    let mut segments = path.as_str().split('/').filter(|segment| !segment.is_empty());
+    let start = start.as_str().trim_end_matches('*');
+    start.split('/').filter(|segment| !segment.is_empty()).all(|expected| {
+        let is_open = expected.starts_with([':', '{', '<', '*']);
+        segments.next().is_some_and(|segment| is_open || segment == expected)
+    })
+}
