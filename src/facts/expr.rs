@@ -59,6 +59,11 @@ pub enum Expr {
         /// A use of the name.
         key: ExprId,
     },
+    /// A class that a framework names by a text, as in `belongs_to :owner`.
+    ClassByText {
+        text: NameId,
+        scope: ScopeId,
+    },
     /// A declaration as a value: a lambda, a function type or a class expression.
     Declared(DeclId),
     /// The receiver, such as `self`, inside the given class.
@@ -111,6 +116,11 @@ pub enum Expr {
     /// A value of a standard type, which no declaration can shadow.
     Builtin {
         name: NameId,
+        arguments: Box<[ExprId]>,
+    },
+    /// A value of the library's class at a dotted path, which the file need not import.
+    LibraryValue {
+        path: NameId,
         arguments: Box<[ExprId]>,
     },
     /// One particular constant of `class`, or one member of an enum.

@@ -32,6 +32,8 @@ enum Question {
     Additions = 14,
     SourcesOfGlobals = 15,
     AllValues = 24,
+    RegisteredClass = 25,
+    DistantMember = 26,
     Offers = 28,
 }
 
@@ -105,6 +107,16 @@ impl Key {
     /// The declarations of this name that need no import.
     pub fn global(name: Name) -> Self {
         Self::about(name, Question::Global)
+    }
+
+    /// The classes that frameworks name by this text, which is a `loose_class_name`.
+    pub fn registered_class(text: &str) -> Self {
+        Self::about(Name::of(text), Question::RegisteredClass)
+    }
+
+    /// The extensions by which frameworks give a member of this name to another file's class.
+    pub fn distant_member(name: Name) -> Self {
+        Self::about(name, Question::DistantMember)
     }
 
     /// The blocks that declare the module which is imported by this text.

@@ -15,6 +15,11 @@ impl Name {
     }
 }
 
+/// A class's name without its case and punctuation, so that `order_item` names `Order::Item`.
+pub fn loose_class_name(text: &str) -> String {
+    text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 /// The names of one file, indexed by `NameId`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(from = "StoredNames")]

@@ -35,6 +35,8 @@ pub enum TextFilter {
     /// Puts a text in front, unless the filtered one is empty.
     Prepend,
     Append,
+    /// The name that Nuxt gives to the component at a path.
+    NuxtComponent,
 }
 
 impl TextFilter {
@@ -45,6 +47,7 @@ impl TextFilter {
             Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast => 1,
             Split | Prepend | Append => 1,
             Replace => 2,
+            NuxtComponent => 0,
         }
     }
 
@@ -59,6 +62,7 @@ impl TextFilter {
             Self::Kebab => inflection::snake(text).replace('_', "-"),
             Self::Camel => inflection::camel(text),
             Self::LowerCamel => inflection::lower_camel(text),
+            Self::NuxtComponent => nuxt_component(text),
             Self::Singular => inflection::singular(text),
             Self::Plural => inflection::plural(text),
             Self::Strip => without_prefix.strip_suffix(argument).unwrap_or(without_prefix).into(),
@@ -79,6 +83,26 @@ impl TextFilter {
         };
         vec![changed]
     }
+}
+
+/// The words of the folders and then those of the file, without the ones that they share:
+/// `base/Button` and `base/BaseButton` are both `BaseButton`.
+fn nuxt_component(path: &str) -> String {
+    let words_of = |text: &str| -> Vec<String> {
+        let snake = inflection::snake(text);
+        snake.split(['_', '/', '.']).filter(|word| !word.is_empty()).map(String::from).collect()
+    };
+    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let file = if file.eq_ignore_ascii_case("index") { "" } else { file };
+    let folder_words = words_of(folder);
+    let file_words = words_of(file);
+    let is_repeated = |&start: &usize| file_words.starts_with(&folder_words[start..]);
+    let kept_count = (0..folder_words.len()).find(is_repeated).unwrap_or(folder_words.len());
+    // The words have lost their case, which an acronym such as `UI` must keep.
+    let kept_length: usize = folder_words[..kept_count].iter().map(|it| it.chars().count()).sum();
+    let letters = |text: &str| inflection::camel(text).replace(['/', '.'], "");
+    let prefix: String = letters(folder).chars().take(kept_length).collect();
+    prefix + &letters(file)
 }
 
 pub fn compile_regex(source: &str) -> SyntaxResult<Regex> {

@@ -86,6 +86,15 @@ impl NamePattern {
         matches!(self.pieces[..], [Piece { extent: Extent::WithinPart | Extent::AcrossParts, .. }])
     }
 
+    /// The words that the pattern spells out, in any of its alternatives.
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        let texts = self.pieces.iter().flat_map(|piece| match &piece.extent {
+            Extent::OneOf(options) => options.as_slice(),
+            _ => &[],
+        });
+        texts.flat_map(|text| text.split(self.separator))
+    }
+
     pub fn is_match(&self, name: &str) -> bool {
         self.captures(name).is_some()
     }

@@ -194,17 +194,7 @@ fn hashed_names(pattern: &NamePattern) -> Option<Vec<Name>> {
 
 /// Reads up to the first bracket, comma or blank that is outside braces.
 fn read_dotted_name<'t>(scanner: &mut Scanner<'t>) -> &'t str {
-    let text = scanner.rest.trim_start();
-    let mut is_in_braces = false;
-    let end = text.find(|character: char| {
-        let is_end =
-            !is_in_braces && (character.is_whitespace() || "()<>[]},=".contains(character));
-        is_in_braces = character == '{' || (is_in_braces && character != '}');
-        is_end
-    });
-    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-    scanner.rest = rest;
-    name
+    scanner.take_until_outside_braces("()<>[]},=")
 }
 
 /// Splits at the last dot that is outside braces.

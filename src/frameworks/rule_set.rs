@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::framework::Framework;
 use super::kinds::{NameKind, is_plain_word};
 use super::name_pattern::NamePattern;
+use super::resolver_rules::ResolverRules;
 use super::rule::{MatcherKind, Rule};
 use super::scanner::quoted;
 use crate::error::{Error, Kind, Result};
@@ -73,6 +74,16 @@ pub struct RuleSet {
     pub fingerprint: u64,
     /// The `under` of every `key` rule.
     key_globs: OnceLock<Vec<NamePattern>>,
+    /// The results of `resolver_rules`, by the dialect.
+    sorted: OnceLock<SortedRules>,
+}
+
+/// A list that only grows, so that threads can keep references into it and need no lock.
+#[derive(Debug)]
+struct SortedRules {
+    dialect: &'static str,
+    rules: ResolverRules,
+    next: Box<OnceLock<SortedRules>>,
 }
 
 impl RuleSet {
@@ -97,6 +108,20 @@ impl RuleSet {
             |built_in| built_in.mentions(language),
             |rule| rule.languages.iter().any(|listed| listed == language),
         )
+    }
+
+    /// The rules that change what a dialect's names resolve to.
+    pub fn resolver_rules(&self, dialect: &'static str) -> &ResolverRules {
+        let sort = || SortedRules {
+            dialect,
+            rules: ResolverRules::new(&self.for_language(dialect), dialect),
+            next: Box::default(),
+        };
+        let mut sorted = self.sorted.get_or_init(sort);
+        while sorted.dialect != dialect {
+            sorted = sorted.next.get_or_init(sort);
+        }
+        &sorted.rules
     }
 
     pub fn with_file_rules(&self) -> Vec<&Framework> {

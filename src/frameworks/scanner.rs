@@ -49,6 +49,20 @@ impl<'t> Scanner<'t> {
         taken
     }
 
+    /// Reads up to the first blank, or the first of `stops`, that is outside braces.
+    pub fn take_until_outside_braces(&mut self, stops: &str) -> &'t str {
+        let text = self.rest.trim_start();
+        let mut is_in_braces = false;
+        let end = text.find(|character: char| {
+            let is_end = !is_in_braces && (character.is_whitespace() || stops.contains(character));
+            is_in_braces = character == '{' || (is_in_braces && character != '}');
+            is_end
+        });
+        let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+        self.rest = rest;
+        name
+    }
+
     /// The name of a capture, a keyword or a filter.
     pub fn word(&mut self) -> SyntaxResult<&'t str> {
         self.rest = self.rest.trim_start();

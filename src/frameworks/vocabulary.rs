@@ -59,7 +59,7 @@ impl<'f> Vocabulary<'f> {
         Ok(found)
     }
 
-    fn parse(&mut self, text: &str) -> SyntaxResult<RuleText> {
+    pub fn parse(&mut self, text: &str) -> SyntaxResult<RuleText> {
         RuleText::parse(text, &mut |capture, member| {
             self.mentioned.push(capture.to_owned());
             match member {

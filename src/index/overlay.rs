@@ -280,7 +280,8 @@ impl<'v> OverlayBuilder<'_, 'v> {
         let indexed_files = self.reader.files.iter();
         let unchanged =
             indexed_files.filter(|file| !self.versions.contains_key(file.path.as_str()));
-        let layout = Layout::new(self.manifests, Arc::clone(&self.reader.compile_commands));
+        let layout = Layout::new(self.manifests, Arc::clone(&self.reader.compile_commands))
+            .with_rules(&self.reader.rules);
         let libraries = Libraries::new(&self.reader.repo);
         let stored_facts = Some(self.stored_facts);
         let world =

@@ -51,8 +51,8 @@ pub fn run(
     let reader = FileReader {
         repo: context.repo,
         overrides: context.overrides,
-        rules: context.rules,
         compile_commands: &compile_commands,
+        rules: context.rules,
         clock: changes.clock,
     };
     let worker = Worker { reader, stored_facts };

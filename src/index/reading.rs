@@ -99,8 +99,8 @@ pub fn is_watched(entry: &Entry, overrides: &Overrides, rules: &RuleSet) -> bool
 pub struct FileReader<'r> {
     pub repo: &'r Repo,
     pub overrides: &'r Overrides,
-    pub rules: &'r RuleSet,
     pub compile_commands: &'r CompileCommands,
+    pub rules: &'r RuleSet,
     pub clock: Clock,
 }
 
@@ -221,8 +221,9 @@ impl FileReader<'_> {
         row.language = Some(language.name);
         row.lines = Some(line_count(&text));
 
+        let rules = self.rules.resolver_rules(language.dialect.name);
         // One file must not keep a repository from being indexed, even if a parser panics on it.
-        let extract = || language.extract_as_built(path, &text, self.compile_commands);
+        let extract = || language.extract_as_built(path, &text, self.compile_commands, rules);
         let Ok(extracted) = catch_unwind(AssertUnwindSafe(extract)) else {
             return Err("loom failed on this file; please report that as a bug".into());
         };

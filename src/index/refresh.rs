@@ -1,5 +1,6 @@
 //! Bringing the index up to date: deciding whether there is work, and doing it in one transaction.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use rayon::ThreadPool;
@@ -60,7 +61,7 @@ pub fn refresh(repo: &Repo, store: &Store, scope: Scope, progress: &Progress) ->
         progress: *progress,
         pool: pool()?,
         filter: Filter::new(repo)?,
-        rules: repo.rules()?,
+        rules: Arc::new(repo.rules()?),
         parsers_fingerprint: pack::use_parsers_in(repo.parser_folder().as_deref()),
     };
 
@@ -122,7 +123,7 @@ struct Refresher<'r> {
     progress: Progress,
     pool: &'r ThreadPool,
     filter: Filter,
-    rules: RuleSet,
+    rules: Arc<RuleSet>,
     parsers_fingerprint: u64,
 }
 

@@ -42,7 +42,7 @@ pub fn run(
         rematched.replace(store, file.id, &file.path, Matches::default())?;
     }
     let unchanged = known.files.into_iter().filter(|file| !replaced.contains(&file.id));
-    let layout = Layout::new(manifests, compile_commands);
+    let layout = Layout::new(manifests, compile_commands).with_rules(context.rules);
     let libraries = Libraries::new(context.repo);
     let mut world = IndexWorld::new(unchanged, fresh, layout, libraries, stored_facts);
     summary.files = world.files.len();

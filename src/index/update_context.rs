@@ -1,5 +1,7 @@
 //! What the phases of an update share.
 
+use std::sync::Arc;
+
 use rayon::ThreadPool;
 
 use super::compile_commands::CompileDatabase;
@@ -14,7 +16,7 @@ use crate::store::{Store, Writer};
 pub struct UpdateContext<'u> {
     pub repo: &'u Repo,
     pub overrides: &'u Overrides,
-    pub rules: &'u RuleSet,
+    pub rules: &'u Arc<RuleSet>,
     pub compile_database: Option<&'u CompileDatabase>,
     pub store: &'u Store,
     pub writer: &'u Writer<'u>,

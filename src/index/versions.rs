@@ -66,9 +66,9 @@ pub struct VersionReader {
     pub(super) repo: Repo,
     pub filter: Filter,
     pub overrides: Overrides,
-    pub rules: RuleSet,
     pub checkouts: Checkouts,
     pub(super) compile_commands: Arc<CompileCommands>,
+    pub rules: Arc<RuleSet>,
     /// The files of the index, sorted by path.
     pub files: Vec<KnownFile>,
 }
@@ -79,8 +79,8 @@ impl VersionReader {
         Ok(Self {
             repo: repo.clone(),
             overrides: overrides_of_index(repo, &files)?,
-            rules: repo.rules()?,
             compile_commands: Arc::new(store.compile_commands()?),
+            rules: Arc::new(repo.rules()?),
             filter: Filter::new(repo)?,
             checkouts: Checkouts::load(store)?,
             files,
@@ -156,8 +156,9 @@ impl VersionReader {
         content: &FileContent,
     ) -> Result<(&'static Language, ExtractedFile), SkipReason> {
         let (language, text) = expected.decode(path, content)?;
+        let rules = self.rules.resolver_rules(language.dialect.name);
         let mut extracted = language
-            .extract_as_built(path, &text, &self.compile_commands)
+            .extract_as_built(path, &text, &self.compile_commands, rules)
             .map_err(|reason| format!("not parsed: {reason}"))?;
         content.restore_columns(path, &text, &mut extracted);
         Ok((language, extracted))

@@ -22,6 +22,7 @@ static RESOLVED: &[&Language] = &[
     &typescript::TYPESCRIPT,
     &typescript::TSX,
     &typescript::JAVASCRIPT,
+    &typescript::PRISMA,
     &components::VUE,
     &components::SVELTE,
     &rust::RUST,

@@ -1,10 +1,12 @@
 //! Takes one file from its text to everything that the index stores of it.
 
 use super::compile_commands::CompileCommands;
+use super::generated::add_generated_declarations;
 use super::language::Language;
 use super::lowered::LoweredFile;
 use super::{c, pack, symbols};
 use crate::facts::{FIRST_NAME_ROW, Facts, Outline, UnstoredNames};
+use crate::frameworks::ResolverRules;
 use crate::text::ColumnShifts;
 use crate::text::body::Lines;
 
@@ -44,19 +46,22 @@ impl ExtractedFile {
 impl Language {
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<ExtractedFile, String> {
-        self.extract_as_built(path, text, &CompileCommands::default())
+        self.extract_as_built(path, text, &CompileCommands::default(), &ResolverRules::default())
     }
 
-    /// Like `extract`, with the macros that the build defines for a C or C++ file.
+    /// Like `extract`, with the macros that the build defines for a C or C++ file, and with
+    /// the declarations that the `rules` of frameworks generate.
     pub fn extract_as_built(
         &'static self,
         path: &str,
         text: &str,
         commands: &CompileCommands,
+        rules: &ResolverRules,
     ) -> Result<ExtractedFile, String> {
         let LoweredFile { mut builder, partial, summary } = self.lower(path, text, commands)?;
         let lines = Lines::new(text);
         builder.locate_names(text);
+        add_generated_declarations(&mut builder, path, &lines, &rules.generating);
         builder.search_for_remaining_names(&lines);
         let (facts, mut outline, unstored) = builder.finish_with_unstored_names();
         if outline.len() >= FIRST_NAME_ROW as usize {

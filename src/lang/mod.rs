@@ -30,6 +30,7 @@ mod dialect;
 mod escapes;
 mod external_naming;
 mod extract;
+mod generated;
 pub mod go;
 mod identifiers;
 mod jvm;

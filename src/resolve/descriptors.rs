@@ -9,6 +9,9 @@ impl<'a> Resolver<'a> {
     /// What reading an `attribute` of type `ty` gives. That is `ty`, unless it is a descriptor.
     pub(super) fn read_through_descriptor(&mut self, ty: Ty<'a>, attribute: Member<'a>) -> Ty<'a> {
         let Some(getter_name) = self.dialect.descriptor_member else { return ty };
+        if let Some(value) = self.ruled_descriptor_value(ty, attribute) {
+            return value;
+        }
         if !attribute.is_reached_through_type()
             || ty.instance_class().is_none_or(|class| self.is_in_stub(class))
         {

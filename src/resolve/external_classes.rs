@@ -30,6 +30,13 @@ impl<'a> Resolver<'a> {
             Ty::Instance(..) if supplier == outermost => self.path_of_class_of(unit, receiver),
             Ty::Instance(class, _) => self.path_of_exact_class(class),
             Ty::Super(..) => self.path_of_inheriting(supplier, meaning),
+            // A rule has made a library's value that also has the repository's members.
+            Ty::Intersection(parts) if !self.dialect.is_static => {
+                parts.iter().find_map(|part| match part {
+                    Ty::ExternalValue(class, _) => class.path,
+                    _ => None,
+                })
+            }
             _ => None,
         }
     }

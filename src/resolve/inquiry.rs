@@ -200,6 +200,10 @@ impl<'a> Inquiry<'a> {
                 Ty::ExternalValue(_, types) => arguments.extend_from_slice(types),
                 _ => {}
             }
+            // An installed class may lack the arguments that a rule gives to a later part.
+            if !arguments.iter().any(|argument| argument.is_known()) {
+                arguments.clear();
+            }
         }
         arguments.iter().map(|&argument| self.resolver.repository_class_of(argument)).collect()
     }

@@ -24,14 +24,14 @@ impl<'a> Inquiry<'a> {
     /// The paths of what an expression names outside the repository.
     pub fn external_paths(&mut self, unit: &'a Unit, expr: ExprId) -> Vec<String> {
         match self.resolver.import_path_of(unit, expr) {
-            Some(path) => self.spellings(path),
+            Some(path) => self.resolver.spellings(path),
             None => Vec::new(),
         }
     }
 
     /// The paths of the module that is imported as `text`, whether or not it is installed.
     pub fn module_paths(&self, text: &'a str) -> Vec<String> {
-        self.spellings(&ImportPath::Module(text))
+        self.resolver.spellings(&ImportPath::Module(text))
     }
 
     pub fn classes_of(&mut self, unit: &'a Unit, value: ExprId) -> Classes<'a> {
@@ -48,7 +48,7 @@ impl<'a> Inquiry<'a> {
         if classes.is_standard
             && let Some(path) = self.resolver.path_of_class_of(unit, value)
         {
-            classes.external_paths.extend(self.spellings(path));
+            classes.external_paths.extend(self.resolver.spellings(path));
         }
         classes
     }
@@ -117,35 +117,6 @@ impl<'a> Inquiry<'a> {
             Ty::Class(&mixin) => return self.paths_of_external_class(mixin),
             _ => None,
         };
-        path.map(|path| self.spellings(path)).unwrap_or_default()
-    }
-
-    /// A path as it is, and without each of its inner modules in turn, since a package usually
-    /// offers at its top what it declares further down.
-    fn spellings(&self, path: &ImportPath<'a>) -> Vec<String> {
-        let Some(symbol) = self.resolver.library_symbol_at(path) else { return Vec::new() };
-        let mut root = path;
-        while let Some(owner) = root.owner() {
-            root = owner;
-        }
-        let mut spellings = Vec::new();
-        let module = match *root {
-            ImportPath::Installed { module, .. } | ImportPath::Module(module) => module,
-            _ => "",
-        };
-        if !self.dialect().has_packages
-            && !module.is_empty()
-            && let Some(names) = symbol.path.strip_prefix(module)
-        {
-            if !self.dialect().has_default_exports {
-                let outer_modules = module.rmatch_indices('.').map(|(end, _)| &module[..end]);
-                spellings.extend(outer_modules.map(|outer| [outer, names].concat()));
-            } else if let ImportPath::Installed { package, .. } = *root {
-                spellings.push([package, names].concat());
-            }
-        }
-        spellings.insert(0, symbol.path);
-        spellings.dedup();
-        spellings
+        path.map(|path| self.resolver.spellings(path)).unwrap_or_default()
     }
 }

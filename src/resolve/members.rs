@@ -50,6 +50,11 @@ impl<'a> Resolver<'a> {
             Ok(meanings) => return meanings,
             Err(miss) => miss,
         };
+        if miss != Miss::Absent
+            && let Ok(meanings) = self.search_distant_members(ty, lookup)
+        {
+            return meanings;
+        }
         // A mixin's `super()` may lead to any class, and an unknown base may override the root's.
         let can_use_root = miss != Miss::Unsure || self.dialect.trusts_root_class;
         if let Some(root) = self.root_instance()

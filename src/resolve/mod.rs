@@ -77,6 +77,15 @@ mod overloads;
 mod prototypes;
 mod signatures;
 
+// What rule files add.
+mod auto_imports;
+mod framework_project;
+mod generated;
+mod library_classes;
+mod rule_captures;
+mod rule_patterns;
+mod ruled_types;
+
 // What is named outside the repository.
 mod external_classes;
 mod external_paths;

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, PoisonError};
 
+use super::framework_project::unaliased_imports;
 use super::library::is_library_path;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
@@ -15,9 +16,9 @@ use crate::lang::{Files, Layout, ModuleLocation};
 pub const DEFAULT_EXPORT: &str = "default";
 
 /// Answers a language's questions about paths, and records a key for each.
-struct RecordingFiles<'w> {
-    world: &'w dyn World,
-    reads: Vec<Key>,
+pub(super) struct RecordingFiles<'w> {
+    pub world: &'w dyn World,
+    pub reads: Vec<Key>,
 }
 
 impl Files for RecordingFiles<'_> {
@@ -117,7 +118,7 @@ impl<'a> Resolver<'a> {
                 (dialect.locate)(text, &unit.path, &Layout::default(), &mut LibraryFiles(world))
             });
         }
-        match (dialect.locate)(text, &unit.path, world.layout(), files) {
+        match self.locate_in_repository(unit, text, files) {
             ModuleLocation::External => {
                 let installed = world.locate_library(dialect, text, &unit.path, files);
                 installed.unwrap_or(ModuleLocation::External)
@@ -135,6 +136,27 @@ impl<'a> Resolver<'a> {
             }
             located => located,
         }
+    }
+
+    /// A framework's aliases count only where the project's own settings lead to no file.
+    fn locate_in_repository(
+        &self,
+        unit: &Unit,
+        text: &str,
+        files: &mut RecordingFiles,
+    ) -> ModuleLocation {
+        let layout = self.world.layout();
+        let located = (self.dialect.locate)(text, &unit.path, layout, files);
+        if !matches!(located, ModuleLocation::External | ModuleLocation::Missing) {
+            return located;
+        }
+        for relative in unaliased_imports(text, &unit.path, self.rules, files) {
+            let aliased = (self.dialect.locate)(&relative, &unit.path, layout, files);
+            if !aliased.files().is_empty() {
+                return aliased;
+            }
+        }
+        located
     }
 
     fn module_at(&mut self, from: &'a Unit, located: &ModuleLocation, text: &'a str) -> Ty<'a> {
@@ -166,7 +188,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn module_in_file(&mut self, path: &str) -> Option<Ty<'a>> {
+    pub(super) fn module_in_file(&mut self, path: &str) -> Option<Ty<'a>> {
         // A change to any library resolves the whole dialect again, so it needs no keys.
         if is_library_path(path) {
             return self.world.unit(path).map(|unit| Ty::Module(unit, unit.facts.exports));

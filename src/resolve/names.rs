@@ -46,6 +46,9 @@ impl<'a> Resolver<'a> {
                 let reading = this.field_or_key(unit, field, key);
                 this.meanings(unit, reading, wanted)
             }
+            Expr::ClassByText { text, scope } => {
+                this.class_by_text(unit, scope, unit.facts.names.text(text))
+            }
             Expr::Declared(id) => this.meanings_of_def(Def { unit, id }, wanted),
             _ => Meaning::Value(this.type_of(unit, expr)).alone(),
         })
@@ -133,10 +136,13 @@ impl<'a> Resolver<'a> {
             }
         }
         let global = self.global_name(unit, query);
-        if global.is_empty() && self.stub.is_global(query.name) {
+        if !global.is_empty() {
+            return global;
+        }
+        if self.stub.is_global(query.name) {
             return Meaning::Value(self.external_global(query.text)).alone();
         }
-        global
+        self.auto_imported(unit, query)
     }
 
     /// The declarations of a name that `from` can use without an import.

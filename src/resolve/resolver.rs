@@ -17,6 +17,7 @@ use super::types::{Def, ExternalName, Mapped, Meaning, MergedPart, PartSearch, T
 use super::unit::{FileId, IncludeOrder, Unit};
 use super::world::World;
 use crate::facts::{Argument, Conditional, ExprId, Key, Name, ScopeId, Spaces};
+use crate::frameworks::ResolverRules;
 use crate::lang::{Dialect, ProjectId};
 
 /// The stack that a thread needs to parse and resolve anything within the limits on nesting.
@@ -44,6 +45,7 @@ pub(super) struct Resolver<'a> {
     pub current: &'a Unit,
     /// The dialect's standard types.
     pub stub: &'a Unit,
+    pub rules: &'a ResolverRules,
     pub arena: &'a Bump,
     /// Every key that has been asked about. The file is resolved again when one of them changes.
     pub reads: FxHashSet<Key>,
@@ -130,6 +132,8 @@ pub(super) struct Memo<'a> {
     pub first_package_files: FxHashMap<(Option<ProjectId>, Name), Option<FileId>>,
     /// The imports of each file, under the names that they really bind.
     pub import_names: FxHashMap<FileId, &'a [(Name, Def<'a>)]>,
+    /// The file that configures the framework of each file's project.
+    pub configurations: FxHashMap<FileId, Option<&'a Unit>>,
     pub import_paths: FxHashMap<(FileId, ExprId), Option<&'a ImportPath<'a>>>,
     pub identities: FxHashMap<&'a ImportPath<'a>, Option<LibrarySymbolId>>,
     pub include_orders: FxHashMap<FileId, Arc<IncludeOrder>>,
@@ -148,6 +152,7 @@ impl<'a> Resolver<'a> {
             dialect,
             current,
             stub: Unit::stub(dialect),
+            rules: world.layout().rules.resolver_rules(dialect.name),
             arena,
             reads: FxHashSet::default(),
             memo: Memo::default(),

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::framework_project::AutoImports;
 use super::library::Library;
 use crate::facts::{
     Decl, DeclId, DeclKind, Expr, Facts, Identities, Key, MAX_ROWS_PER_FILE, Name, ScopeId,
@@ -90,6 +91,8 @@ pub struct Unit {
     /// The declaration that each scope holds the members of.
     scope_owners: OnceLock<Box<[Option<DeclId>]>>,
     identities: OnceLock<Identities>,
+    /// For the file that configures a framework, the names that its project need not import.
+    pub(super) auto_imports: OnceLock<AutoImports>,
     /// For a stub, the names that need no import though the stub does not declare them.
     globals: FxHashSet<Name>,
 }
@@ -109,6 +112,7 @@ impl Unit {
             include_order: OnceLock::new(),
             scope_owners: OnceLock::new(),
             identities: OnceLock::new(),
+            auto_imports: OnceLock::new(),
             globals: FxHashSet::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, CallExpr};
 use super::computed::spread_list;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
@@ -55,9 +55,14 @@ impl<'a> Resolver<'a> {
             {
                 expected
             }
+            Expr::Member { .. } => {
+                let meanings = self.meanings(unit, expr, Spaces::all());
+                let declared = self.type_of_meanings(&meanings);
+                self.with_read_rules(unit, expr, declared)
+            }
             Expr::Free { .. }
             | Expr::Local { .. }
-            | Expr::Member { .. }
+            | Expr::ClassByText { .. }
             | Expr::Declared(_)
             | Expr::Extended { .. }
             | Expr::FieldOrKey { .. }
@@ -85,8 +90,10 @@ impl<'a> Resolver<'a> {
 
             // Calls, and types that are written out.
             Expr::Call { callee, ref arguments, constructs } => {
-                let callee = self.type_of(unit, callee);
-                self.call(callee, Arguments { unit, list: arguments, constructs })
+                let arguments = Arguments { unit, list: arguments, constructs };
+                let function = self.type_of(unit, callee);
+                let declared = self.call(function, arguments);
+                self.with_call_rules(CallExpr { callee, arguments }, declared)
             }
             Expr::Specialized { base, ref arguments } => {
                 let base = self.type_of(unit, base);
@@ -100,6 +107,10 @@ impl<'a> Resolver<'a> {
             Expr::Builtin { name, ref arguments } => {
                 let arguments = self.types_of(unit, arguments);
                 self.standard_instance(names.text(name), &arguments)
+            }
+            Expr::LibraryValue { path, ref arguments } => {
+                let arguments = self.types_of(unit, arguments);
+                self.library_value(names.text(path), &arguments)
             }
             Expr::Literal { class, text } => {
                 let class = self.type_of(unit, class);
@@ -224,6 +235,11 @@ impl<'a> Resolver<'a> {
                 let expected = self.type_of(unit, expected);
                 self.options_for_object(expected, unit, keys)
             }
+            Expr::ParameterOf { function, index: 0 }
+                if let Some(ruled) = self.ruled_first_parameter(unit, function) =>
+            {
+                ruled
+            }
             Expr::ParameterOf { function, index } => {
                 let function = self.type_of(unit, function);
                 self.parameter_type_at(function, usize::from(index))
@@ -274,6 +290,9 @@ impl<'a> Resolver<'a> {
                 return Some(held);
             }
             _ => {}
+        }
+        if let Some(ruled) = self.ruled_operator_result(base, query.text, &[]) {
+            return Some(ruled);
         }
         let mut meanings = self.member(base, query);
         meanings.retain(|meaning| !meaning.is_unknown_or_external());

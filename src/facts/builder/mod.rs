@@ -6,6 +6,7 @@ mod columns;
 mod control_flow;
 mod declarations;
 mod expressions;
+mod generated;
 mod rows;
 mod state;
 #[allow(dead_code)]

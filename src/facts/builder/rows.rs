@@ -24,6 +24,10 @@ impl Builder {
         SymbolId::at(index)
     }
 
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.outline[id.index()]
+    }
+
     pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
         &mut self.outline[id.index()]
     }

@@ -210,10 +210,14 @@ impl Walker {
     pub(super) fn lower_call_and_block(&mut self, call: Construct, block: Node) -> ExprId {
         let call = self.value_of(call);
         let start = self.builder.start_block();
-        self.value_of(block.into());
-        if matches!(self.builder.facts().expr(call), Expr::Call { .. }) {
-            self.builder.finish_block(start, call);
+        if !matches!(self.builder.facts().expr(call), Expr::Call { .. }) {
+            self.value_of(block.into());
+            return call;
         }
+        // No parameter says what the block is given, but a framework's rule may.
+        let expected = self.builder.add_expr(Expr::ArgumentOf { call, index: u16::MAX });
+        self.lower(block.into(), expected);
+        self.builder.finish_block(start, call);
         call
     }
 

@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::manifest::{Manifest, ManifestContent, Manifests};
+use crate::frameworks::RuleSet;
 use crate::lang::compile_commands::CompileCommands;
 use crate::text::paths::{child, folder_of, folders_above, shared_folders};
 
-/// The manifests and the compile commands of a repository.
+/// The manifests, the compile commands and the rule files of a repository.
 #[derive(Default)]
 pub struct Layout {
     manifests: Manifests,
@@ -19,6 +20,7 @@ pub struct Layout {
     /// The results of `derived`, by their types.
     derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     pub compile_commands: Arc<CompileCommands>,
+    pub rules: Arc<RuleSet>,
 }
 
 impl Layout {
@@ -29,7 +31,12 @@ impl Layout {
                 paths_by_package_name.entry(name.to_owned()).or_default().push(path.clone());
             }
         }
-        Self { manifests, paths_by_package_name, derived: Mutex::default(), compile_commands }
+        Self { manifests, paths_by_package_name, compile_commands, ..Self::default() }
+    }
+
+    /// Puts a repository's rule files in the place of the built-in ones alone.
+    pub fn with_rules(self, rules: &Arc<RuleSet>) -> Self {
+        Self { rules: Arc::clone(rules), ..self }
     }
 
     /// Whether a manifest in `folder` declares a dependency on a package.

@@ -111,7 +111,6 @@ pub static LANGUAGES: &[Language] = &[
     language!("avro", INTERFACE_DEFINITIONS, ["avdl"]),
     language!("capnp", INTERFACE_DEFINITIONS, ["capnp"]),
     language!("flatbuffers", INTERFACE_DEFINITIONS, ["fbs"]),
-    language!("prisma", INTERFACE_DEFINITIONS, ["prisma"]),
     language!("smithy", INTERFACE_DEFINITIONS, ["smithy"]),
     language!("thrift", INTERFACE_DEFINITIONS, ["thrift"]),
     language!("typespec", INTERFACE_DEFINITIONS, ["tsp"]),

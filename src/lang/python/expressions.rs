@@ -122,10 +122,12 @@ impl Python {
             "true" | "false" => Some(self.builder.literal("bool", node.text())),
             "string" => {
                 let has_prefix = !node.text().starts_with(['"', '\'']);
-                if has_prefix || node.text().len() > MAX_CONSTANT_BYTES {
+                let content = string_content(node).map_or("", Node::text);
+                let is_short = node.text().len() <= MAX_CONSTANT_BYTES;
+                if has_prefix || !(is_short || may_name_class(content)) {
                     return None;
                 }
-                Some(self.builder.literal("str", string_content(node).map_or("", Node::text)))
+                Some(self.builder.literal("str", content))
             }
             _ => None,
         }
@@ -359,4 +361,11 @@ impl Python {
         let generator = self.builder.via_member(awaitable, "__await__");
         self.builder.via_member(generator, "__returned__")
     }
+}
+
+/// Whether a text is like `shop.LineItem`, by which a framework may name a class.
+fn may_name_class(text: &str) -> bool {
+    let name = text.split_once('.').map_or(text, |(_, name)| name);
+    name.starts_with(char::is_uppercase)
+        && text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '.'))
 }

@@ -39,6 +39,7 @@ mod nodes;
 mod object_literals;
 mod parameters;
 mod patterns;
+mod prisma;
 mod repair;
 mod state;
 mod statements;
@@ -82,6 +83,15 @@ pub static JAVASCRIPT: Language = Language {
     interpreters: &["node", "nodejs", "bun"],
     read: |path, text| JAVASCRIPT_GRAMMAR.read(text, |root| lower(root, path, TypeSource::JsDoc)),
     grammar: Some(&JAVASCRIPT_GRAMMAR),
+    dialect: &DIALECT,
+};
+
+pub static PRISMA: Language = Language {
+    name: "prisma",
+    extensions: &["prisma"],
+    interpreters: &[],
+    read: |_, text| Ok(prisma::read(text)),
+    grammar: None,
     dialect: &DIALECT,
 };
 

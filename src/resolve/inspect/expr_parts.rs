@@ -28,6 +28,7 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
         | Expr::Local { .. }
         | Expr::Locals { .. }
         | Expr::Declared(_)
+        | Expr::ClassByText { .. }
         | Expr::This(_)
         | Expr::ThisInObject { .. }
         | Expr::Super { .. }
@@ -71,6 +72,7 @@ pub(super) fn operands(facts: &Facts, expr: ExprId) -> Vec<ExprId> {
             std::iter::once(first).chain(arguments.iter().map(|argument| argument.value)).collect()
         }
         Expr::Builtin { arguments: ref parts, .. }
+        | Expr::LibraryValue { arguments: ref parts, .. }
         | Expr::Tuple(ref parts)
         | Expr::Union(ref parts)
         | Expr::Intersection(ref parts) => parts.to_vec(),

@@ -164,6 +164,8 @@ impl<'f> ExprWriter<'f> {
                 self.text(class)
             }
             Expr::Builtin { name, ref arguments } => self.builtin(names.text(name), arguments),
+            Expr::LibraryValue { path, ref arguments } => self.builtin(names.text(path), arguments),
+            Expr::ClassByText { text, .. } => names.text(text).to_owned(),
             Expr::Literal { class, .. } => self.text(class),
             Expr::Tuple(ref items) => format!("({})", self.joined(items, ", ")),
             Expr::Union(ref options) if options.is_empty() => "never".to_owned(),

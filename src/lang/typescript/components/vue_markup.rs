@@ -103,11 +103,7 @@ impl<'m> Template<'_, 'm> {
             return self.lower_tag_name(tag, first_name);
         }
         let variable = camel_case(&format!("-{first_name}"));
-        if tag.contains('-') && self.script.builder.visible_decl(&variable).is_some() {
-            self.lower_tag_name(tag, &variable)
-        } else {
-            ExprId::UNKNOWN
-        }
+        if tag.contains('-') { self.lower_tag_name(tag, &variable) } else { ExprId::UNKNOWN }
     }
 
     /// Lowers a condition or a loop, on which the element's other attributes depend.
