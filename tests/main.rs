@@ -13,6 +13,7 @@ mod hosts;
 mod index;
 mod lang;
 mod libraries;
+mod link;
 mod memory;
 mod promises;
 mod repo;

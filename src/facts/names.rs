@@ -67,6 +67,10 @@ impl Names {
         self.hashes[id.index()]
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|index| self.text(NameId::at(index)))
+    }
+
     pub fn contains(&self, name: Name) -> bool {
         self.hashes.contains(&name)
     }

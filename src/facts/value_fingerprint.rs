@@ -8,13 +8,15 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
+use super::decl::DeclKind;
 use super::expr::Expr;
 use super::file::Facts;
 use super::identities::Identities;
-use super::ids::{DeclId, ExprId, NameId};
+use super::ids::{DeclId, ExprId, NameId, SymbolId};
 use super::key::Key;
 use super::names::Name;
 use super::reachable::{Fingerprints, ReachableHasher, View};
+use super::sites::SiteKind;
 use super::values::Write;
 
 /// `types` are the fingerprints of the file's other keys.
@@ -42,7 +44,8 @@ pub(super) fn value_fingerprints(
     for (&name, decls) in &decls_by_name {
         let name = facts.names.name(name);
         add(Key::value(path, name), Root { view: &view, decls, with_bodies: false });
-        if decls.iter().any(|&decl| facts.body_of(decl).is_some()) {
+        let has_body = |&decl| facts.body_of(decl).is_some() || !view.calls_in(decl).is_empty();
+        if decls.iter().any(has_body) {
             add(Key::body(path, name), Root { view: &view, decls, with_bodies: true });
         }
     }
@@ -69,6 +72,7 @@ impl Hash for Root<'_> {
             self.view.hash_whole_decl(decl, hasher);
             if self.with_bodies {
                 self.view.hash_sites(decl, hasher);
+                self.view.calls_in(decl).hash(hasher);
             }
         }
     }
@@ -87,6 +91,8 @@ struct WithValues<'f> {
     writes: FxHashMap<NameId, Vec<&'f Write>>,
     /// How many sites the block of each call has, and where they start.
     blocks: FxHashMap<ExprId, (usize, u32)>,
+    /// The calls that stand directly in the body of each class.
+    calls_in_classes: FxHashMap<SymbolId, Vec<ExprId>>,
 }
 
 impl<'f> WithValues<'f> {
@@ -109,7 +115,20 @@ impl<'f> WithValues<'f> {
         let blocks = blocks.map(|block| (block.call, (block.sites.len(), block.sites.start)));
         let identities = Identities::of(facts);
         let blocks = blocks.collect();
-        Self { path, facts, types, identities, is_member, annotations, writes, blocks }
+        let classes = facts.decls.iter().filter(|decl| matches!(decl.kind, DeclKind::Class(_)));
+        let mut calls_in_classes: FxHashMap<SymbolId, Vec<ExprId>> =
+            classes.filter_map(|class| Some((class.symbol?, Vec::new()))).collect();
+        for site in facts.sites.iter().filter(|site| site.kind == SiteKind::Call) {
+            if let Some(calls) = site.owner.and_then(|owner| calls_in_classes.get_mut(&owner)) {
+                calls.push(site.expr);
+            }
+        }
+        Self { path, facts, types, identities, is_member, annotations, writes, blocks, calls_in_classes }
+    }
+
+    fn calls_in(&self, class: DeclId) -> &[ExprId] {
+        let symbol = self.facts.decl(class).symbol;
+        symbol.and_then(|symbol| self.calls_in_classes.get(&symbol)).map_or(&[], Vec::as_slice)
     }
 
     fn hash_whole_decl(&self, id: DeclId, hasher: &mut impl Hasher) {

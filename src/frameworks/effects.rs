@@ -34,6 +34,8 @@ pub struct Declare {
     pub visible: Option<RuleText>,
     /// Whether nothing is declared unless the handler exists.
     pub optional: bool,
+    /// Whether the file's first declaration of a key is the only one that counts.
+    pub once: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -124,6 +126,7 @@ fn read_declare(node: Node, words: &mut Vocabulary) -> ReadResult<Declare> {
         group: words.optional_text(&mut table, "group")?,
         visible: words.optional_text(&mut table, "visible")?,
         optional: table.flag("optional")?,
+        once: table.flag("once")?,
         keys: words.texts_by_kind(&mut table)?,
     };
     table.finish()?;

@@ -37,6 +37,9 @@ pub struct Rule {
     pub lacks: Vec<RuleText>,
     /// What the calls inside the matched call's block inherit.
     pub scope: Variables,
+    /// Gives the call's block a name. Its calls are then matched only where it is included.
+    pub block: Option<RuleText>,
+    pub include: Include,
     /// The effects are repeated for each row, and within a row for each item of a list.
     pub each: Vec<Variables>,
     /// The variables of `let` that are computed again for each row.
@@ -70,6 +73,15 @@ pub struct When {
     pub dependencies: Vec<String>,
     /// Paths from the project's folder.
     pub files: Vec<String>,
+}
+
+/// What is matched as if it stood in the call's block.
+#[derive(Debug, Clone, Default)]
+pub struct Include {
+    /// The names of blocks in the same file.
+    pub blocks: Vec<RuleText>,
+    /// Paths from the project's folder.
+    pub files: Vec<RuleText>,
 }
 
 /// Names with their definitions, in the order in which they are computed.
@@ -106,7 +118,12 @@ impl Rule {
     /// Whether `link` matches the rule. One without any effect is matched too, since it keeps later
     /// rules from a site.
     pub fn is_for_linking(&self) -> bool {
-        !self.effects.is_empty() || !self.scope.is_empty() || self.resolver_effects.is_empty()
+        !self.effects.is_empty() || self.affects_nested_calls() || self.resolver_effects.is_empty()
+    }
+
+    pub fn affects_nested_calls(&self) -> bool {
+        let includes = !self.include.blocks.is_empty() || !self.include.files.is_empty();
+        includes || !self.scope.is_empty() || self.block.is_some()
     }
 
     /// Whether a match of `pattern` counts only in a project that shows the signs of `when`.
@@ -148,6 +165,8 @@ impl Rule {
         let has = table.list("has", |node| words.capture(node))?;
         let lacks = table.list("lacks", |node| words.capture(node))?;
         let scope = table.optional("scope", |node| read_record(node, &mut words))?;
+        let block = words.optional_text(&mut table, "block")?;
+        let include = table.optional("include", |node| read_include(node, &mut words))?;
         let mut each = Vec::new();
         for row in rows {
             each.push(read_variables(row.table()?.into_fields(), &mut words)?);
@@ -179,6 +198,8 @@ impl Rule {
             has,
             lacks,
             scope: scope.unwrap_or_default(),
+            block,
+            include: include.unwrap_or_default(),
             each,
             row_variables,
             conditions,
@@ -208,6 +229,14 @@ fn read_matcher(rule: &mut Table) -> ReadResult<Option<(MatcherKind, Vec<Pattern
         }
     }
     Ok(matcher)
+}
+
+fn read_include(node: Node, words: &mut Vocabulary) -> ReadResult<Include> {
+    let mut table = node.table()?;
+    let blocks = words.texts(&mut table, "block")?;
+    let files = words.texts(&mut table, "file")?;
+    table.finish()?;
+    Ok(Include { blocks, files })
 }
 
 fn no_matcher(rule: Table) -> Fault {

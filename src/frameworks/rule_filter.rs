@@ -116,6 +116,9 @@ fn may_match_in(rule: &Rule, pattern: &Pattern, facts: &Facts) -> bool {
     if !is_use || pattern.reach != Reach::Qualified || !pattern.last_part.is_wildcard() {
         return true;
     }
-    let Some(owners) = &pattern.owner_names else { return true };
-    owners.iter().any(|&owner| facts.names.contains(owner))
+    let Some(owner) = &pattern.owner_part else { return true };
+    match owner.listed_names() {
+        Some(names) => names.iter().any(|name| facts.names.contains(Name::of(name))),
+        None => facts.names.texts().any(|name| owner.is_match(name)),
+    }
 }

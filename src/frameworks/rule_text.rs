@@ -15,8 +15,8 @@ pub const HOLE: char = '\u{E000}';
 const MAX_RESULTS: usize = 64;
 /// A longer result is unknown, so that a chain of filters cannot grow without end.
 const MAX_RESULT_BYTES: usize = 1000;
-const OTHER_FILTERS: [&str; 10] =
-    ["or", "if", "unless", "among", "not_among", "match", "sub", "join", "first", "last"];
+const OTHER_FILTERS: [&str; 11] =
+    ["before_actions", "or", "if", "unless", "among", "not_among", "match", "sub", "join", "first", "last"];
 
 /// The values that a match has captured.
 pub trait Captures {
@@ -34,6 +34,8 @@ pub trait Captures {
 pub enum Step {
     Member(String),
     View(View),
+    /// The callbacks that a Rails controller runs before this action.
+    BeforeActions(String),
 }
 
 /// A filter that looks at a value itself, and so comes before those that change its text.
@@ -48,6 +50,10 @@ pub enum View {
     Type,
     /// What a method is called on, or what a member is taken of.
     Receiver,
+    /// How code is written, without its arguments.
+    Written,
+    /// The class that the file at a path is named after.
+    Class,
     /// The keys of a record.
     Keys,
     /// The values of a record.
@@ -94,6 +100,7 @@ enum WrittenStep {
 enum Filter {
     View(View),
     Text(TextFilter, Vec<Operand>),
+    BeforeActions(Operand),
     Or(Operand),
     If(Operand),
     Unless(Operand),
@@ -244,6 +251,11 @@ impl Filter {
                 path.push(Step::View(*view));
                 if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
             }
+            (Self::BeforeActions(action), Rendered::Value(mut path)) => {
+                let Some(action) = action.first_text(captures) else { return Rendered::Absent };
+                path.push(Step::BeforeActions(action));
+                if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
+            }
             (_, input) => {
                 let texts = self.apply_to_texts(input.into_texts(captures), captures);
                 Rendered::of(texts.into_iter().flatten().take(MAX_RESULTS).map(bounded).collect())
@@ -291,7 +303,8 @@ impl Filter {
             }
             Self::First => texts.into_iter().take(1).collect(),
             Self::Last => texts.pop().into_iter().collect(),
-            Self::View(_) | Self::Or(_) | Self::If(_) | Self::Unless(_) => texts,
+            Self::View(_) | Self::BeforeActions(_) => Vec::new(),
+            Self::Or(_) | Self::If(_) | Self::Unless(_) => texts,
         })
     }
 }
@@ -389,6 +402,7 @@ fn filter_named(name: &str, operands: Vec<Operand>) -> SyntaxResult<Filter> {
     }
     Ok(match (name, operands.as_slice()) {
         ("or", [other]) => Filter::Or(other.clone()),
+        ("before_actions", [action]) => Filter::BeforeActions(action.clone()),
         ("if", [condition]) => Filter::If(condition.clone()),
         ("unless", [condition]) => Filter::Unless(condition.clone()),
         ("among", [_, ..]) => Filter::Among(operands),

@@ -7,9 +7,9 @@ use super::scanner::{SyntaxResult, quoted};
 use crate::text::closest_name;
 
 /// The captures that every rule has. Where one makes no sense for a match, it is absent.
-const BUILT_IN_CAPTURES: [&str; 12] = [
+const BUILT_IN_CAPTURES: [&str; 13] = [
     "file", "folder", "root", "module", "class", "function", "subject", "receiver", "result",
-    "value", "holder", "scope",
+    "value", "holder", "scope", "unknown",
 ];
 
 pub struct Vocabulary<'f> {

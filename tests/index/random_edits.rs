@@ -113,6 +113,7 @@ fn write_differences(project: &Project, old: &Tree, new: &Tree) {
 /// The fixtures in which one file can depend on another.
 fn fixtures_of_several_files() -> Vec<Fixture> {
     let paths = listing(source_path("fixtures/resolve")).into_iter().flat_map(listing);
+    let paths = paths.chain(listing(source_path("fixtures/frameworks")));
     let fixtures = paths.map(|path| sections(&std::fs::read_to_string(path).unwrap()));
     fixtures.filter(|files| files.len() > 1).collect()
 }

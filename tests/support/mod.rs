@@ -1,5 +1,6 @@
 //! What the tests share: throw-away projects, the help as data, and a scripted server.
 
+pub mod carets;
 pub mod dump;
 pub mod help;
 mod output;

@@ -84,6 +84,10 @@ impl<'a> Matcher<'_, '_, 'a> {
             let keys: Vec<String> =
                 texts.iter().flat_map(|text| self.render_texts(text, bindings)).collect();
             for key in keys {
+                let is_first = self.declared.insert((kind.clone(), key.clone(), group));
+                if declare.once && !is_first {
+                    continue;
+                }
                 let place = self.place_of(&key, texts, bindings, candidate.place.line);
                 let kind = kind.clone();
                 let declaration =

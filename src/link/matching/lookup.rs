@@ -4,9 +4,12 @@ use std::cell::RefCell;
 
 use super::captured::{Bindings, Captured, marked_text};
 use super::matcher::Matcher;
-use crate::facts::{DeclKind, Position};
+use super::rails_callbacks::before_actions;
+use crate::facts::{DeclKind, Key, Name, Position};
 use crate::frameworks::{Captures, Definition, HOLE, Rendered, RuleText, Step, Variables, View};
 use crate::link::evaluation::{Call, Datum, Operand};
+use crate::resolve;
+use crate::text::paths::stem_of;
 
 /// The captures of one match, as texts see them.
 struct Lookup<'l, 'm, 'i, 'a> {
@@ -81,6 +84,12 @@ impl<'a> Matcher<'_, '_, 'a> {
             value = match step {
                 Step::Member(name) => self.member_of(&value, name)?,
                 Step::View(view) => self.view_of(&value, *view)?,
+                Step::BeforeActions(action) => {
+                    let code = self.code_named_by(&value)?;
+                    let controller = self.evaluator.symbol(code)?;
+                    let names = before_actions(self.evaluator, controller, action);
+                    Captured::List(names.into_iter().map(Captured::text).collect())
+                }
             };
         }
         if let Captured::Code(operand @ Operand::Written { .. }) = value
@@ -104,7 +113,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    fn is_subject(&self, definition: crate::resolve::Definition<'a>) -> bool {
+    fn is_subject(&self, definition: resolve::Definition<'a>) -> bool {
         self.subject.is_some_and(|id| definition.unit == self.unit && definition.id == id)
     }
 
@@ -217,6 +226,14 @@ impl<'a> Matcher<'_, '_, 'a> {
                 };
                 Some(Captured::Code(receiver))
             }
+            View::Written => {
+                let Captured::Code(code) = value else { return None };
+                Some(Captured::text(self.evaluator.spelling(*code)))
+            }
+            View::Class => {
+                let path = self.plain_text_of(value)?;
+                self.class_in_file(&path).map(|class| Captured::Code(class.into()))
+            }
             View::Methods => {
                 let code = self.code_named_by(value)?;
                 let class = self.evaluator.symbol(code)?;
@@ -224,6 +241,21 @@ impl<'a> Matcher<'_, '_, 'a> {
                 Some(Captured::List(methods.map(Captured::Code).collect()))
             }
         }
+    }
+
+    /// The class that a file is named after, whatever its capitals: `api_keys.rb` has `APIKeys`.
+    fn class_in_file(&mut self, path: &str) -> Option<resolve::Definition<'a>> {
+        let inquiry = &mut self.evaluator.inquiry;
+        inquiry.read(Key::path(path));
+        inquiry.read(Key::class_names(Name::of(path)));
+        let unit = inquiry.world().unit(path)?;
+        let wanted = stem_of(path).replace(['_', '-'], "");
+        let mut definitions = unit.facts.decl_ids().map(|id| resolve::Definition { unit, id });
+        let class = definitions
+            .find(|class| class.is_class() && class.written_name().eq_ignore_ascii_case(&wanted))?;
+        inquiry.read_value(class);
+        inquiry.read(Key::member(Name::of(path), class.name()));
+        Some(class)
     }
 
     /// The call that `code` is, or else the one that made its value.

@@ -1,12 +1,12 @@
 //! The state of matching one file.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
 use crate::frameworks::{RuleSet, When};
 use crate::link::evaluation::{Evaluator, Operand};
-use crate::link::matches::Matches;
+use crate::link::matches::{GroupId, Matches};
 use crate::resolve::{Definition, Unit, project_root};
 
 /// How many times rules may take effect in one file. Nested blocks and lists multiply them.
@@ -22,6 +22,8 @@ pub struct Matcher<'m, 'i, 'a> {
     /// What the current candidate defines or annotates.
     pub subject: Option<DeclId>,
     pub matches: Matches,
+    /// The kind, the key and the group of each declaration so far.
+    pub declared: FxHashSet<(String, String, Option<GroupId>)>,
     roots: FxHashMap<When, Option<String>>,
     applications: usize,
 }
@@ -35,6 +37,7 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
             surroundings: Surroundings::of(&unit.facts),
             subject: None,
             matches: Matches::default(),
+            declared: FxHashSet::default(),
             roots: FxHashMap::default(),
             applications: 0,
         }

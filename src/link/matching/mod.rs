@@ -7,6 +7,7 @@
 // The data.
 mod candidate;
 mod captured;
+mod rails_callbacks;
 mod surroundings;
 
 // The steps. Each uses only those above it.

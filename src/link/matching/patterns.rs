@@ -242,6 +242,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         if matches!(patterns.last(), Some(ArgumentPattern::Keywords(_)))
             && positional.len() > patterns.iter().filter(is_positional).count()
             && let Some(options) = positional.last().and_then(|last| self.entries_of(last))
+            && !options.is_empty()
         {
             positional.pop();
             keywords.splice(0..0, options);

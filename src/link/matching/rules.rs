@@ -270,6 +270,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let path = self.unit.path.as_str();
         bindings.set_default("file", Some(Captured::text(path)));
         bindings.set_default("folder", Some(Captured::text(folder_of(path))));
+        bindings.set_default("unknown", Some(Captured::Unknown));
         let receiver = match (candidate.kind, candidate.expr) {
             (MatcherKind::Read, Some(expr)) => self.parts_of_read(expr).map(|(base, _)| base),
             (_, Some(expr)) => self.call_at(expr).receiver,

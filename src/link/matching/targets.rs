@@ -2,6 +2,7 @@
 
 use super::captured::{Bindings, Captured, key_of};
 use super::matcher::Matcher;
+use crate::facts::Value;
 use crate::frameworks::{HOLE, RuleText};
 use crate::link::evaluation::{Datum, Operand};
 use crate::link::matches::{GroupId, Lines, Place, Target};
@@ -165,6 +166,9 @@ impl<'a> Matcher<'_, '_, 'a> {
                 let Some(value) = self.follow(&path, bindings) else { continue };
                 let items = match value {
                     Captured::List(items) => items.to_vec(),
+                    Captured::Code(list) if matches!(list.value(), Some(Value::List(_))) => {
+                        self.items_of(&value)
+                    }
                     other => vec![other],
                 };
                 let mut literals = items.iter().filter_map(|item| self.literal_of(item));

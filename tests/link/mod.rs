@@ -1,0 +1,3 @@
+//! The application layer: rule files, and the links that they make.
+
+mod carets;
