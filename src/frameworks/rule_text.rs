@@ -52,7 +52,7 @@ pub enum View {
     Receiver,
     /// How code is written, without its arguments.
     Written,
-    /// The class that the file at a path is named after.
+    /// The class that a text names, or that the file at a path is named after.
     Class,
     /// The keys of a record.
     Keys,

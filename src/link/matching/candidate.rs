@@ -49,7 +49,7 @@ pub struct Attempt<'r, 'a> {
 }
 
 impl Attempt<'_, '_> {
-    pub fn may_set_scope(&self) -> bool {
-        self.rules.iter().any(|rule| !rule.scope.is_empty())
+    pub fn may_affect_nested_calls(&self) -> bool {
+        self.rules.iter().any(|rule| rule.affects_nested_calls())
     }
 }

@@ -81,9 +81,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         };
         for (kind, texts) in &declare.keys {
             let may_repeat = self.rules.kind(kind).is_some_and(|kind| kind.many);
-            let keys: Vec<String> =
-                texts.iter().flat_map(|text| self.render_texts(text, bindings)).collect();
-            for key in keys {
+            for key in self.render_all(texts, bindings) {
                 let is_first = self.declared.insert((kind.clone(), key.clone(), group));
                 if declare.once && !is_first {
                     continue;

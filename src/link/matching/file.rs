@@ -1,5 +1,8 @@
 //! The entry point: resolving a file and matching it in one go.
 
+use itertools::Itertools;
+use serde::Serialize;
+
 use super::candidate::{Attempt, Candidate};
 use super::candidates::Search;
 use super::matcher::Matcher;
@@ -19,14 +22,14 @@ pub fn match_file<'u>(
     world: &'u dyn World,
     unit: &'u Unit,
     rules: &RuleSet,
-    _inputs: &Inputs,
+    inputs: &Inputs,
 ) -> (Resolved<'u>, Matches) {
     let file_rules = rules.for_path(&unit.path);
     let filter = RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts);
     if file_rules.is_empty() && filter.is_empty() {
         return (resolve(world, unit), Matches::default());
     }
-    let run = |inquiry: &mut Inquiry| find_matches(inquiry, rules, &filter, &file_rules);
+    let run = |inquiry: &mut Inquiry| find_matches(inquiry, rules, inputs, &filter, &file_rules);
     if unit.dialect.is_some() {
         let (resolved, matches) = resolve_then(world, unit, |inquiry, _| run(inquiry));
         return (resolved, matches.unwrap_or_default());
@@ -51,12 +54,13 @@ fn languages_of(unit: &Unit) -> Vec<&'static str> {
 fn find_matches(
     inquiry: &mut Inquiry,
     rules: &RuleSet,
+    inputs: &Inputs,
     filter: &RuleFilter,
     file_rules: &[(&Framework, Vec<&Rule>)],
 ) -> Matches {
     let unit = inquiry.current();
     let mut evaluator = Evaluator::new(inquiry);
-    let mut matcher = Matcher::new(&mut evaluator, rules, unit);
+    let mut matcher = Matcher::new(&mut evaluator, rules, inputs, unit);
     for (framework, rules) in file_rules {
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
@@ -69,10 +73,17 @@ fn find_matches(
         }
     }
     let mut matches = matcher.matches;
-    matches.declarations.sort_by_key(|declaration| declaration.place.line);
-    matches.uses.sort_by_key(|used| used.place.line);
+    // A place that is matched several times, as a loop's body is, may say the same each time.
+    matches.declarations = without_repeats(matches.declarations, |name| name.place.line);
+    matches.uses = without_repeats(matches.uses, |used| used.place.line);
     matches.mounts.sort_by_key(|mount| mount.place.line);
     matches.guards.sort_by_key(|guard| guard.place.line);
     matches.entries.sort_by_key(|entry| entry.place.line);
     matches
+}
+
+/// The items in the order of their lines, each once.
+fn without_repeats<T: Serialize>(mut items: Vec<T>, line_of: impl Fn(&T) -> u32) -> Vec<T> {
+    items.sort_by_key(line_of);
+    items.into_iter().unique_by(|item| postcard::to_stdvec(item).ok()).collect()
 }

@@ -52,6 +52,10 @@ impl<'a> Matcher<'_, '_, 'a> {
         self.with_captures(bindings, |captures| text.texts(captures))
     }
 
+    pub fn render_all(&mut self, texts: &[RuleText], bindings: &Bindings<'a>) -> Vec<String> {
+        texts.iter().flat_map(|text| self.render_texts(text, bindings)).collect()
+    }
+
     pub fn compute(&mut self, what: &Definition, bindings: &Bindings<'a>) -> Option<Captured<'a>> {
         match what {
             Definition::FirstOf(texts) => texts.iter().find_map(|text| self.render(text, bindings)),
@@ -231,8 +235,14 @@ impl<'a> Matcher<'_, '_, 'a> {
                 Some(Captured::text(self.evaluator.spelling(*code)))
             }
             View::Class => {
-                let path = self.plain_text_of(value)?;
-                self.class_in_file(&path).map(|class| Captured::Code(class.into()))
+                let class = match self.plain_text_of(value) {
+                    Some(path) if path.contains('/') => self.class_in_file(&path)?,
+                    _ => {
+                        let code = self.code_named_by(value)?;
+                        self.evaluator.symbol(code).filter(|symbol| symbol.is_class())?
+                    }
+                };
+                Some(Captured::Code(class.into()))
             }
             View::Methods => {
                 let code = self.code_named_by(value)?;
@@ -247,7 +257,7 @@ impl<'a> Matcher<'_, '_, 'a> {
     fn class_in_file(&mut self, path: &str) -> Option<resolve::Definition<'a>> {
         let inquiry = &mut self.evaluator.inquiry;
         inquiry.read(Key::path(path));
-        inquiry.read(Key::class_names(Name::of(path)));
+        inquiry.read(Key::all_values(Name::of(path)));
         let unit = inquiry.world().unit(path)?;
         let wanted = stem_of(path).replace(['_', '-'], "");
         let mut definitions = unit.facts.decl_ids().map(|id| resolve::Definition { unit, id });

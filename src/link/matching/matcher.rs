@@ -7,6 +7,7 @@ use crate::facts::{DeclId, ExprId};
 use crate::frameworks::{RuleSet, When};
 use crate::link::evaluation::{Evaluator, Operand};
 use crate::link::matches::{GroupId, Matches};
+use crate::link::shared::Inputs;
 use crate::resolve::{Definition, Unit, project_root};
 
 /// How many times rules may take effect in one file. Nested blocks and lists multiply them.
@@ -17,6 +18,7 @@ pub const MAX_FORKS: usize = 1000;
 pub struct Matcher<'m, 'i, 'a> {
     pub evaluator: &'m mut Evaluator<'i, 'a>,
     pub rules: &'m RuleSet,
+    pub inputs: &'m Inputs,
     pub unit: &'a Unit,
     pub surroundings: Surroundings<'a>,
     /// What the current candidate defines or annotates.
@@ -29,10 +31,11 @@ pub struct Matcher<'m, 'i, 'a> {
 }
 
 impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
-    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, rules: &'m RuleSet, unit: &'a Unit) -> Self {
+    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, rules: &'m RuleSet, inputs: &'m Inputs, unit: &'a Unit) -> Self {
         Self {
             evaluator,
             rules,
+            inputs,
             unit,
             surroundings: Surroundings::of(&unit.facts),
             subject: None,

@@ -17,6 +17,7 @@ mod effects;
 mod file;
 mod lookup;
 mod matcher;
+mod nesting;
 mod patterns;
 mod rules;
 mod targets;

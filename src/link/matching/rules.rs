@@ -1,6 +1,4 @@
-//! Tries one framework's rules at each candidate, in the order that `docs/rule-files.md` gives.
-
-use rustc_hash::FxHashMap;
+//! Tries one framework's rules at a candidate, in the order that `docs/rule-files.md` gives.
 
 use super::candidate::{Attempt, Candidate};
 use super::captured::{Bindings, Captured};
@@ -13,84 +11,25 @@ use crate::frameworks::{Framework, MatcherKind, Pattern, Reach, Rule, Variables}
 use crate::link::evaluation::{Call, Operand};
 use crate::link::matches::RuleName;
 use crate::resolve::{Definition, Module};
-use crate::text::paths::{below, folder_of};
+use crate::text::paths::{below, folder_of, join};
 
-/// The attempts of one framework, with those in each call's block listed under that call.
-struct Nesting<'n, 'r, 'a> {
-    framework: &'r Framework,
-    outermost: Vec<&'n Attempt<'r, 'a>>,
-    by_call: FxHashMap<ExprId, Vec<&'n Attempt<'r, 'a>>>,
+/// What a rule that has matched a call says of the calls in its block.
+pub struct InnerScope<'a> {
+    pub scope: Captured<'a>,
+    /// The name under which the block is kept for later, if it is.
+    pub block_name: Option<String>,
+    pub included_blocks: Vec<String>,
+    pub included_files: Vec<String>,
 }
 
 impl<'a> Matcher<'_, '_, 'a> {
-    pub fn match_framework(&mut self, framework: &Framework, attempts: &[Attempt<'_, 'a>]) {
-        let nesting = self.nest(framework, attempts);
-        let scope = self.with_entries(None, &framework.scope, &Bindings::default());
-        for attempt in &nesting.outermost {
-            self.visit(attempt, &scope, &nesting);
-        }
-    }
-
-    /// Only the calls that may set a scope count as being around others.
-    fn nest<'n, 'r>(
-        &self,
-        framework: &'r Framework,
-        attempts: &'n [Attempt<'r, 'a>],
-    ) -> Nesting<'n, 'r, 'a> {
-        let mut nesting =
-            Nesting { framework, outermost: Vec::new(), by_call: FxHashMap::default() };
-        for attempt in attempts.iter().filter(|attempt| attempt.may_set_scope()) {
-            nesting.by_call.extend(attempt.candidate.expr.map(|call| (call, Vec::new())));
-        }
-        for attempt in attempts {
-            let site = attempt.candidate.site.filter(|_| !nesting.by_call.is_empty());
-            let mut around = site.into_iter().flat_map(|site| self.surroundings.calls_around(site));
-            let parent = around.find(|call| {
-                nesting.by_call.contains_key(call) && Some(*call) != attempt.candidate.expr
-            });
-            match parent {
-                Some(call) => nesting.by_call.entry(call).or_default().push(attempt),
-                None => nesting.outermost.push(attempt),
-            }
-        }
-        nesting
-    }
-
-    fn visit(
-        &mut self,
-        attempt: &Attempt<'_, 'a>,
-        scope: &Captured<'a>,
-        nesting: &Nesting<'_, '_, 'a>,
-    ) {
-        if !self.may_apply() {
-            return;
-        }
-        let mut inner_scopes = Vec::new();
-        self.subject = attempt.candidate.subject.map(|subject| subject.id);
-        self.evaluator.start_site();
-        loop {
-            inner_scopes.extend(self.apply_first_rule(nesting.framework, attempt, scope));
-            if !self.evaluator.next_item() {
-                break;
-            }
-        }
-        let call = attempt.candidate.expr.filter(|_| attempt.may_set_scope());
-        let Some(nested) = call.and_then(|call| nesting.by_call.get(&call)) else { return };
-        if inner_scopes.is_empty() {
-            inner_scopes.push(scope.clone());
-        }
-        for (scope, attempt) in itertools::iproduct!(&inner_scopes, nested) {
-            self.visit(attempt, scope, nesting);
-        }
-    }
-
-    /// Returns the scopes that the rule sets: one for each way in which it matches.
-    fn apply_first_rule(
+    /// Applies the first rule that matches. Each way in which it does may give an inner scope.
+    pub fn apply_first_rule(
         &mut self,
         framework: &Framework,
         attempt: &Attempt<'_, 'a>,
         scope: &Captured<'a>,
-    ) -> Vec<Captured<'a>> {
+    ) -> Vec<InnerScope<'a>> {
         let candidate = &attempt.candidate;
         for rule in &attempt.rules {
             let forks = self.match_rule(rule, candidate, scope);
@@ -98,23 +37,32 @@ impl<'a> Matcher<'_, '_, 'a> {
                 continue;
             }
             let name = RuleName { framework: framework.name.clone(), name: rule.name.clone() };
-            let mut scopes = Vec::new();
+            let mut inner_scopes = Vec::new();
             for bindings in forks {
-                if !rule.scope.is_empty() {
-                    scopes.push(self.with_entries(Some(scope), &rule.scope, &bindings));
+                if rule.affects_nested_calls() {
+                    inner_scopes.push(self.inner_scope(rule, scope, &bindings));
                 }
                 for bindings in self.rows(rule, bindings) {
                     if self.may_apply() {
-                        self.apply(
-                            &rule.effects,
-                            &Match { rule: &name, candidate, bindings: &bindings },
-                        );
+                        let found = Match { rule: &name, candidate, bindings: &bindings };
+                        self.apply(&rule.effects, &found);
                     }
                 }
             }
-            return scopes;
+            return inner_scopes;
         }
         Vec::new()
+    }
+
+    fn inner_scope(&mut self, rule: &Rule, outer: &Captured<'a>, bindings: &Bindings<'a>) -> InnerScope<'a> {
+        let root = self.root(&rule.when).unwrap_or_default();
+        let files = self.render_all(&rule.include.files, bindings);
+        InnerScope {
+            scope: self.with_entries(Some(outer), &rule.scope, bindings),
+            block_name: self.render_all(rule.block.as_slice(), bindings).pop(),
+            included_blocks: self.render_all(&rule.include.blocks, bindings),
+            included_files: files.iter().filter_map(|file| join(&root, file)).collect(),
+        }
     }
 
     fn match_rule(
