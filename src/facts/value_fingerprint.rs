@@ -123,7 +123,17 @@ impl<'f> WithValues<'f> {
                 calls.push(site.expr);
             }
         }
-        Self { path, facts, types, identities, is_member, annotations, writes, blocks, calls_in_classes }
+        Self {
+            path,
+            facts,
+            types,
+            identities,
+            is_member,
+            annotations,
+            writes,
+            blocks,
+            calls_in_classes,
+        }
     }
 
     fn calls_in(&self, class: DeclId) -> &[ExprId] {

@@ -15,8 +15,19 @@ pub const HOLE: char = '\u{E000}';
 const MAX_RESULTS: usize = 64;
 /// A longer result is unknown, so that a chain of filters cannot grow without end.
 const MAX_RESULT_BYTES: usize = 1000;
-const OTHER_FILTERS: [&str; 11] =
-    ["before_actions", "or", "if", "unless", "among", "not_among", "match", "sub", "join", "first", "last"];
+const OTHER_FILTERS: [&str; 11] = [
+    "before_actions",
+    "or",
+    "if",
+    "unless",
+    "among",
+    "not_among",
+    "match",
+    "sub",
+    "join",
+    "first",
+    "last",
+];
 
 /// The values that a match has captured.
 pub trait Captures {

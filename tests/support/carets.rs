@@ -77,7 +77,16 @@ const COMMENT_MARKERS: [&str; 10] = ["#", "//", "--", ";", "%", "<%#", "{#", "<!
 const COMMENT_ENDS: [&str; 5] = ["%>", "#}", "-->", "*/}}", "*/}"];
 /// What a rule has found on a line gives a claim that starts with one of these.
 const LINK_VERBS: [&str; 10] = [
-    "route ", "guards ", "declares ", "means ", "uses ", "may use ", "dangles ", "links ", "may link ", "entry ",
+    "route ",
+    "guards ",
+    "declares ",
+    "means ",
+    "uses ",
+    "may use ",
+    "dangles ",
+    "links ",
+    "may link ",
+    "entry ",
 ];
 /// Claims with these verbs are about a whole line, wherever the caret points.
 const LINE_VERBS: [&str; 4] = ["runs", "may", "imports", "nothing"];

@@ -31,7 +31,12 @@ pub struct Matcher<'m, 'i, 'a> {
 }
 
 impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
-    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, rules: &'m RuleSet, inputs: &'m Inputs, unit: &'a Unit) -> Self {
+    pub fn new(
+        evaluator: &'m mut Evaluator<'i, 'a>,
+        rules: &'m RuleSet,
+        inputs: &'m Inputs,
+        unit: &'a Unit,
+    ) -> Self {
         Self {
             evaluator,
             rules,

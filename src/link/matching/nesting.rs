@@ -92,7 +92,11 @@ impl<'a> Matcher<'_, '_, 'a> {
     }
 
     /// Only the calls that may affect others count as being around them.
-    fn nest<'n, 'r>(&self, framework: &'r Framework, attempts: &'n [Attempt<'r, 'a>]) -> Nesting<'n, 'r, 'a> {
+    fn nest<'n, 'r>(
+        &self,
+        framework: &'r Framework,
+        attempts: &'n [Attempt<'r, 'a>],
+    ) -> Nesting<'n, 'r, 'a> {
         let mut by_call: FxHashMap<ExprId, Vec<&Attempt>> = FxHashMap::default();
         for attempt in attempts.iter().filter(|attempt| attempt.may_affect_nested_calls()) {
             by_call.extend(attempt.candidate.expr.map(|call| (call, Vec::new())));
@@ -122,7 +126,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    fn visit(&mut self, attempt: &Attempt<'_, 'a>, scope: &Captured<'a>, nesting: &mut Nesting<'_, '_, 'a>) {
+    fn visit(
+        &mut self,
+        attempt: &Attempt<'_, 'a>,
+        scope: &Captured<'a>,
+        nesting: &mut Nesting<'_, '_, 'a>,
+    ) {
         if !self.may_apply() {
             return;
         }
@@ -152,7 +161,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    fn visit_block(&mut self, call: ExprId, scope: &Captured<'a>, nesting: &mut Nesting<'_, '_, 'a>) {
+    fn visit_block(
+        &mut self,
+        call: ExprId,
+        scope: &Captured<'a>,
+        nesting: &mut Nesting<'_, '_, 'a>,
+    ) {
         for attempt in nesting.by_call.get(&call).cloned().into_iter().flatten() {
             self.visit(attempt, scope, nesting);
         }
@@ -170,7 +184,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
         }
         for path in &inner.included_files {
-            let Ok(value) = serde_json::to_string(&self.offered_value(&inner.scope)) else { continue };
+            let Ok(value) = serde_json::to_string(&self.offered_value(&inner.scope)) else {
+                continue;
+            };
             let topic = topic_of_scope(nesting.framework, path);
             let depth = nesting.file_depth + 1;
             self.matches.offers.push(Offer { topic, name: String::new(), value, depth });

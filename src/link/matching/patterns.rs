@@ -6,7 +6,7 @@
 use super::candidate::Candidate;
 use super::captured::{Bindings, Captured};
 use super::matcher::{MAX_FORKS, Matcher};
-use crate::facts::{Expr, ExprId, Position, Value};
+use crate::facts::{Expr, ExprId, Label, Position, Value};
 use crate::frameworks::{
     ArgumentPattern, MatcherKind, NamePattern, Pattern, Reach, RecordPattern, ValuePattern,
 };
@@ -14,6 +14,13 @@ use crate::link::evaluation::{Call, Datum, Operand};
 use crate::resolve::Definition;
 
 pub type Forks<'a> = Vec<Bindings<'a>>;
+
+/// The arguments of a call that have keys.
+#[derive(Default)]
+struct Keywords<'a> {
+    named: Vec<(String, Captured<'a>)>,
+    computed: Vec<(Captured<'a>, Captured<'a>)>,
+}
 
 /// Continues each fork with `step`.
 pub fn continue_each<'a>(
@@ -248,6 +255,14 @@ impl<'a> Matcher<'_, '_, 'a> {
             keywords.splice(0..0, options);
         }
 
+        let mut computed = Vec::new();
+        if let Some(Expr::Call { arguments, .. }) = call.result.expr() {
+            for spread in arguments.iter().filter(|argument| argument.label == Label::Spread) {
+                computed.extend(self.computed_entries(call.result.sibling(spread.value)));
+            }
+        }
+        let keywords = Keywords { named: keywords, computed };
+
         let mut forks = vec![bindings];
         for (index, pattern) in patterns.iter().enumerate() {
             let (pattern, value) = match pattern {
@@ -268,7 +283,8 @@ impl<'a> Matcher<'_, '_, 'a> {
                     continue;
                 }
                 ArgumentPattern::Positional { keyword, value } => {
-                    let named = keywords.iter().find(|(key, _)| Some(key) == keyword.as_ref());
+                    let named =
+                        keywords.named.iter().find(|(key, _)| Some(key) == keyword.as_ref());
                     (value, positional.get(index).or(named.map(|(_, value)| value)).cloned())
                 }
                 ArgumentPattern::Rest(value) => {
@@ -300,7 +316,9 @@ impl<'a> Matcher<'_, '_, 'a> {
                 bindings.capture(name, value.cloned());
                 self.match_value(inner, value, bindings)
             }
-            (ValuePattern::Record(record), _) => self.match_record(record, value, &[], bindings),
+            (ValuePattern::Record(record), _) => {
+                self.match_record(record, value, &Keywords::default(), bindings)
+            }
             (ValuePattern::Each(inner), None) => self.match_value(inner, None, bindings),
             (ValuePattern::Each(inner), Some(list)) => {
                 let items = self.items_of(list);
@@ -334,7 +352,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         &mut self,
         pattern: &RecordPattern,
         record: Option<&Captured<'a>>,
-        keywords: &[(String, Captured<'a>)],
+        keywords: &Keywords<'a>,
         mut bindings: Bindings<'a>,
     ) -> Forks<'a> {
         let listed = record.and_then(|record| self.entries_of(record));
@@ -343,7 +361,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             return Vec::new();
         }
         let mut entries = listed.unwrap_or_default();
-        entries.extend_from_slice(keywords);
+        entries.extend_from_slice(&keywords.named);
         if let Some(name) = &pattern.whole {
             let whole = if entries.is_empty() {
                 record.cloned()
@@ -367,15 +385,37 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         let Some((key_capture, inner)) = &pattern.other_entries else { return forks };
         entries.retain(|(key, _)| pattern.entries.iter().all(|(listed, _)| listed != key));
+        let mut others = keywords.computed.clone();
+        if let Some(Captured::Code(code)) = record {
+            others.extend(self.computed_entries(*code));
+        }
+        others.extend(entries.into_iter().map(|(key, value)| (Captured::text(key), value)));
         continue_each(forks, |fork| {
             let mut forks = Vec::new();
-            for (key, value) in &entries {
+            for (key, value) in &others {
                 let mut fork = fork.clone();
-                fork.capture(key_capture, Some(Captured::text(key)));
+                fork.capture(key_capture, Some(key.clone()));
                 forks.extend(self.match_value(inner, Some(value), fork));
             }
             forks
         })
+    }
+
+    /// The entries of a written record whose keys are not known texts, as in `Engine => "/path"`.
+    fn computed_entries(&mut self, record: Operand<'a>) -> Vec<(Captured<'a>, Captured<'a>)> {
+        let entries = match record.value() {
+            Some(Value::Record(entries)) => entries,
+            Some(&Value::Spread(inner)) => return self.computed_entries(record.sibling(inner)),
+            _ => return Vec::new(),
+        };
+        let mut computed = Vec::new();
+        for entry in entries.iter().filter(|entry| entry.key != ExprId::UNKNOWN) {
+            let key = record.sibling(entry.key);
+            if self.evaluator.known_text(key).is_none() {
+                computed.push((Captured::Code(key), Captured::Code(record.sibling(entry.value))));
+            }
+        }
+        computed
     }
 
     fn may_have_entries(&mut self, value: &Captured<'a>) -> bool {

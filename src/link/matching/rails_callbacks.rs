@@ -23,7 +23,10 @@ pub fn before_actions<'a>(
         let facts = &class.unit.facts;
         for site in &facts.sites {
             let name = facts.names.text(site.name);
-            if site.kind != SiteKind::Call || site.owner != Some(symbol) || !name.ends_with("_action") {
+            if site.kind != SiteKind::Call
+                || site.owner != Some(symbol)
+                || !name.ends_with("_action")
+            {
                 continue;
             }
             let operand = Operand::from(class).sibling(site.expr);
@@ -43,7 +46,8 @@ fn apply<'a>(
     callbacks: &mut Vec<String>,
 ) {
     let items: Vec<_> = call.positional.iter().flat_map(|&list| evaluator.items(list)).collect();
-    let names: Vec<String> = items.into_iter().filter_map(|item| evaluator.known_text(item)).collect();
+    let names: Vec<String> =
+        items.into_iter().filter_map(|item| evaluator.known_text(item)).collect();
     let applies = applies_to(evaluator, call, action);
     match method {
         "before_action" | "append_before_action" | "prepend_before_action" => {

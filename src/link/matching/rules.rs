@@ -54,7 +54,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         Vec::new()
     }
 
-    fn inner_scope(&mut self, rule: &Rule, outer: &Captured<'a>, bindings: &Bindings<'a>) -> InnerScope<'a> {
+    fn inner_scope(
+        &mut self,
+        rule: &Rule,
+        outer: &Captured<'a>,
+        bindings: &Bindings<'a>,
+    ) -> InnerScope<'a> {
         let root = self.root(&rule.when).unwrap_or_default();
         let files = self.render_all(&rule.include.files, bindings);
         InnerScope {
