@@ -4,9 +4,11 @@
 -- It is listed as possible if it goes to a method that the symbol overrides, goes to the symbol's
 -- variant for another platform, or has the symbol's name and could not be resolved.
 --
+-- A route calls its handler, and so, `via` the route, does each request for it.
+--
 -- Use `usages` to see mentions that are not calls too, and `impact` for the callers' callers.
 --
--- :symbol  symbol  A name, `Type.method`, `path::name`, `path:line`, an import path or a package.
+-- :symbol  symbol  A symbol, `path:line`, an import path, a package, or a name such as a route.
 --
 -- given: uses of :symbol
 -- group: {path}
@@ -16,7 +18,7 @@
 -- example: loom query callers Cart.total
 -- example: loom query callers json.dumps
 WITH call AS (
-    SELECT path, line, caller, certainty, via, column, end_column, NULL AS member
+    SELECT path, line, caller, certainty, via, column, end_column, NULL AS member, rule
     FROM callers
     WHERE symbol_id = :symbol
       -- A possible call that a trace has confirmed is listed once, as observed.
@@ -27,11 +29,17 @@ WITH call AS (
             AND observed.line = callers.line
       ))
     UNION ALL
+    SELECT request.path, request.line, request.source, request.certainty, request.target,
+           request.column, NULL, NULL, request.rule
+    FROM control_link_use AS runs
+    CROSS JOIN links AS request ON request.target_id = runs.dependent_id
+    WHERE runs.symbol_id = :symbol AND runs.kind = 'runs'
+    UNION ALL
     SELECT value ->> 'path', value ->> 'line', value ->> 'user', value ->> 'certainty', NULL,
-           value ->> 'column', value ->> 'end_column', value ->> 'member'
+           value ->> 'column', value ->> 'end_column', value ->> 'member', value ->> 'rule'
     FROM json_each(:uses)
-    WHERE value ->> 'kind' = 'call'
+    WHERE value ->> 'kind' IN ('call', 'uses')
 )
 SELECT * FROM call
 -- The order uses no ids, so that it is the same after a rebuild.
-ORDER BY certainty, via IS NULL, path, line, caller, via, column, member;
+ORDER BY certainty, via IS NULL, path, line, caller, via, column, member, rule;

@@ -1,10 +1,10 @@
--- List the files that depend on a file, a folder, a package or a library's symbol.
+-- List the files that depend on a file, a folder, a package, a library's symbol or a name.
 --
 -- A file depends on another if it imports it or uses one of its symbols, even through a re-export.
 -- Each file is listed once, with the first line that shows this. Use `impact` to get symbols
 -- rather than files, and `imports` for the other direction.
 --
--- :path   path       A file, a folder, a package or the import path of a library's symbol.
+-- :path   path       A file, a folder, a package, an import path, or a name such as a route.
 -- :depth  count = 1  How many steps to follow.
 --
 -- given: uses of :path
@@ -17,7 +17,7 @@ outside_use AS MATERIALIZED (
     SELECT value ->> 'file_id' AS file_id, value ->> 'line' AS line, value ->> 'symbol' AS symbol,
            iif(value ->> 'kind' = 'import', 'imports', 'uses') AS kind
     FROM json_each(:uses)
-    WHERE value ->> 'certainty' = 'certain'
+    WHERE value ->> 'certainty' = 'certain' AND value ->> 'kind' != 'declaration'
 ),
 -- The files whose dependents are wanted. At most 50 steps are followed, whatever the depth.
 walk (file_id, distance) AS (

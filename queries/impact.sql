@@ -2,11 +2,12 @@
 --
 -- Each row is one dependent, with the use that leads to it. Changing a type counts as changing its
 -- members. Whatever depends on a dependent is listed too, up to `--depth` steps. An unresolved call
--- that has the same name is listed at distance 1, and is not followed.
+-- that has the same name is listed at distance 1, and is not followed. A route or a template is a
+-- step of its own.
 --
 -- Use `callers` or `usages` for every direct use, and `dependents` for whole files.
 --
--- :target  target     A symbol, a file, a folder, a package or a library's symbol.
+-- :target  target     A symbol, a file, a folder, a package, a library's symbol or a name.
 -- :depth   count = 3  How many steps to follow.
 --
 -- given: uses of :target
@@ -33,12 +34,13 @@ changed (id) AS (
     SELECT child.id FROM changed JOIN symbol AS child ON child.parent_id = changed.id
 ),
 
--- Or else it is outside the repository, and only its uses are known.
+-- Or else it is a name, or is outside the repository, and only its uses are known.
 outside_use AS MATERIALIZED (
     SELECT value ->> 'user_id' AS dependent_id, value ->> 'file_id' AS file_id,
            value ->> 'line' AS line, value ->> 'kind' AS kind, value ->> 'certainty' AS certainty,
-           value ->> 'symbol' AS symbol
+           value ->> 'symbol' AS symbol, value ->> 'rule' AS rule
     FROM json_each(:uses)
+    WHERE value ->> 'kind' != 'declaration'
 ),
 
 -- The symbols whose dependents are wanted. At most 50 steps are followed, whatever the depth.
@@ -47,9 +49,10 @@ outside_use AS MATERIALIZED (
 walk (id, distance, doubt, is_base, module) AS (
     SELECT id, 0, 0, FALSE, NULL FROM changed
     UNION
-    SELECT dependent_id, 1, 0, FALSE, NULL
+    SELECT dependent_id, 1, doubt.level, FALSE, NULL
     FROM outside_use
-    WHERE certainty = 'certain' AND dependent_id IS NOT NULL AND :depth > 1
+    CROSS JOIN doubt USING (certainty)
+    WHERE (certainty = 'certain' OR rule IS NOT NULL) AND dependent_id IS NOT NULL AND :depth > 1
     UNION
     -- SQLite uses no index through a union that is joined to a recursive table, but it does
     -- inside this subquery.
@@ -61,6 +64,11 @@ walk (id, distance, doubt, is_base, module) AS (
         WHERE symbol_id = walk.id AND certainty = doubt.certainty
     )
     WHERE NOT walk.is_base AND walk.distance + 1 < min(:depth, 50)
+    UNION
+    SELECT use.dependent_id, walk.distance + 1, (SELECT level FROM possible), FALSE, NULL
+    FROM walk
+    CROSS JOIN link_use AS use ON use.symbol_id = walk.id AND use.certainty = 'possible'
+    WHERE NOT walk.is_base AND walk.distance + 1 < min(:depth, 50) AND use.dependent_id IS NOT NULL
     UNION
     SELECT override.overridden_id, walk.distance, (SELECT level FROM possible), TRUE,
            override.module
@@ -106,12 +114,12 @@ changed_name AS MATERIALIZED (
 -- Each use of a reached symbol, with the distance and the doubt of that symbol.
 reached_use AS (
     SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
-           use.via_id, reached.distance, reached.doubt
+           use.via_id, use.rule, reached.distance, reached.doubt
     FROM reached
     CROSS JOIN direct_use AS use ON use.symbol_id = reached.id
     UNION ALL
     SELECT override.id, call.dependent_id, call.file_id, call.line, 'call', 'possible',
-           override.overridden_id, override.distance, 0
+           override.overridden_id, NULL, override.distance, 0
     FROM reached_override AS override
     CROSS JOIN virtual_call AS call ON call.method_id = override.overridden_id
     WHERE override.rank = 1 AND NOT EXISTS (
@@ -119,20 +127,20 @@ reached_use AS (
     )
     UNION ALL
     SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
-           use.via_id, 0, 0
+           use.via_id, NULL, 0, 0
     FROM changed_name
     CROSS JOIN same_name_use AS use ON use.symbol_id = changed_name.id
     UNION ALL
     -- A method that is read, as a selector reads a store's action, is there to be called.
     SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
-           use.via_id, 0, 0
+           use.via_id, NULL, 0, 0
     FROM changed_name
     CROSS JOIN symbol ON symbol.id = changed_name.id AND symbol.kind = 'method'
     CROSS JOIN same_name_reference_use AS use ON use.symbol_id = changed_name.id
 ),
 named_use AS (
     SELECT use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
-           symbol.qualified_name AS symbol, use.via_id, use.distance, use.doubt
+           symbol.qualified_name AS symbol, use.rule, use.via_id, use.distance, use.doubt
     FROM reached_use AS use
     CROSS JOIN symbol ON symbol.id = use.symbol_id
     UNION ALL
@@ -140,13 +148,13 @@ named_use AS (
 ),
 -- Each dependent keeps one use: the surest, then the nearest, then the first.
 ranked AS (
-    SELECT use.dependent_id, use.line, use.kind, use.via_id, file.path, use.symbol,
+    SELECT use.dependent_id, use.line, use.kind, use.via_id, file.path, use.symbol, use.rule,
            use.distance + 1 AS distance,
            max(use.doubt, doubt.level) AS doubt,
            row_number() OVER (
                PARTITION BY use.dependent_id, iif(use.dependent_id IS NULL, use.file_id, NULL)
                ORDER BY max(use.doubt, doubt.level), use.distance, use.kind, file.path, use.line,
-                        use.symbol
+                        use.symbol, use.rule
            ) AS rank
     FROM named_use AS use
     CROSS JOIN doubt USING (certainty)
@@ -159,7 +167,7 @@ handler AS (
 )
 SELECT ranked.distance, ranked.path, ranked.line, dependent.qualified_name AS dependent,
        ranked.kind, ranked.symbol, via.qualified_name AS via, handler.route,
-       (SELECT certainty FROM doubt WHERE level = ranked.doubt) AS certainty
+       (SELECT certainty FROM doubt WHERE level = ranked.doubt) AS certainty, ranked.rule
 FROM ranked
 LEFT JOIN symbol AS dependent ON dependent.id = ranked.dependent_id
 LEFT JOIN handler ON handler.id = ranked.dependent_id

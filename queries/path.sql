@@ -1,22 +1,25 @@
 -- Show the shortest chain of calls from one symbol to another.
 --
 -- Each row is one call. A row marked `via` calls a method that the next symbol overrides, so that
--- step is possible and not certain. Calls that loom could not resolve are not followed.
+-- step is possible and not certain. Calls that loom could not resolve are not followed. A chain may
+-- pass through routes, guards, templates and jobs.
 --
 -- :from   symbols     Where the chain starts.
--- :to     symbols     Where it ends, which may be a package or a library's symbol.
+-- :to     symbols     Where it ends, which may be a package, a library's symbol or a name.
 -- :depth  count = 12  The maximum number of calls in the chain.
 --
 -- given: uses of :to
--- row: {path}:{line} {caller} -> {callee}[ (via {via})]
+-- row: {path}:{line} {caller} -> {callee}[ (via {via})][ ({link:unless=certain})]
 -- empty: no chain of resolved calls leads there
 -- example: loom query path checkout Cart.total
 WITH RECURSIVE
 outside_call AS MATERIALIZED (
     SELECT value ->> 'user_id' AS dependent_id, value ->> 'file_id' AS file_id,
-           value ->> 'line' AS line, value ->> 'symbol' AS callee
+           value ->> 'line' AS line, value ->> 'symbol' AS callee,
+           value ->> 'certainty' AS certainty, value ->> 'rule' AS rule
     FROM json_each(:uses)
-    WHERE value ->> 'kind' = 'call' AND value ->> 'certainty' = 'certain'
+    WHERE value ->> 'kind' = 'uses'
+       OR value ->> 'kind' = 'call' AND value ->> 'certainty' = 'certain'
 ),
 -- The walk goes backwards from the end, since overrides are indexed in that direction. It follows
 -- at most 50 steps, whatever the depth.
@@ -36,6 +39,11 @@ walk (id, distance, is_base, module) AS (
       AND use.kind = 'call'
       AND use.dependent_id IS NOT NULL
       AND walk.distance + 1 < min(:depth, 50)
+    UNION
+    SELECT use.dependent_id, walk.distance + 1, FALSE, NULL
+    FROM walk
+    CROSS JOIN control_link_use AS use ON use.symbol_id = walk.id
+    WHERE NOT walk.is_base AND use.dependent_id IS NOT NULL AND walk.distance + 1 < min(:depth, 50)
     UNION
     SELECT override.overridden_id, walk.distance, TRUE, override.module
     FROM walk
@@ -69,13 +77,18 @@ reached_override AS MATERIALIZED (
 -- Each call of a reached symbol, with that symbol's distance from the end.
 step AS (
     SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
-           use.via_id, reached.distance
+           use.via_id, use.rule, reached.distance
     FROM reached
     CROSS JOIN resolved_use AS use ON use.symbol_id = reached.id
-    WHERE use.kind = 'call'
+    WHERE use.kind = 'call' AND use.rule IS NULL
+    UNION ALL
+    SELECT use.symbol_id, use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+           use.via_id, use.rule, reached.distance
+    FROM reached
+    CROSS JOIN control_link_use AS use ON use.symbol_id = reached.id
     UNION ALL
     SELECT override.id, call.dependent_id, call.file_id, call.line, 'call', 'possible',
-           override.overridden_id, override.distance
+           override.overridden_id, NULL, override.distance
     FROM reached_override AS override
     CROSS JOIN virtual_call AS call ON call.method_id = override.overridden_id
     WHERE override.rank = 1 AND NOT EXISTS (
@@ -84,12 +97,12 @@ step AS (
 ),
 named_step AS (
     SELECT step.dependent_id, step.file_id, step.line, callee.qualified_name AS callee,
-           step.certainty, step.distance, step.symbol_id, step.via_id, callee.path AS callee_path,
-           callee.line AS callee_line
+           step.certainty, step.rule, step.distance, step.symbol_id, step.via_id,
+           callee.path AS callee_path, callee.line AS callee_line
     FROM step
-    CROSS JOIN symbols AS callee ON callee.id = step.symbol_id
+    CROSS JOIN symbol_or_name AS callee ON callee.id = step.symbol_id
     UNION ALL
-    SELECT *, 'certain', 0, NULL, NULL, NULL, NULL FROM outside_call
+    SELECT *, 0, NULL, NULL, NULL, NULL FROM outside_call
 ),
 ranked_step AS (
     SELECT *,
@@ -119,7 +132,7 @@ chain AS (
 )
 SELECT row_number() OVER (ORDER BY chain.distance DESC) AS step, file.path, chain.line,
        caller.qualified_name AS caller, chain.callee, chain.callee_path, chain.callee_line,
-       via.qualified_name AS via
+       via.qualified_name AS via, iif(chain.rule IS NULL, NULL, chain.certainty) AS link, chain.rule
 FROM chain
 JOIN file ON file.id = chain.file_id
 JOIN symbol AS caller ON caller.id = chain.dependent_id

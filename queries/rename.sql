@@ -33,11 +33,11 @@ understood_line AS (
     SELECT other.file_id, other.line
     FROM renamed
     CROSS JOIN symbol AS other ON other.name = renamed.name
-    WHERE other.kind != 'section'
+    WHERE other.kind NOT IN ('section', 'name')
     UNION ALL
     SELECT edge.file_id, edge.line
     FROM renamed
-    CROSS JOIN edge ON edge.name = renamed.name AND NOT edge.unknown
+    CROSS JOIN edge ON edge.name = renamed.name AND NOT edge.unknown AND NOT edge.is_possible
 ),
 -- A line that is found in several ways is shown by the way with the lowest `rank`.
 place (file_id, line, column, end_column, kind, certainty, rank) AS (
@@ -55,18 +55,25 @@ place (file_id, line, column, end_column, kind, certainty, rank) AS (
     WHERE use.kind IN ('call', 'reference')
 
     UNION ALL
-    SELECT file_id, line, column, end_column, 'call', 'possible', 3
+    SELECT use.file_id, use.line, use.column, use.end_column, use.kind, use.certainty,
+           iif(use.certainty = 'certain', 3, 4)
+    FROM family
+    CROSS JOIN link_use AS use ON use.symbol_id = family.id
+    WHERE use.kind != 'guard'
+
+    UNION ALL
+    SELECT file_id, line, column, end_column, 'call', 'possible', 5
     FROM same_name_use
     WHERE symbol_id = :symbol
 
     UNION ALL
-    SELECT file_id, line, column, end_column, 'reference', 'possible', 4
+    SELECT file_id, line, column, end_column, 'reference', 'possible', 6
     FROM same_name_reference_use
     WHERE symbol_id = :symbol
 
     -- Each mention is a path and a line.
     UNION ALL
-    SELECT file.id, mention.value ->> 1, NULL, NULL, 'text', 'possible', 5
+    SELECT file.id, mention.value ->> 1, NULL, NULL, 'text', 'possible', 7
     FROM json_each(:mentions) AS mention
     CROSS JOIN file ON file.path = mention.value ->> 0
     WHERE (file.id, mention.value ->> 1) NOT IN understood_line

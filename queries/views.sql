@@ -11,7 +11,9 @@ FROM sqlite_schema AS public_view
 WHERE public_view.type = 'view' AND public_view.name IN (
     -- The code.
     'files', 'languages', 'symbols', 'imports', 'calls', 'refs', 'inheritance', 'overrides',
-    'callers', 'impact_edges', 'library_uses', 'dependencies', 'names', 'routes', 'channels',
+    'callers', 'impact_edges', 'library_uses', 'dependencies',
+    -- What the application names by strings.
+    'names', 'name_uses', 'links', 'routes', 'channels',
     -- Memory, and the audit.
     'memories', 'effective_memories', 'patches', 'anchors', 'sessions', 'audit',
     -- History, and reviews.

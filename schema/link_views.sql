@@ -20,6 +20,46 @@ FROM app_name AS name
 JOIN file ON file.id = name.file_id
 LEFT JOIN symbol AS handler ON handler.id = name.handler_id;
 
+-- One row per use of a name, and each declaration that it leads to. `name_id` is an id of `names`,
+-- and is null if nothing declares the name. `user` is the symbol or the name that holds the use.
+CREATE VIEW name_uses AS
+SELECT use.kind, use.key AS name, file.path, use.line, use.column,
+       use.source_id AS user_id, user.qualified_name AS user, link.name_id,
+       iif(coalesce(link.is_possible, use.has_holes OR NOT use.is_certain), 'possible', 'certain')
+           AS certainty,
+       use.is_optional, use.rule
+FROM app_use AS use
+JOIN file ON file.id = use.file_id
+LEFT JOIN app_link AS link ON link.file_id = use.file_id AND link.use_seq = use.seq
+LEFT JOIN symbol AS user ON user.id = use.source_id;
+
+-- One row per edge that a framework's rule made. `kind` is uses, runs, guard, call or reference.
+-- Each end is an id of `symbols` or of `names`, and the source is null at the top level of a file.
+CREATE VIEW links AS
+SELECT use.kind, file.path, use.line, use.column,
+       use.dependent_id AS source_id, source.qualified_name AS source,
+       use.symbol_id AS target_id, target.qualified_name AS target,
+       target_file.path AS target_path, target.line AS target_line, use.certainty, use.rule
+FROM link_use AS use
+JOIN file ON file.id = use.file_id
+JOIN symbol AS target ON target.id = use.symbol_id
+JOIN file AS target_file ON target_file.id = target.file_id
+LEFT JOIN symbol AS source ON source.id = use.dependent_id;
+
+-- Private: the names that a file has by its path, as a template or a page does.
+CREATE VIEW whole_file_name AS
+SELECT * FROM app_name WHERE line = 1 AND column IS NULL AND source_id IS NULL;
+
+-- Private: the view `symbols`, with the names too. A name has its own kind, such as route.
+CREATE VIEW symbol_or_name AS
+SELECT symbol.id, symbol.name, symbol.qualified_name,
+       iif(symbol.kind = 'name', symbol.signature, symbol.kind) AS kind,
+       file.path, symbol.line, symbol.end_line,
+       symbol.signature || iif(symbol.kind = 'name', ' ' || symbol.name, '') AS signature,
+       symbol.doc, symbol.parent_id
+FROM symbol
+JOIN file ON file.id = symbol.file_id;
+
 -- One row per HTTP method and full path. `method` is ANY if the route takes them all. `handler` is
 -- null for a function without a name. `guards` lists what runs first, and `id` is that of `names`.
 CREATE VIEW routes AS

@@ -4,10 +4,11 @@
 --   symbol_id           the symbol that is used
 --   dependent_id        the symbol that uses it; null at the top level of a file
 --   file_id, line       the place of the use
---   kind                call, reference, inherits or overrides
+--   kind                call, reference, inherits or overrides; for a link also uses, runs or guard
 --   certainty           certain, observed or possible
 --   via_id              the symbol that a possible call was resolved to, if any
 --   column, end_column  where the name is on its line; null for a traced call
+--   rule                the framework's rule that made a link; null for any other use
 
 -- One row per project and a file of another project that is never built together with it.
 CREATE VIEW unlinked_file AS
@@ -47,7 +48,7 @@ SELECT target_id AS method_id, source_id AS dependent_id, file_id, line,
 FROM any_call_edge
 WHERE target_id IS NOT NULL AND form = (SELECT id FROM call_form WHERE name = 'on_value');
 
--- Scopes, imports and types lead from the place to the symbol.
+-- Scopes, imports and types lead from the place to the symbol, or a framework's rule certainly does.
 CREATE VIEW resolved_use AS
 SELECT target_id AS symbol_id, source_id AS dependent_id, file_id,
        -- An override is shown at the line of the overriding method.
@@ -66,16 +67,43 @@ SELECT target_id AS symbol_id, source_id AS dependent_id, file_id,
        CASE
            WHEN edge.kind IN (SELECT id FROM edge_kind WHERE use_kind = 'overrides')
            THEN (SELECT column + length(name) FROM symbol WHERE id = edge.source_id)
-           ELSE edge.column + length(edge.name)
-       END AS end_column
+           WHEN rule IS NULL THEN edge.column + length(edge.name)
+       END AS end_column,
+       rule
 FROM edge
-WHERE target_id IS NOT NULL;
+WHERE target_id IS NOT NULL AND NOT is_possible;
+
+-- A framework's rule leads from the place to the symbol, or may. Either end may be a name, such as
+-- a route. A link's text need not be written as it is stored, so it has no `end_column`.
+CREATE VIEW link_use AS
+SELECT target_id AS symbol_id, source_id AS dependent_id, file_id, line,
+       (SELECT use_kind FROM edge_kind WHERE id = edge.kind) AS kind,
+       iif(is_possible, 'possible', 'certain') AS certainty, NULL AS via_id,
+       column, NULL AS end_column, rule
+FROM edge
+WHERE target_id IS NOT NULL AND rule IS NOT NULL;
+
+-- The links along which control passes: from a request to its route, from a route to its guards and
+-- its handler, and from there to a template. A URL's name only makes an address, and runs nothing.
+CREATE VIEW control_link_use AS
+SELECT * FROM link_use AS use
+WHERE CASE use.kind
+    WHEN 'reference' THEN FALSE
+    WHEN 'uses' THEN EXISTS (
+        SELECT 1 FROM app_name
+        WHERE id = use.symbol_id
+          AND (kind IN ('route', 'template') OR kind != 'url' AND handler_id IS NOT NULL)
+        UNION ALL
+        SELECT 1 FROM symbol WHERE id = use.symbol_id AND kind IN ('function', 'method')
+    )
+    ELSE NOT EXISTS (SELECT 1 FROM app_name WHERE id = use.dependent_id AND kind = 'url')
+END;
 
 -- The place calls, on a value, a method that the symbol overrides.
 CREATE VIEW dispatched_use AS
 SELECT override.method_id AS symbol_id, call.dependent_id, call.file_id, call.line,
        'call' AS kind, 'possible' AS certainty, override.overridden_id AS via_id,
-       call.column, call.end_column
+       call.column, call.end_column, NULL AS rule
 FROM module_override AS override
 JOIN virtual_call AS call ON call.method_id = override.overridden_id
 WHERE NOT EXISTS (
@@ -86,13 +114,14 @@ WHERE NOT EXISTS (
 CREATE VIEW same_name_use AS
 SELECT symbol.id AS symbol_id, call.source_id AS dependent_id, call.file_id, call.line,
        'call' AS kind, 'possible' AS certainty, NULL AS via_id,
-       call.column, call.column + length(call.name) AS end_column
+       call.column, call.column + length(call.name) AS end_column, NULL AS rule
 FROM symbol
 JOIN unknown_edge AS call ON call.name = symbol.name
 JOIN file AS defining_file ON defining_file.id = symbol.file_id
 JOIN file AS calling_file ON calling_file.id = call.file_id
 WHERE defining_file.dialect = calling_file.dialect
   AND symbol.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload', 'prototype')
+  AND symbol.kind != 'name'
   AND (NOT call.is_bare OR symbol.kind NOT IN ('method', 'property', 'field'))
   AND NOT EXISTS (
       SELECT 1 FROM separate_files WHERE file_id = symbol.file_id AND other_id = call.file_id
@@ -103,7 +132,7 @@ WHERE defining_file.dialect = calling_file.dialect
 CREATE VIEW same_name_reference_use AS
 SELECT symbol.id AS symbol_id, reference.source_id AS dependent_id, reference.file_id,
        reference.line, 'reference' AS kind, 'possible' AS certainty, NULL AS via_id,
-       reference.column, reference.column + length(reference.name) AS end_column
+       reference.column, reference.column + length(reference.name) AS end_column, NULL AS rule
 FROM symbol
 JOIN unknown_reference AS reference ON reference.name = symbol.name
 JOIN file AS defining_file ON defining_file.id = symbol.file_id
@@ -119,7 +148,7 @@ WHERE defining_file.dialect = using_file.dialect
 CREATE VIEW platform_variant_use AS
 SELECT symbol.id AS symbol_id, call.source_id AS dependent_id, call.file_id, call.line,
        'call' AS kind, 'possible' AS certainty, variant.id AS via_id,
-       call.column, call.column + length(call.name) AS end_column
+       call.column, call.column + length(call.name) AS end_column, NULL AS rule
 FROM symbol
 -- This comes before the variants, since few symbols are configured out and many share a name.
 CROSS JOIN configured_out_edge ON configured_out_edge.source_id = symbol.id
@@ -143,7 +172,7 @@ SELECT symbol.id AS symbol_id, caller.id AS dependent_id, calling_file.id AS fil
            coalesce(caller.end_line, calling_file.lines)
        ) AS line,
        'call' AS kind, 'observed' AS certainty, NULL AS via_id,
-       NULL AS column, NULL AS end_column
+       NULL AS column, NULL AS end_column, NULL AS rule
 FROM symbol
 JOIN file AS defining_file ON defining_file.id = symbol.file_id
 JOIN observed_call AS observed
@@ -169,15 +198,21 @@ WHERE (caller.id IS NOT NULL OR observed.caller = '')
 CREATE VIEW direct_use AS
 SELECT symbol_id, dependent_id, file_id, CAST(line AS INTEGER) AS line,
        CAST(kind AS TEXT) AS kind, certainty, CAST(via_id AS INTEGER) AS via_id,
-       CAST(column AS INTEGER) AS column, CAST(end_column AS INTEGER) AS end_column
+       CAST(column AS INTEGER) AS column, CAST(end_column AS INTEGER) AS end_column, rule
 FROM resolved_use
 UNION ALL
+SELECT symbol_id, dependent_id, file_id, line, CAST(kind AS TEXT), certainty,
+       CAST(via_id AS INTEGER), column, CAST(end_column AS INTEGER), rule
+FROM link_use
+WHERE certainty = 'possible'
+UNION ALL
 SELECT symbol_id, dependent_id, file_id, line, CAST(kind AS TEXT), certainty, via_id,
-       column, CAST(end_column AS INTEGER)
+       column, CAST(end_column AS INTEGER), CAST(rule AS TEXT)
 FROM platform_variant_use
 UNION ALL
 SELECT symbol_id, dependent_id, file_id, CAST(line AS INTEGER), CAST(kind AS TEXT), certainty,
-       CAST(via_id AS INTEGER), CAST(column AS INTEGER), CAST(end_column AS INTEGER)
+       CAST(via_id AS INTEGER), CAST(column AS INTEGER), CAST(end_column AS INTEGER),
+       CAST(rule AS TEXT)
 FROM observed_use;
 
 -- Every use. Ask it about one symbol at a time, since a join may read all of it.

@@ -29,7 +29,8 @@ SELECT symbol.id, symbol.name, symbol.qualified_name, symbol.kind, file.path, sy
        symbol.end_line, symbol.signature, symbol.doc, symbol.parent_id,
        symbol.column, symbol.column + length(symbol.name) AS end_column
 FROM symbol
-JOIN file ON file.id = symbol.file_id;
+JOIN file ON file.id = symbol.file_id
+WHERE symbol.kind != 'name';
 
 -- One row per imported module. `target_path` is null if the module is not in the repository.
 -- `package` is the dependency that it is imported from, and is null for the standard library.
@@ -95,24 +96,29 @@ FROM override_edge;
 
 -- One row per symbol and a call site that reaches it ('certain'), reached it in a traced run
 -- ('observed'), or may reach it ('possible'). `via` names the overridden method, or the variant for
--- another platform, that a possible call was resolved to.
+-- another platform, that a possible call was resolved to. A framework calls too: then `rule` is set,
+-- and the caller may be a name, such as a route that runs the symbol.
 CREATE VIEW callers AS
 SELECT use.symbol_id, symbol.qualified_name AS symbol,
        use.dependent_id AS caller_id, caller.qualified_name AS caller,
        file.path, use.line, use.certainty, via.qualified_name AS via,
-       use.column, use.end_column
-FROM any_use AS use
+       use.column, use.end_column, use.rule
+FROM (
+    SELECT * FROM any_use WHERE kind = 'call'
+    UNION ALL
+    SELECT * FROM control_link_use WHERE kind != 'call'
+) AS use
 JOIN symbol ON symbol.id = use.symbol_id
 JOIN file ON file.id = use.file_id
 LEFT JOIN symbol AS caller ON caller.id = use.dependent_id
-LEFT JOIN symbol AS via ON via.id = use.via_id
-WHERE use.kind = 'call';
+LEFT JOIN symbol AS via ON via.id = use.via_id;
 
 -- One row per symbol and a place that a change to it may affect. `kind` is call, reference,
--- inherits or overrides. `dependent_id` is null at the top level of a file.
+-- inherits or overrides, or that of a row of `links`. `dependent_id` is null at the top level of a
+-- file.
 CREATE VIEW impact_edges AS
 SELECT use.symbol_id, use.dependent_id, use.kind, use.certainty, file.path, use.line, use.via_id,
-       use.column, use.end_column
+       use.column, use.end_column, use.rule
 FROM any_use AS use
 JOIN file ON file.id = use.file_id;
 

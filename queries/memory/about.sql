@@ -3,7 +3,7 @@
 -- The code around a symbol is its members, its callers and callees, what encloses it, and its file,
 -- folders and globs. To find memories by their words, use `loom memory search`.
 --
--- :target   target   A symbol, a file or a folder.
+-- :target   target   A symbol, a file, a folder, or a name such as a route.
 -- :session  session  Include the memories of this session.
 -- :limit    count = 20
 --
@@ -13,7 +13,9 @@
 -- example: loom memory about Cart.total
 WITH RECURSIVE
 -- The target is a symbol's id or a path. This has no row for a path.
-target_symbol AS (SELECT * FROM symbols WHERE id = :target AND typeof(:target) = 'integer'),
+target_symbol AS (
+    SELECT * FROM symbol_or_name WHERE id = :target AND typeof(:target) = 'integer'
+),
 enclosing (id) AS (
     SELECT parent_id FROM target_symbol
     UNION
@@ -37,6 +39,16 @@ related (rank, relation, id) AS (
     CROSS JOIN resolved_use AS use ON use.dependent_id = target_symbol.id
     WHERE use.kind = 'call'
     UNION
+    SELECT 2, 'about the linked', use.dependent_id
+    FROM target_symbol
+    CROSS JOIN link_use AS use ON use.symbol_id = target_symbol.id
+    WHERE use.kind != 'call' AND use.certainty = 'certain'
+    UNION
+    SELECT 3, 'about the linked', use.symbol_id
+    FROM target_symbol
+    CROSS JOIN link_use AS use ON use.dependent_id = target_symbol.id
+    WHERE use.kind != 'call' AND use.certainty = 'certain'
+    UNION
     SELECT 4, 'about the enclosing', id FROM enclosing
 ),
 target_path (path) AS (SELECT coalesce((SELECT path FROM target_symbol), :target)),
@@ -49,7 +61,7 @@ enclosing_path (path) AS (
 tied (rank, why, memory_seq) AS (
     SELECT related.rank, related.relation || ' ' || symbols.qualified_name, anchor.memory_seq
     FROM related
-    CROSS JOIN symbols USING (id)
+    CROSS JOIN symbol_or_name AS symbols USING (id)
     CROSS JOIN anchor ON anchor.path = symbols.path AND anchor.name = symbols.qualified_name
     WHERE anchor.line = symbols.line
 

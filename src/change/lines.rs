@@ -52,6 +52,17 @@ impl Hunks {
         }
     }
 
+    /// The lines that a line of the old text became: itself, or those of the hunk that replaced it.
+    pub fn new_lines_for(&self, old_line: u32) -> Range<u32> {
+        let num_started = self.0.partition_point(|hunk| hunk.old.start <= old_line);
+        let line = match self.0[..num_started].last() {
+            Some(hunk) if old_line < hunk.old.end => return hunk.new.clone(),
+            Some(hunk) => old_line - hunk.old.end + hunk.new.end,
+            None => old_line,
+        };
+        line..line + 1
+    }
+
     /// The hunk that wrote a line of the new text, if any did.
     pub fn hunk_at(&self, line: u32) -> Option<&Hunk> {
         match self.origin_of(line) {
@@ -117,5 +128,6 @@ mod tests {
         assert_eq!(hunks.old_line(6), Some(4));
         assert_eq!(hunks.old_span(&(4..6)), 2..4);
         assert!(hunks.old_span(&(1..3)).is_empty());
+        assert_eq!([1, 2, 4].map(|line| hunks.new_lines_for(line)), [3..4, 4..5, 6..7]);
     }
 }

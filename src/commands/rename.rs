@@ -23,9 +23,12 @@ pub fn command() -> Command {
 /// resolved use. It refuses a name that is invalid or taken, or that would make any name mean
 /// something else. What it could not prove, such as a possible use, a string or a comment, is never
 /// changed, and is listed on standard error. To only see the lines, run `loom query rename`.
+///
+/// Where a framework finds the symbol by a string or in a template, that is changed too. A name
+/// such as a URL's or a variable's is renamed if every declaration and use is a plain literal.
 #[derive(Deserialize, JsonSchema)]
 struct RenameArgs {
-    /// A name, `Type.method`, `path::name` or `path:line`.
+    /// A symbol, `Type.method`, `path::name`, `path:line`, or a name such as `env:PORT`.
     symbol: String,
     /// Its new name.
     new: String,
@@ -107,6 +110,7 @@ fn describe(Unproved { reason, path, line, column, source }: &Unproved) -> Strin
         (Some(line), Some(column), Some(source)) => {
             format!("{path}:{line}:{column} {reason}: {source}")
         }
+        (Some(line), None, Some(source)) => format!("{path}:{line} {reason}: {source}"),
         _ => format!("{path}: {reason}"),
     }
 }

@@ -23,10 +23,11 @@ pub fn command() -> Command {
 /// --offset choose which of them are shown. If you do not know the name yet, use `loom search`.
 ///
 /// For a library's symbol, such as `httpx.Client.get`, it shows the signature and the documentation
-/// of the installed version, and where the repository uses it.
+/// of the installed version, and where the repository uses it. For a route, a template or another
+/// name, it shows where that is declared and used.
 #[derive(Deserialize, JsonSchema)]
 struct ShowArgs {
-    /// A symbol, a PATH, PATH:10-40, or the import path of a library's symbol.
+    /// A symbol, a PATH, PATH:10-40, a library's symbol, or a name such as a route.
     subject: Vec<String>,
     /// Print the source, with line numbers, instead.
     source: bool,

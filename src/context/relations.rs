@@ -22,6 +22,10 @@ pub enum Relation {
     Subtype,
     Caller,
     Callee,
+    /// A route, a job or a template that runs it.
+    Trigger,
+    /// A route that it requests, a template that it renders, or the like.
+    Linked,
     Test,
 }
 

@@ -114,6 +114,10 @@ impl<'l> LinkPhase<'l> {
         let old_names: FxHashSet<NameIdentity> = old_names.into_iter().collect();
         let new_names: FxHashSet<NameIdentity> =
             file.names.iter().map(|name| name.identity()).collect();
+        // A mount in another file can change the name that a memory is tied to.
+        if old_names != new_names {
+            self.writer.note_changed_file(path, &[])?;
+        }
         for name in old_names.symmetric_difference(&new_names) {
             changed_keys.entry(name.kind.clone()).or_default().insert(name.key.clone());
         }

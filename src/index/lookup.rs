@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::handle::Index;
+use super::symbols::Symbol;
 use crate::error::{Error, Kind, Result};
 use crate::store::{named_params, query};
 use crate::text::paths::is_within;
@@ -31,6 +32,12 @@ pub enum PathOrSymbol {
 }
 
 impl Definition {
+    /// It is `None` for a whole file.
+    pub(super) fn of_symbol(symbol: Symbol) -> Option<Self> {
+        let Symbol { id, qualified_name, kind, path, line, .. } = symbol;
+        Some(Self { id: id?, qualified_name, kind, path, line, is_unlisted: false })
+    }
+
     /// `path:line`, which a user can type to choose this definition.
     pub fn location(&self) -> String {
         format!("{}:{}", self.path, self.line)
@@ -266,7 +273,7 @@ fn hint_for_missing_path(index: Index, input: &str) -> Result<String> {
     Ok(format!("close paths: {}", short_list(&close_paths)))
 }
 
-fn compared_part(text: &str) -> &str {
+pub(super) fn compared_part(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_COMPARED_BYTES)]
 }
 

@@ -10,6 +10,7 @@ pub mod globs;
 pub mod paths;
 pub mod pattern;
 mod positions;
+pub mod requests;
 pub mod secrets;
 pub mod terms;
 pub mod tokens;

@@ -2,5 +2,6 @@
 
 mod check;
 mod library_subjects;
+mod names;
 mod possible_uses;
 mod queries;

@@ -1,5 +1,5 @@
--- The members, bases, subtypes, callees, callers and tests of the symbol with an :id, the most used
--- first. `total` is how many symbols have that relation, of which at most :limit are given.
+-- The members, bases, subtypes, callees, callers, tests and links of the symbol with an :id, the
+-- most used first. `total` is how many have that relation, of which at most :limit are given.
 WITH self_or_member (id) AS (
     SELECT :id
     UNION ALL
@@ -10,6 +10,12 @@ caller (id) AS (
     FROM resolved_use
     WHERE symbol_id = :id AND kind = 'call' AND dependent_id != :id
 ),
+-- The routes, jobs and the like that run it, and the templates that call it.
+trigger_name (id) AS (
+    SELECT DISTINCT dependent_id
+    FROM control_link_use
+    WHERE symbol_id = :id AND dependent_id IN (SELECT id FROM app_name) AND certainty = 'certain'
+),
 -- A test reaches a class through its methods, and a helper through its callers, if those are few.
 reaching (id, distance) AS (
     SELECT u.dependent_id, 1
@@ -19,6 +25,10 @@ reaching (id, distance) AS (
     SELECT u.dependent_id, 2
     FROM (SELECT id FROM caller WHERE (SELECT count(*) FROM caller) <= 20) AS few
     CROSS JOIN resolved_use AS u ON u.symbol_id = few.id
+    UNION
+    SELECT u.dependent_id, 2
+    FROM trigger_name
+    CROSS JOIN resolved_use AS u ON u.symbol_id = trigger_name.id
 ),
 related (relation, id, distance) AS (
     SELECT 'member', id, 0 FROM self_or_member WHERE id != :id
@@ -29,7 +39,13 @@ related (relation, id, distance) AS (
     UNION ALL
     SELECT DISTINCT 'callee', target_id, 0 FROM call_edge WHERE source_id = :id AND target_id != :id
     UNION ALL
-    SELECT 'caller', id, 0 FROM caller
+    SELECT 'caller', id, 0 FROM caller WHERE id NOT IN trigger_name
+    UNION ALL
+    SELECT 'trigger', id, 0 FROM trigger_name
+    UNION ALL
+    SELECT DISTINCT 'linked', symbol_id, 0
+    FROM control_link_use
+    WHERE dependent_id = :id AND symbol_id != :id AND certainty = 'certain'
     UNION ALL
     SELECT 'test', id, min(distance) FROM reaching GROUP BY id
 ),
@@ -60,6 +76,6 @@ ranked AS (
 SELECT r.relation, r.total,
        s.id, s.name, s.qualified_name, s.kind, s.path, s.line, s.end_line, s.signature, s.doc
 FROM ranked AS r
-CROSS JOIN symbols AS s USING (id)
+CROSS JOIN symbol_or_name AS s USING (id)
 WHERE r.position <= :limit
 ORDER BY r.relation, r.position;

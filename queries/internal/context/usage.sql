@@ -2,7 +2,8 @@
 -- files certainly depend on it.
 SELECT count(*) FILTER (WHERE kind = 'call' AND certainty = 'certain') AS calls,
        count(*) FILTER (WHERE certainty = 'possible') AS possible_calls,
-       count(*) FILTER (WHERE kind = 'reference') AS "references",
+       count(*) FILTER (WHERE kind IN ('reference', 'uses') AND certainty = 'certain')
+           AS "references",
        count(DISTINCT file_id) FILTER (WHERE certainty = 'certain') AS files
 FROM any_use
 WHERE symbol_id = :id;

@@ -56,6 +56,7 @@ candidate (file_id, line, name, class_id, class_line) AS (
       AND f.language NOT IN (
           'python', 'rust', 'markdown', 'rst', 'css', 'graphql', 'proto', 'dockerfile', 'make'
       )
+      AND f.grammar NOT IN (SELECT key FROM grammar WHERE level = 'template')
       AND '/' || f.path NOT GLOB '*/testdata/*' AND '/' || f.path NOT GLOB '*/fixtures/*'
       AND NOT EXISTS (SELECT 1 FROM test_case WHERE file_id = f.id)
       -- A file that others import is a helper, unless its name says otherwise.

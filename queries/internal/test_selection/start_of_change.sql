@@ -40,4 +40,11 @@ WHERE c.change = 'removed'
 UNION
 SELECT -id, 0 FROM changed_top_level
 UNION
-SELECT s.id, 1 FROM changed_top_level AS f CROSS JOIN symbol AS s ON s.file_id = f.id;
+SELECT s.id, 1 FROM changed_top_level AS f CROSS JOIN symbol AS s ON s.file_id = f.id
+
+-- It certainly affects a name that stands for the whole file, such as a template's.
+UNION
+SELECT n.id, 0
+FROM changed_top_level AS f
+CROSS JOIN symbol AS s ON s.file_id = f.id
+CROSS JOIN whole_file_name AS n ON n.id = s.id;

@@ -4,10 +4,11 @@ WITH use AS MATERIALIZED (
     SELECT value ->> 'user_id' AS user_id, value ->> 'file_id' AS file_id, value ->> 'kind' AS kind,
            value ->> 'certainty' = 'possible' AS is_doubtful
     FROM json_each(:uses)
+    WHERE value ->> 'kind' != 'declaration'
 )
 SELECT coalesce(user_id, -file_id) AS node, is_doubtful FROM use WHERE user_id IS NOT NULL
 UNION
-SELECT -file_id, is_doubtful OR kind != 'call' FROM use WHERE user_id IS NULL
+SELECT -file_id, is_doubtful OR kind NOT IN ('call', 'uses') FROM use WHERE user_id IS NULL
 
 -- What a file imports may reach any of its symbols, through values that loom cannot follow.
 UNION

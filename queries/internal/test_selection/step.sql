@@ -23,6 +23,9 @@ user (node, kind, is_doubtful) AS (
     SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 0
     FROM reached CROSS JOIN resolved_use AS u ON u.symbol_id = reached.id
     UNION ALL
+    SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 1
+    FROM reached CROSS JOIN link_use AS u ON u.symbol_id = reached.id AND u.certainty = 'possible'
+    UNION ALL
     SELECT coalesce(u.dependent_id, -u.file_id), u.kind, 0
     FROM reached CROSS JOIN observed_use AS u ON u.symbol_id = reached.id
     UNION ALL
@@ -39,7 +42,7 @@ user (node, kind, is_doubtful) AS (
     FROM same_name CROSS JOIN same_name_use AS u ON u.symbol_id = same_name.id
 )
 -- An override does not run what it overrides, and an import runs nothing.
-SELECT node, is_doubtful FROM user WHERE kind != 'overrides' AND (node > 0 OR kind = 'call')
+SELECT node, is_doubtful FROM user WHERE kind != 'overrides' AND (node > 0 OR kind IN ('call', 'uses'))
 
 -- A dynamic import yields a whole module. If the importing file names nothing in that module, the
 -- code around the import may run any of it.

@@ -1,5 +1,6 @@
 //! Deciding for each word whether it is replaced, and by what.
 
+use super::links::LinkedPlaces;
 use super::sources::{Source, Word};
 use super::spelling::{Pair, Place, Shorthand, kebab_case};
 use super::subject::Subject;
@@ -17,6 +18,7 @@ pub struct Renaming<'r> {
     pub survey: &'r Survey,
     /// The symbol's family.
     pub family: Family,
+    pub links: &'r LinkedPlaces,
 }
 
 /// The edits of one file.
@@ -63,7 +65,8 @@ impl Renaming<'_> {
         let (renamed, mut kept): (Vec<&Found>, Vec<&Found>) =
             here.into_iter().partition(|found| found.family == self.family);
         kept.retain(|found| found.occurrence.role != Role::Symbol);
-        if renamed.is_empty() || renamed.iter().any(|found| is_shared_with_library(found)) {
+        let is_proven = !renamed.is_empty() && !renamed.iter().any(|it| is_shared_with_library(it));
+        if !is_proven && !self.links.has(source.path(), word.position) {
             return Ok(None);
         }
 

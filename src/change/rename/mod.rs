@@ -7,8 +7,14 @@
 //!    places that may mean it.
 //! 4. `refusals` surveys the new name in the edited files, in memory. No family may then have both
 //!    an edited occurrence and one that was there before.
+//!
+//! `links` adds the places where a framework names the symbol. `of_name` renames a name, such as a
+//! URL's, which is no symbol.
 
 mod edits;
+mod links;
+mod of_name;
+mod outcome;
 mod plan;
 mod refusals;
 mod sources;

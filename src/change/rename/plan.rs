@@ -1,51 +1,51 @@
-//! Working out a rename, and making it.
+//! Working out a rename.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::{FileEdits, Renaming};
+use super::links::LinkedPlaces;
+use super::of_name;
+use super::outcome::Plan;
 use super::refusals::{check_built_in, check_meanings, check_overrides, check_visibility};
 use super::sources::{Source, candidates, read_sources};
 use super::subject::Subject;
 use super::survey::Survey;
-use super::unproved::{Judge, Unproved};
+use super::unproved::{Judge, Unproved, implied_links};
 use crate::error::{Error, Kind, Result};
 use crate::facts::Position;
-use crate::index::{Index, VersionReader};
-use crate::memory::{Ledger, RenamedSymbol};
+use crate::index::subjects::names;
+use crate::index::{Index, VersionReader, lookup};
+use crate::memory::RenamedSymbol;
 use crate::repo::{EditedFile, FileContent};
 use crate::store::{named_params, query};
 
-/// A rename that has been checked, and not made yet.
-pub struct Plan {
-    pub qualified_name: String,
-    pub new_name: String,
-    pub files: Vec<EditedFile>,
-    /// How many names are replaced in all.
-    pub num_edits: usize,
-    pub unproved: Vec<Unproved>,
-    renamed_symbols: Vec<RenamedSymbol>,
-}
-
-/// Plans to give the symbol that `input` names a new name. It is an error if that is not safe.
+/// Plans to give a new name to what `input` means. It is an error if that is not safe.
 pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
     let _snapshot = index.store.snapshot()?;
     let reader = VersionReader::new(index.repo, index.store)?;
+    let is_no_symbol =
+        lookup::definitions(index, input).is_err_and(|error| error.is(Kind::NotFound));
+    if is_no_symbol && let Some(name) = names::find(index, input)? {
+        return of_name::plan(index, &reader, name, new_name);
+    }
     let subject = Subject::find(index, &reader, input, new_name)?;
+    let links = LinkedPlaces::find(index, &subject)?;
     let Subject { old_name, new_name, .. } = &subject;
-    let candidates = candidates(index, &subject)?;
+    let candidates = candidates(index, &subject, &links)?;
 
     let contents: Vec<(&str, &FileContent)> =
         candidates.files.iter().map(|(path, content)| (path.as_str(), content)).collect();
-    let sources = read_sources(&reader, &subject, &contents, old_name)?;
+    let sources = read_sources(&reader, &subject, &contents, old_name, &links)?;
     let overrides: Vec<(i64, i64)> = index
         .store
         .rows(query!("rename/overrides"), named_params! {":name": subject.symbol.name})?;
-    let survey = Survey::new(index, &reader, &subject, &sources, old_name, &overrides)?;
+    let mut survey = Survey::new(index, &reader, &subject, &sources, old_name, &overrides)?;
     let family = survey.family_of_symbol(subject.symbol.id).ok_or_else(|| {
         Error::new(Kind::Busy, format!("{} has changed since loom read it", subject.symbol.path))
             .with_hint("run the command again")
     })?;
-    let renaming = Renaming { subject: &subject, survey: &survey, family };
+    survey.add_linked(family, &links);
+    let renaming = Renaming { subject: &subject, survey: &survey, family, links: &links };
     check_overrides(renaming, &sources)?;
     check_visibility(renaming)?;
     check_built_in(renaming)?;
@@ -69,7 +69,8 @@ pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
     let mut contents: Vec<(&str, &FileContent)> =
         files.iter().map(|file| (file.path.as_str(), &file.new)).collect();
     contents.extend(unchanged.iter().map(|(path, content)| (path.as_str(), content)));
-    let new_sources = read_sources(&reader, &subject, &contents, new_name)?;
+    let new_sources =
+        read_sources(&reader, &subject, &contents, new_name, &LinkedPlaces::default())?;
     let new_survey = Survey::new(index, &reader, &subject, &new_sources, new_name, &[])?;
     check_meanings(renaming, &edits, &new_survey)?;
 
@@ -78,6 +79,7 @@ pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
     for source in &sources {
         unproved.extend(judge.unproved_in(source, edits.get(source.path())));
     }
+    unproved.extend(implied_links(index, &links, &edits, &unproved));
     unproved.sort_by_key(|place| place.reason);
     Ok(Plan {
         qualified_name: subject.symbol.qualified_name.clone(),
@@ -87,16 +89,6 @@ pub fn plan(index: Index, input: &str, new_name: &str) -> Result<Plan> {
         unproved,
         renamed_symbols: renamed_symbols(&sources, &new_sources),
     })
-}
-
-impl Plan {
-    /// Changes every file or none, and ties the memories about the symbols to their new names.
-    pub fn write(&self, index: Index) -> Result<()> {
-        index.repo.write_edits(&self.files)?;
-        Ledger::new(index).follow_renames(&self.renamed_symbols).map_err(|error| {
-            error.with_hint("the files were changed; `loom doctor` lists any memory that is lost")
-        })
-    }
 }
 
 fn variants_of(index: Index, subject: &Subject) -> Result<FxHashSet<(String, Position)>> {

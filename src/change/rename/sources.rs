@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::links::LinkedPlaces;
 use super::spelling::spellings;
 use super::subject::Subject;
 use crate::error::Result;
@@ -38,7 +39,7 @@ pub struct Candidates {
     pub unread: Vec<String>,
 }
 
-pub fn candidates(index: Index, subject: &Subject) -> Result<Candidates> {
+pub fn candidates(index: Index, subject: &Subject, links: &LinkedPlaces) -> Result<Candidates> {
     let all_paths: Vec<String> = index.store.rows(query!("rename/files"), [])?;
     let repo = index.repo;
     let read = |path: String| {
@@ -47,7 +48,7 @@ pub fn candidates(index: Index, subject: &Subject) -> Result<Candidates> {
         let has_name = content.as_ref().and_then(|content| {
             let text = content.unredacted_text().ok()?;
             let names = [&subject.old_name, &subject.new_name];
-            Some(names.iter().any(|name| !words_in(&path, &text, name).is_empty()))
+            Some(names.iter().any(|name| !words_in(&path, &text, name, links).is_empty()))
         });
         match (has_name, content) {
             (Some(true), Some(content)) => found.files.push((path, content)),
@@ -78,9 +79,10 @@ pub fn read_sources(
     subject: &Subject,
     files: &[(&str, &FileContent)],
     name: &str,
+    links: &LinkedPlaces,
 ) -> Result<Vec<Source>> {
     let read = |&(path, content): &(&str, &FileContent)| {
-        let words = words_in(path, &content.unredacted_text().ok()?, name);
+        let words = words_in(path, &content.unredacted_text().ok()?, name, links);
         if words.is_empty() {
             return None;
         }
@@ -98,12 +100,18 @@ pub fn read_sources(
     with_deep_stack(|| files.par_iter().filter_map(read).collect())
 }
 
-fn words_in(path: &str, text: &str, name: &str) -> Vec<Word> {
+fn words_in(path: &str, text: &str, name: &str, links: &LinkedPlaces) -> Vec<Word> {
     let mut offsets = Vec::new();
     for (index, spelling) in spellings(path, name).iter().enumerate() {
         offsets.extend(whole_words(text, spelling).map(|offset| (offset, index > 0)));
     }
+    // A framework may find the name inside a longer word.
+    let linked_offsets = links.in_file(path).filter_map(|position| offset_of(text, position));
+    for offset in linked_offsets.filter(|&offset| text[offset..].starts_with(name)) {
+        offsets.push((offset, false));
+    }
     offsets.sort_unstable();
+    offsets.dedup_by_key(|&mut (offset, _)| offset);
     let mut position = Position::START;
     let mut counted = 0;
     let mut words = Vec::new();
@@ -113,6 +121,14 @@ fn words_in(path: &str, text: &str, name: &str) -> Vec<Word> {
         words.push(Word { position, offset, is_kebab_case });
     }
     words
+}
+
+fn offset_of(text: &str, position: Position) -> Option<usize> {
+    let lines_before = text.split_inclusive('\n').take(position.line.checked_sub(1)? as usize);
+    let line_start: usize = lines_before.map(str::len).sum();
+    let mut characters = text[line_start..].char_indices();
+    let (offset, _) = characters.nth(position.column.checked_sub(1)? as usize)?;
+    Some(line_start + offset)
 }
 
 impl Source {

@@ -4,15 +4,16 @@ use std::hash::Hash;
 
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::links::LinkedPlaces;
 use super::sources::Source;
 use super::spelling::spellings;
 use super::subject::Subject;
 use crate::error::Result;
 use crate::facts::Position;
 use crate::index::{Index, Overlay, VersionReader, with_deep_stack};
-use crate::resolve::{Entity, Occurrence, Role};
+use crate::resolve::{Entity, Occurrence, Role, Side};
 use crate::store::{named_params, query};
 
 /// The occurrences that must all have the same name.
@@ -62,6 +63,25 @@ impl Survey {
             }
         }
         Ok(Self { all, by_place })
+    }
+
+    /// Puts into a family the code that a framework ties to it, such as a parameter that receives a
+    /// fixture, with all the uses of that.
+    pub fn add_linked(&mut self, family: Family, links: &LinkedPlaces) {
+        let mut linked_families = FxHashSet::default();
+        for path in self.by_place.keys() {
+            for position in links.in_file(path) {
+                // In a shorthand such as `{ total }`, a framework reads the key.
+                let here = self.at(path, position).into_iter();
+                let linked = here.min_by_key(|found| found.occurrence.side != Side::Member);
+                linked_families.extend(linked.map(|found| found.family));
+            }
+        }
+        for found in &mut self.all {
+            if linked_families.contains(&found.family) {
+                found.family = family;
+            }
+        }
     }
 
     pub fn at(&self, path: &str, position: Position) -> Vec<&Found> {

@@ -1,13 +1,15 @@
 //! The places that a rename may have to change, and leaves alone.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::edits::{FileEdits, Renaming};
+use super::links::LinkedPlaces;
 use super::refusals::outside_base;
 use super::sources::{Source, Word};
 use super::survey::Found;
 use crate::facts::{Marks, Position, SymbolKind};
+use crate::index::Index;
 use crate::lang::{FileClass, Region, Spans, classify};
 use crate::resolve::{Occurrence, Outside, Role, Shape, Side};
 use crate::text::body::Lines;
@@ -42,6 +44,8 @@ pub enum Reason {
     FileName,
     #[strum(to_string = "it may override something that loom cannot see")]
     UnseenBase,
+    #[strum(to_string = "a framework finds it from here, by a convention")]
+    Convention,
     #[strum(to_string = "a framework may find it by its name")]
     Annotated,
     #[strum(to_string = "a use that may also mean a library's member")]
@@ -62,6 +66,8 @@ pub enum Reason {
     String,
     #[strum(to_string = "another kind of file")]
     OtherFile,
+    #[strum(to_string = "the same text")]
+    SameText,
     #[strum(to_string = "a comment")]
     Comment,
 }
@@ -70,6 +76,30 @@ impl Unproved {
     pub fn unread(path: String) -> Self {
         Self { reason: Reason::Unread, path, line: None, column: None, source: None }
     }
+
+    pub fn on_line(reason: Reason, path: &str, line: u32, lines: &Lines) -> Self {
+        let source = Some(clip(lines.span(line, line).trim(), MAX_SOURCE_BYTES));
+        Self { reason, path: path.to_owned(), line: Some(line), column: None, source }
+    }
+}
+
+/// The lines from which a framework finds the symbol, unless they are edited or `listed` already.
+pub fn implied_links(
+    index: Index,
+    links: &LinkedPlaces,
+    edits: &FxHashMap<&str, FileEdits>,
+    listed: &[Unproved],
+) -> Vec<Unproved> {
+    let listed: FxHashSet<_> = listed.iter().map(|place| (&place.path, place.line)).collect();
+    let mut unproved = Vec::new();
+    for (path, line) in &links.implied {
+        let mut edited = edits.get(path.as_str()).into_iter().flat_map(|it| &it.old_positions);
+        if !listed.contains(&(path, Some(*line))) && !edited.any(|at| at.line == *line) {
+            let text = index.repo.text_of(path).unwrap_or_default();
+            unproved.push(Unproved::on_line(Reason::Convention, path, *line, &Lines::new(&text)));
+        }
+    }
+    unproved
 }
 
 /// Judges the words of each file.
@@ -137,7 +167,7 @@ impl<'r> Judge<'r> {
         word: &Word,
         here: &[&Found],
     ) -> Option<Reason> {
-        let Renaming { subject, survey, family } = self.renaming;
+        let Renaming { subject, survey, family, .. } = self.renaming;
         let mut renamed = here.iter().filter(|found| found.family == family);
         if renamed.clone().any(|found| outside_base(survey, found).is_some()) {
             return Some(Reason::UnseenBase);

@@ -12,7 +12,7 @@ use crate::http::percent_encode;
 
 /// The kinds of broken place, which SARIF lists as rules too.
 const PROBLEM_RULES: [(ProblemKind, &str); 5] = [
-    (ProblemKind::Dangling, "A call, reference or import no longer leads anywhere."),
+    (ProblemKind::Dangling, "A call, reference, import or name no longer leads anywhere."),
     (ProblemKind::Signature, "A call no longer fits what it calls."),
     (ProblemKind::Unimplemented, "A class lacks a member that its interface or base requires."),
     (ProblemKind::Syntax, "A file has a new syntax error."),

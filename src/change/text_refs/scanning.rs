@@ -151,6 +151,7 @@ impl<'s> Scanner<'s> {
     }
 
     fn scan_indexed(&self, path: &str, language: Option<&'static Language>) -> Vec<Clue> {
+        let language = language.filter(|language| is_weighed_as_source(language));
         // Which locale is the source matters only for keys, so it is not looked up otherwise.
         let has_file = |other: &str| {
             self.seeks_keys && self.after.is_some_and(|after| after.overlay.has_file(other))
@@ -178,7 +179,7 @@ impl<'s> Scanner<'s> {
             return Vec::new();
         }
         let language = match classify(path) {
-            FileClass::Source(language) => Some(language),
+            FileClass::Source(language) if is_weighed_as_source(language) => Some(language),
             _ => None,
         };
         self.scan_text(FileText { path, text, language }, Purpose::Live)
@@ -276,6 +277,12 @@ impl<'s> Scanner<'s> {
     fn is_common(&self, word: &str) -> bool {
         self.file_counts[word].load(Ordering::Relaxed) > MAX_FILES_OF_RARE_WORD
     }
+}
+
+/// Templates and data files are parsed only for what rules ask of them, so the words in them are
+/// weighed as those of any other text.
+fn is_weighed_as_source(language: &Language) -> bool {
+    !language.is_template() && !language.is_data()
 }
 
 /// "Do not edit" is also said of handwritten settings, so the header must say "generated" too.

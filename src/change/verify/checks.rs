@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::comparison::{Comparison, UnparsedFiles, with_comparison};
 use super::invented::InventedNames;
+use super::links::{self, LinkComparison};
 use super::problem::{Level, Problem, ProblemKind};
+use super::removals::Removals;
 use super::unseen::{self, UnindexedFiles};
 use super::{
     cycles, dependencies, leftovers, missing_props, names, possible_calls, reminders, syntax,
@@ -12,6 +14,7 @@ use super::{
 };
 use crate::change::compare::Change;
 use crate::change::dismissals::Dismissals;
+use crate::change::symbols::renames_of_unlisted;
 use crate::error::Result;
 use crate::index::Index;
 
@@ -71,9 +74,13 @@ fn run_checks(comparison: &Comparison, checks: Checks) -> Result<Verification> {
         }
         problems.push(error);
     }
-    problems.extend(names::find(comparison, &unparsed)?);
-    // The members that a syntax error hides would seem to be missing.
+    let unlisted_renames = renames_of_unlisted(&comparison.change.files);
+    let removals = Removals::new(comparison, &unparsed, &unlisted_renames);
+    let links = LinkComparison::new(comparison)?;
+    problems.extend(names::find(&removals)?);
+    // The members and the names that a syntax error hides would seem to be missing.
     if unparsed.is_empty() {
+        problems.extend(links::find(&links, &removals)?);
         problems.extend(unimplemented::find(comparison)?);
         problems.extend(missing_props::find(comparison)?);
     }
@@ -82,7 +89,7 @@ fn run_checks(comparison: &Comparison, checks: Checks) -> Result<Verification> {
     problems.extend(invented.on_new_lines()?);
     problems.extend(dependencies::find(comparison, &invented)?);
     if let Checks::All { session } = checks {
-        problems.extend(find_doubts(comparison, &unparsed, session)?);
+        problems.extend(find_doubts(comparison, &links, &unparsed, session)?);
     }
 
     keep_worst_of_each_line(&mut problems);
@@ -94,12 +101,13 @@ fn run_checks(comparison: &Comparison, checks: Checks) -> Result<Verification> {
 /// Runs the checks whose problems are at worst a CHECK, and never a STOP.
 fn find_doubts(
     comparison: &Comparison,
+    links: &LinkComparison,
     unparsed: &UnparsedFiles,
     session: Option<&str>,
 ) -> Result<Vec<Problem>> {
     let Comparison { index, change, .. } = *comparison;
     let mut unindexed = UnindexedFiles::of(index.repo, change)?;
-    let mut problems = leftovers::find(comparison, unparsed, &mut unindexed)?;
+    let mut problems = leftovers::find(comparison, links, unparsed, &mut unindexed)?;
     problems.extend(unindexed.problems());
     problems.extend(unseen::uncompared(change));
     if unparsed.is_empty() {

@@ -15,7 +15,8 @@ use crate::facts::Marks;
 use crate::index::{FileVersion, Index, Overlay, with_deep_stack};
 use crate::repo::Revision;
 use crate::resolve::Mention;
-use crate::store::{named_params, query};
+use crate::store::{Json, named_params, query};
+use crate::text::body::Lines;
 
 /// The paths of the files with a new syntax error. What they defined only seems to be gone.
 pub type UnparsedFiles<'p> = FxHashSet<&'p str>;
@@ -132,6 +133,18 @@ impl<'c> Comparison<'c> {
             Some(version) => (*version)?.text.clone(),
             None => source_of(self.index.repo, path),
         }
+    }
+
+    /// The text of one line as the change leaves it. It is empty if there is no such line.
+    pub fn line_after(&self, path: &str, line: u32) -> String {
+        let text = self.text_after(path).unwrap_or_default();
+        Lines::new(&text).span(line, line).to_owned()
+    }
+
+    /// Whether files that the change does not affect call a library's function of this name.
+    pub fn is_library_name(&self, name: &str) -> Result<bool> {
+        let parameters = named_params! { ":name": name, ":paths": Json(self.affected_paths()) };
+        Ok(self.index.store.row(query!("change/is_library_name"), parameters)? == Some(true))
     }
 
     /// Whether a line is in a class that others extend.

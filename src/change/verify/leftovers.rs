@@ -3,6 +3,7 @@
 
 use super::comparison::{Comparison, UnparsedFiles};
 use super::gone;
+use super::links::LinkComparison;
 use super::problem::{Fault, Level, Problem, ProblemKind};
 use super::unseen::UnindexedFiles;
 use crate::change::text_refs::{self, AfterChange, SearchScope, Subject};
@@ -10,6 +11,7 @@ use crate::error::Result;
 
 pub fn find(
     comparison: &Comparison,
+    links: &LinkComparison,
     unparsed: &UnparsedFiles,
     unindexed: &mut UnindexedFiles,
 ) -> Result<Vec<Problem>> {
@@ -31,6 +33,10 @@ pub fn find(
 
     let mut problems = Vec::new();
     for reference in text_refs::find(scope, &subjects, unindexed.texts())? {
+        let word = subjects[reference.subject].word();
+        if links.explains_word(&reference.path, reference.line, word)? {
+            continue;
+        }
         let mut message = format!("still has {}", descriptions[reference.subject]);
         let is_gone = reference.subject < num_gone;
         let kind = match unindexed.reason_for(&reference.path) {
@@ -41,7 +47,7 @@ pub fn find(
             None if is_gone => ProblemKind::Leftover,
             None => continue,
         };
-        let fault = Fault::new(Level::Check, subjects[reference.subject].word(), message);
+        let fault = Fault::new(Level::Check, word, message);
         problems.push(fault.at(kind, &reference.path, reference.line));
     }
     Ok(problems)

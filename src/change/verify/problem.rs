@@ -24,7 +24,7 @@ pub enum Level {
 pub enum ProblemKind {
     /// A file no longer parses.
     Syntax,
-    /// A call, a reference or an import no longer leads where it did.
+    /// A call, a reference, an import or the use of a name no longer leads where it did.
     Dangling,
     /// A call no longer fits its function.
     Signature,

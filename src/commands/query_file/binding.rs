@@ -47,6 +47,10 @@ pub fn bind(index: Index, query: &Query, arguments: Arguments) -> Result<Binding
     if query.uses_parameter.is_some() {
         binding.set("uses", Value::Array(Vec::new()));
     }
+    if let Some(name) = &query.request_parameter {
+        let request = binding.text(name).unwrap_or_default();
+        binding.set("serving", subjects::names::routes_serving(index, &request)?);
+    }
     for (name, kind) in &query.parameters {
         match binding.text(name) {
             Some(input) if query.uses_parameter.as_ref() == Some(name) => {
@@ -109,20 +113,21 @@ impl Binding {
             | ParameterType::Symbol
             | ParameterType::Symbols
             | ParameterType::Target => {
-                self.set_repository_subject(
-                    name,
-                    kind,
-                    input,
-                    find_in_repository(index, kind, input)?,
-                )?;
+                let target = match find_in_repository(index, kind, input) {
+                    Err(error) if kind != ParameterType::Path => {
+                        PathOrSymbol::Definitions(subjects::or_declared_name(index, input, error)?)
+                    }
+                    found => found?,
+                };
+                self.set_repository_subject(name, kind, input, target)?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// Like `look_up`, but the text may also name something outside the repository. The parameter
-    /// is then null.
+    /// Like `look_up`, but the text may also name something outside the repository. For that and
+    /// for a name, the parameter is null.
     fn look_up_subject(
         &mut self,
         index: Index,

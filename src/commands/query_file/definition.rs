@@ -20,9 +20,11 @@ pub struct Query {
     pub takes_change: bool,
     /// Whether the statement gets `:mentions`.
     pub takes_mentions: bool,
-    /// The parameter that may also name something outside the repository. The statement gets the
+    /// The parameter that may also be a name, or something of a library. The statement gets the
     /// uses of that as `:uses`.
     pub uses_parameter: Option<String>,
+    /// The parameter that may hold a request. The statement gets its routes as `:serving`.
+    pub request_parameter: Option<String>,
 }
 
 /// The templates that show rows as text.
@@ -48,6 +50,7 @@ impl Query {
             takes_change: false,
             takes_mentions: false,
             uses_parameter: None,
+            request_parameter: None,
         }
     }
 }

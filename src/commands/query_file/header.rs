@@ -124,6 +124,10 @@ impl<'a> Header<'a> {
             ("given", given) if given.starts_with("uses of :") => {
                 self.query.uses_parameter = value.split_once(':').map(|(_, name)| name.to_owned());
             }
+            ("given", given) if given.starts_with("routes serving :") => {
+                let name = value.split_once(':').map(|(_, name)| name.to_owned());
+                self.query.request_parameter = name;
+            }
             _ => return false,
         }
         true

@@ -82,10 +82,10 @@ pub fn run(index: Index, query: &Query, arguments: Arguments) -> Result<QueryRes
     if query.searches_text {
         result.named_in = naming_files(index, &result, &binding.target_paths)?;
     }
+    result.subject = binding.outside_subject;
     if let Some(column) = &query.cautions_column {
         result.memories = cautions(index, &result, column, &binding.target_paths)?;
     }
-    result.subject = binding.outside_subject;
     result.notices = binding.notices;
     Ok(result)
 }
@@ -297,6 +297,9 @@ fn cautions(
     let mut locations = Vec::new();
     for SearchedDefinition { definition, .. } in &result.definitions {
         locations.push(CodeLocation::symbol(&definition.path, &definition.qualified_name));
+    }
+    for declaration in result.subject.iter().flat_map(|subject| &subject.declared_at) {
+        locations.push(CodeLocation::symbol(&declaration.path, &declaration.name));
     }
     for row in &result.page.rows {
         let text_in = |column| row.columns.get(column).and_then(Value::as_str);

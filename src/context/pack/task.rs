@@ -73,8 +73,10 @@ pub fn pack(index: Index, request: Request) -> Result<Brief<TaskRow>> {
     let tests = take_in_turns(&related, &[Relation::Test], &symbols);
     draft.add_within(TESTS_PERCENT, named_items(Section::Tests, &tests));
 
-    let neighbours =
-        take_in_turns(&related, &[Relation::Callee, Relation::Caller, Relation::Base], &symbols);
+    // No search of the code finds a handler's route or its template, so those come first.
+    let mut neighbours = take_in_turns(&related, &[Relation::Trigger, Relation::Linked], &symbols);
+    let in_code = [Relation::Callee, Relation::Caller, Relation::Base];
+    neighbours.extend(take_in_turns(&related, &in_code, &symbols));
     let reserved_tokens =
         (TOKENS_PER_NEIGHBOUR * neighbours.len()).min(draft.remaining_tokens() / 6);
     add_source(index, &mut draft, &ranked_symbols, &results, reserved_tokens)?;

@@ -27,6 +27,10 @@ pub struct Card {
     subtypes: Neighbours,
     callers: Neighbours,
     callees: Neighbours,
+    /// The routes, jobs and templates that run it.
+    run_by: Neighbours,
+    /// The routes that it requests, the templates that it renders and the jobs that it queues.
+    links: Neighbours,
     tests: Neighbours,
     memories: Vec<CardMemory>,
     #[serde(skip)]
@@ -51,12 +55,12 @@ struct Neighbour {
 }
 
 #[derive(Serialize)]
-struct CardMemory {
+pub struct CardMemory {
     #[serde(flatten)]
     row: MemoryRow,
     stale: u8,
     #[serde(skip)]
-    line: String,
+    pub line: String,
 }
 
 impl Card {
@@ -72,6 +76,8 @@ impl Card {
             subtypes: neighbours(Relation::Subtype),
             callers: neighbours(Relation::Caller),
             callees: neighbours(Relation::Callee),
+            run_by: neighbours(Relation::Trigger),
+            links: neighbours(Relation::Linked),
             tests: neighbours(Relation::Test),
             memories: memories.iter().take(MAX_MEMORIES).map(CardMemory::new).collect(),
             num_memories_left_out: memories.len().saturating_sub(MAX_MEMORIES),
@@ -107,8 +113,10 @@ impl Card {
         lines.extend(self.members.line("members"));
         let subtypes_title = if symbol.has_members() { "subtypes" } else { "overridden by" };
         lines.extend(self.subtypes.line(subtypes_title));
+        lines.extend(self.run_by.line("run by"));
         lines.extend(self.callers.line("callers"));
         lines.extend(self.callees.line("callees"));
+        lines.extend(self.links.line("links to"));
         lines.extend(self.tests.line("tests"));
 
         lines.extend(self.memories.iter().map(|memory| memory.line.clone()));
@@ -124,8 +132,8 @@ impl Neighbours {
     fn new(subject: &Symbol, relation: Relation, related: &[RelatedSymbol]) -> Self {
         let max_rows = match relation {
             Relation::Member => MAX_PER_RELATION,
-            Relation::Callee => 4,
-            Relation::Base => 3,
+            Relation::Callee | Relation::Linked => 4,
+            Relation::Base | Relation::Trigger => 3,
             Relation::Subtype | Relation::Caller => 2,
             Relation::Test => 1,
         };
@@ -157,7 +165,7 @@ impl Neighbours {
 }
 
 impl CardMemory {
-    fn new(memory: &MemorySummary) -> Self {
+    pub fn new(memory: &MemorySummary) -> Self {
         Self {
             row: memory.into(),
             stale: memory.stale,
@@ -175,6 +183,7 @@ fn label(subject: &Symbol, relation: Relation, neighbour: &Symbol) -> String {
         }
         Relation::Caller => format!("{} {}", neighbour.qualified_name, neighbour.location()),
         Relation::Test => neighbour.location(),
+        Relation::Trigger | Relation::Linked => format!("{} {}", neighbour.kind, neighbour.name),
         Relation::Base | Relation::Subtype | Relation::Callee => neighbour.qualified_name.clone(),
     }
 }

@@ -4,13 +4,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::lines::Excerpt;
+use super::uses::ShownUses;
 use crate::context::excerpt::first_line;
-use crate::index::Certainty;
-use crate::index::subjects::{Declaration, Installation, OutsideSubject, Use, UseKind};
-use crate::text::{counted, printable, tokens};
+use crate::index::subjects::{Declaration, Installation, OutsideSubject};
+use crate::text::{printable, tokens};
 
 const MAX_MEMBERS: usize = 80;
-const MAX_USES: usize = 8;
 
 #[derive(Serialize)]
 pub struct LibraryCard {
@@ -18,36 +17,17 @@ pub struct LibraryCard {
     subject: OutsideSubject,
     declarations: Vec<Declaration>,
     members: Vec<String>,
-    /// The first few of the certain uses.
-    uses: Vec<ShownUse>,
-    total_uses: usize,
+    #[serde(flatten)]
+    uses: ShownUses,
     #[serde(flatten)]
     excerpt: Option<Excerpt>,
     #[serde(skip)]
     max_tokens: usize,
 }
 
-#[derive(Serialize)]
-struct ShownUse {
-    path: String,
-    line: u32,
-    kind: UseKind,
-    user: Option<String>,
-}
-
 impl LibraryCard {
     pub fn new(subject: OutsideSubject, wants_source: bool, max_tokens: usize) -> Self {
         let declared = subject.installed.as_ref().filter(|installed| installed.is_declared);
-        let mut uses: Vec<&Use> =
-            subject.uses.iter().filter(|used| used.certainty == Certainty::Certain).collect();
-        uses.sort_by_key(|used| (used.kind, used.user_id.is_none()));
-        let lines = uses.iter().unique_by(|used| (used.file_id, used.line));
-        let shown_uses = lines.take(MAX_USES).map(|used| ShownUse {
-            path: used.path.clone(),
-            line: used.line,
-            kind: used.kind,
-            user: used.user.clone(),
-        });
         let excerpt = match declared {
             Some(installed) if wants_source => Some(source_of(installed, max_tokens)),
             _ => None,
@@ -55,8 +35,7 @@ impl LibraryCard {
         Self {
             declarations: declared.map_or_else(Vec::new, |found| found.declarations.clone()),
             members: declared.map_or_else(Vec::new, |found| found.members.clone()),
-            uses: shown_uses.collect(),
-            total_uses: uses.len(),
+            uses: ShownUses::of(&subject),
             excerpt,
             max_tokens,
             subject,
@@ -72,7 +51,7 @@ impl LibraryCard {
             }
             return text;
         }
-        let last_lines = [self.members_line(), Some(self.uses_line())];
+        let last_lines = [self.members_line(), Some(self.uses.line())];
         let last_lines: String = last_lines.iter().flatten().map(|line| indented(line)).collect();
         let mut used_tokens = tokens::estimate(&text) + tokens::estimate(&last_lines);
         for line in self.declaration_lines().iter().map(|line| indented(line)) {
@@ -109,27 +88,6 @@ impl LibraryCard {
             line += &format!(", +{}", self.members.len() - MAX_MEMBERS);
         }
         Some(line)
-    }
-
-    fn uses_line(&self) -> String {
-        let num_possible = self.subject.uses.len() - self.total_uses;
-        let possible = match num_possible {
-            0 => String::new(),
-            count => format!(" (and {count} possible)"),
-        };
-        if self.total_uses == 0 {
-            return format!("used: nowhere in this repository{possible}");
-        }
-        let mut places = self.uses.iter().map(|ShownUse { path, line, user, .. }| match user {
-            Some(user) => format!("{user} {path}:{line}"),
-            None => format!("{path}:{line}"),
-        });
-        let mut line =
-            format!("used: {}{possible}: {}", counted(self.total_uses, "time"), places.join(", "));
-        if self.total_uses > MAX_USES {
-            line += ", … `loom query usages` lists all";
-        }
-        line
     }
 }
 

@@ -3,8 +3,10 @@
 mod card;
 mod library;
 mod lines;
+mod name;
 mod outline;
 mod subject;
+mod uses;
 
 use std::ops::RangeInclusive;
 
@@ -18,6 +20,7 @@ use crate::text::{counted, tokens};
 use card::Card;
 use library::LibraryCard;
 use lines::{FileLines, SymbolSource};
+use name::NameCard;
 use outline::Outline;
 use subject::Subject;
 
@@ -52,6 +55,7 @@ pub struct Views {
 enum View {
     Card(Box<Card>),
     Library(Box<LibraryCard>),
+    Name(Box<NameCard>),
     Source(SymbolSource),
     Lines(FileLines),
     Outline(Outline),
@@ -80,6 +84,14 @@ pub fn run(index: Index, request: &Request) -> Result<Views> {
                 None => views.add(lines(index, path, None, max_tokens)?),
             },
             Subject::Symbols(ids) => views.add_symbols(index, &ids, request, max_tokens)?,
+            Subject::Outside(name) if request.wants_source && !name.declared_at.is_empty() => {
+                for source in name::sources_of(index, &name, max_tokens)? {
+                    views.add(View::Lines(source));
+                }
+            }
+            Subject::Outside(name) if name.is_name() => {
+                views.add(View::Name(Box::new(NameCard::read(index, *name)?)));
+            }
             Subject::Outside(subject) => {
                 let card = LibraryCard::new(*subject, request.wants_source, max_tokens);
                 views.add(View::Library(Box::new(card)));
@@ -104,7 +116,7 @@ impl Views {
         let bytes_of = |view: &View| match view {
             View::Source(source) => Some(source.excerpt.source.len()),
             View::Lines(lines) => Some(lines.excerpt.source.len()),
-            View::Card(_) | View::Library(_) | View::Outline(_) => None,
+            View::Card(_) | View::Library(_) | View::Name(_) | View::Outline(_) => None,
         };
         self.rows.iter().map(bytes_of).sum()
     }
@@ -113,6 +125,7 @@ impl Views {
         let text = match &view {
             View::Card(card) => card.text(),
             View::Library(card) => card.text(),
+            View::Name(card) => card.text(),
             View::Source(source) => source.text(),
             View::Lines(lines) => lines.text(),
             View::Outline(outline) => outline.text(),

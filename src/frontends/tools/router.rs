@@ -11,8 +11,10 @@ use super::remembering::statement_to_keep;
 use super::routes::{RULES, Takes};
 use crate::commands::framework::Arguments;
 use crate::error::Result;
+use crate::index::subjects::names::routes_serving;
 use crate::index::{Index, lookup};
 use crate::lang::{FileClass, classify};
+use crate::text::requests::LoggedRequest;
 use crate::text::words::{Phrases, code_words, is_common, names};
 
 /// The maximum number of a request's words that are looked up in the index.
@@ -49,6 +51,8 @@ struct Request<'a> {
     subjects: Vec<&'a str>,
     /// Those that are written as code come first, since they are more likely to be meant.
     likeliest_subjects: Vec<&'a str>,
+    /// The HTTP request that it speaks of, such as `GET /orders/42`.
+    http_request: Option<String>,
 }
 
 pub fn route(index: Index, text: &str) -> Result<Route> {
@@ -56,6 +60,12 @@ pub fn route(index: Index, text: &str) -> Result<Route> {
         return Ok(route_to_memory(index, text, statement));
     }
     let request = Request::new(index, text)?;
+    // A line of a log asks what serves it, whatever other words it has.
+    if text.contains(" HTTP/")
+        && let Some(arguments) = request.arguments_for(Takes::HttpRequest)
+    {
+        return Ok(Route { command: "query routes", arguments });
+    }
     let shape = request.shape();
     for (rule, pattern) in RULES.iter().zip(PATTERNS.iter()) {
         if pattern.is_match(&shape)
@@ -88,9 +98,15 @@ impl<'a> Request<'a> {
     /// The subjects are the words that are written as code, and the others that the index knows.
     fn new(index: Index, text: &'a str) -> Result<Self> {
         let written_as_code: Vec<&str> = code_words(text).collect();
+        let http_request = http_request_in(index, text)?;
         let mut subjects = Vec::new();
         for (position, word) in names(text).take(MAX_LOOKED_UP_WORDS).enumerate() {
+            // The verb of an HTTP request belongs to its path.
+            if http_request.as_ref().is_some_and(|request| request.method == Some(word)) {
+                continue;
+            }
             if written_as_code.contains(&word)
+                || (http_request.is_some() && word.starts_with('/'))
                 || (!is_ordinary_word(word, position) && lookup::is_known_name(index, word)?)
             {
                 subjects.push(word);
@@ -98,7 +114,8 @@ impl<'a> Request<'a> {
         }
         let mut likeliest_subjects = subjects.clone();
         likeliest_subjects.sort_by_key(|subject| !written_as_code.contains(subject));
-        Ok(Self { text, subjects, likeliest_subjects })
+        let http_request = http_request.map(|request| request.to_string());
+        Ok(Self { text, subjects, likeliest_subjects, http_request })
     }
 
     /// The request as the rules' patterns see it.
@@ -117,9 +134,10 @@ impl<'a> Request<'a> {
     /// Returns `None` if the request does not name what the command takes.
     fn arguments_for(&self, takes: Takes) -> Option<Arguments> {
         let likeliest = || self.likeliest_subjects.iter().copied();
-        let target = likeliest().next();
-        let file = likeliest().find(|subject| is_file(subject));
-        let symbol = likeliest().find(|subject| !is_file(subject));
+        let route = self.http_request.as_deref();
+        let target = route.or(likeliest().next());
+        let file = likeliest().find(|subject| route.is_none() && is_file(subject));
+        let symbol = route.or(likeliest().find(|subject| !is_file(subject)));
         Some(match takes {
             Takes::Nothing => Arguments::new(),
             Takes::Request => arguments([(TEXT, self.text.into())]),
@@ -132,10 +150,23 @@ impl<'a> Request<'a> {
                 arguments([("from", first.into()), ("to", last.into())])
             }
             Takes::File => arguments([(PATH, file?.into())]),
+            Takes::HttpRequest => arguments([(TEXT, route?.into())]),
             Takes::Target => symbol_or_path(target?),
             Takes::OptionalTarget => target.map_or_else(Arguments::new, symbol_or_path),
         })
     }
+}
+
+/// The HTTP request in a text. A path without a verb is taken for one only if a route serves it.
+fn http_request_in(index: Index, text: &str) -> Result<Option<LoggedRequest>> {
+    let Some(request) = LoggedRequest::find_in(text) else { return Ok(None) };
+    let is_request = match request.method {
+        Some(method) if text.contains(method) => true,
+        _ => {
+            lookup::path(index, &request.path).is_err() && !routes_serving(index, text)?.is_empty()
+        }
+    };
+    Ok(if is_request { Some(request) } else { None })
 }
 
 /// The arguments for a command that is run by its name.
@@ -144,7 +175,7 @@ pub fn arguments<const N: usize>(pairs: [(&str, Value); N]) -> Arguments {
 }
 
 fn symbol_or_path(subject: &str) -> Arguments {
-    let name = if is_file(subject) { PATH } else { SYMBOL };
+    let name = if is_file(subject) && !subject.contains(' ') { PATH } else { SYMBOL };
     arguments([(name, subject.into())])
 }
 

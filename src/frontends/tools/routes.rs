@@ -21,6 +21,8 @@ pub enum Takes {
     /// A symbol or a file.
     Target,
     OptionalTarget,
+    /// An HTTP request, such as `GET /orders/42`.
+    HttpRequest,
 }
 
 /// The first rule that fits wins.
@@ -84,6 +86,23 @@ pub const RULES: &[RouteRule] = &[
             r"\b(impact\w*|blast radius|ripple|knock on|fallout|downstream|consequences?|affect\w*",
             r"|breaks?|safe(ly)? (to )?(change|remove|delete|modify)|if (i|we) (were to )?(chang",
             r"|modif|remov|delet|edit|alter|touch|tweak|refactor|drop))",
+        ),
+    },
+    RouteRule {
+        command: "query routes",
+        takes: Takes::HttpRequest,
+        pattern: concat!(
+            r"\b(handles|handled|handlers?|serves?|served|answers|responds?|guard\w*|protect\w*",
+            r"|(what|which) (route|view|controller|endpoint|action|function|code)( (is|for)\b|$)",
+            r"|where (is|does)\b.*(@|go|defined|declared|implemented)$)|^(\w+ )?@$",
+        ),
+    },
+    RouteRule {
+        command: "query routes",
+        takes: Takes::Nothing,
+        pattern: concat!(
+            r"^((please|list|show|me|what|which|are|all|the|api|http) )*(routes|endpoints)",
+            r"( (are|is|there|exist|does|do|we|it|this|the|app|have|serve))*$",
         ),
     },
     RouteRule {

@@ -102,7 +102,8 @@ fn at_path(index: Index, path: &str) -> Result<OutsideSubject> {
         caveats.push(format!("`{name}` is built in, so its bare mentions are not listed"));
     }
     let kind = if is_package { SubjectKind::Package } else { SubjectKind::LibrarySymbol };
-    Ok(OutsideSubject { kind, name: path.to_owned(), package, installed, uses, caveats })
+    let name = path.to_owned();
+    Ok(OutsideSubject { kind, name, package, installed, declared_at: Vec::new(), uses, caveats })
 }
 
 /// The dialects that the repository has files of.

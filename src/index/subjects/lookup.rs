@@ -1,10 +1,11 @@
-//! Deciding whether a user's text names something of the repository, or something outside it.
+//! Deciding whether a user's text means code of the repository, a name, or something outside it.
 
-use super::library;
 use super::subject::OutsideSubject;
+use super::{library, names};
 use crate::error::{Error, Kind, Result};
 use crate::index::handle::Index;
-use crate::index::lookup::PathOrSymbol;
+use crate::index::lookup::{self, Definition, PathOrSymbol};
+use crate::index::symbols;
 
 /// A text that starts with this never names anything of the repository.
 const LIBRARY_PREFIX: &str = "library:";
@@ -35,7 +36,16 @@ pub fn find(
     let target = match find_in_repository(index, input) {
         Ok(target) => target,
         Err(error) if error.is(Kind::NotFound) => {
-            return find_outside(index, input)?.ok_or(error);
+            if let Some(found) = find_name(index, input)? {
+                return Ok(found);
+            }
+            return match find_outside(index, input)? {
+                Some(found) => Ok(found),
+                None => Err(with_close_names(index, input, error)?),
+            };
+        }
+        Err(error) if error.is(Kind::Ambiguous) && is_name(index, input)? => {
+            return find_name(index, input)?.ok_or(error);
         }
         Err(error) if error.is(Kind::Ambiguous) && library::is_used(index, input)? => {
             return find_outside(index, input)?.ok_or(error);
@@ -43,6 +53,18 @@ pub fn find(
         Err(error) => return Err(error),
     };
     let mut notices = Vec::new();
+    if let Some(kind) = names::kinds_of_key(index, input)?.first() {
+        if is_loose_match(&target, input)
+            && let Some(found) = find_name(index, input)?
+        {
+            return Ok(found);
+        }
+        if !is_meant_by_name(index, &target, &format!("{kind}:{input}"))? {
+            notices.push(format!(
+                "`{input}` is taken for the code's own; write `{kind}:{input}` for the name"
+            ));
+        }
+    }
     if library::is_used(index, input)? {
         if is_loose_match(&target, input)
             && let Some(found) = find_outside(index, input)?
@@ -55,6 +77,63 @@ pub fn find(
         ));
     }
     Ok(Found { subject: Subject::InRepository(target), notices })
+}
+
+/// Turns a failed search of the code into the declarations of the name that `input` means, if any.
+pub fn or_declared_name(index: Index, input: &str, error: Error) -> Result<Vec<Definition>> {
+    if !error.is(Kind::NotFound) {
+        return Err(error);
+    }
+    let Some(name) = names::find(index, input)? else {
+        return Err(with_close_names(index, input, error)?);
+    };
+    let ids: Vec<i64> = name.declarations(index)?.iter().map(|found| found.symbol_id).collect();
+    if ids.is_empty() {
+        let message = format!("`{input}` is used, but nothing in the repository declares it");
+        return Err(Error::new(Kind::NotFound, message).with_hint("`loom query usages` takes it"));
+    }
+    Ok(symbols::by_ids(index, &ids)?.into_iter().filter_map(Definition::of_symbol).collect())
+}
+
+/// The one symbol that `input` means, or else every declaration of the one name that it means.
+pub fn one_symbol_or_name(index: Index, input: &str) -> Result<Vec<Definition>> {
+    match lookup::one_definition(index, input) {
+        Ok(definition) => Ok(vec![definition]),
+        Err(error) => or_declared_name(index, input, error),
+    }
+}
+
+fn is_name(index: Index, input: &str) -> Result<bool> {
+    Ok(!names::kinds_of_key(index, input)?.is_empty())
+}
+
+fn find_name(index: Index, input: &str) -> Result<Option<Found>> {
+    let Some(name) = names::find(index, input)? else { return Ok(None) };
+    let subject = Subject::Outside(Box::new(name.into_subject(index)?));
+    Ok(Some(Found { subject, notices: Vec::new() }))
+}
+
+/// Whether a name is only another word for the target, as a setting is for its variable.
+fn is_meant_by_name(index: Index, target: &PathOrSymbol, name: &str) -> Result<bool> {
+    let Some(name) = names::find(index, name)? else { return Ok(false) };
+    let declarations = name.declarations(index)?;
+    Ok(declarations.iter().any(|declaration| match target {
+        PathOrSymbol::Path(path) => declaration.path == *path,
+        PathOrSymbol::Definitions(found) => found.iter().any(|it| it.id == declaration.symbol_id),
+    }))
+}
+
+/// Adds to an error the names that the text may have been meant for.
+fn with_close_names(index: Index, input: &str, error: Error) -> Result<Error> {
+    let close_names = names::close_names(index, input)?;
+    if close_names.is_empty() {
+        return Ok(error);
+    }
+    let mut hint = format!("close names in the application: {}", lookup::short_list(&close_names));
+    if let Some(earlier) = error.hint() {
+        hint = format!("{earlier}; {hint}");
+    }
+    Ok(error.with_hint(hint))
 }
 
 fn find_outside(index: Index, input: &str) -> Result<Option<Found>> {

@@ -95,7 +95,8 @@ impl<'a> Finder<'a> {
             });
         }
         let is_file_or_folder = row.name.is_none();
-        is_file_or_folder || !self.new_symbols.is_empty()
+        let is_file_changed = row.path.as_ref().is_some_and(|path| changed_paths.contains(path));
+        is_file_or_folder || is_file_changed || !self.new_symbols.is_empty()
     }
 
     pub fn find(&mut self, row: &AnchorRow) -> Result<Option<Found>> {
@@ -256,7 +257,8 @@ impl<'a> Finder<'a> {
 
     fn symbols_in(&mut self, path: &str) -> Result<Rc<[AnchorableSymbol]>> {
         if !self.symbols_by_path.contains_key(path) {
-            self.symbols_by_path.insert(path.to_owned(), self.ledger.symbols_in(path)?.into());
+            let symbols = self.ledger.symbols_and_names_in(path)?;
+            self.symbols_by_path.insert(path.to_owned(), symbols.into());
         }
         Ok(Rc::clone(&self.symbols_by_path[path]))
     }

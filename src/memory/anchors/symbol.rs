@@ -95,6 +95,13 @@ impl Ledger<'_> {
     pub fn symbols_in(&self, path: &str) -> Result<Vec<AnchorableSymbol>> {
         self.store.rows(query!("memory/symbols_in"), named_params! {":path": path})
     }
+
+    /// All in a file that a memory can be tied to: its symbols, and then the names that it declares.
+    pub(super) fn symbols_and_names_in(&self, path: &str) -> Result<Vec<AnchorableSymbol>> {
+        let mut all = self.symbols_in(path)?;
+        all.extend(self.store.rows(query!("memory/names_in"), named_params! {":path": path})?);
+        Ok(all)
+    }
 }
 
 /// Gives one name to the kinds that a refactoring turns into each other, such as a function and a

@@ -5,7 +5,7 @@ use super::paths;
 use super::row::{AnchorRow, AnchorState};
 use super::symbol::AnchorableSymbol;
 use crate::error::{Error, Kind, Result};
-use crate::index::{Index, lookup};
+use crate::index::{Index, lookup, subjects};
 use crate::memory::ledger::Ledger;
 use crate::memory::record::Anchor;
 use crate::store::{named_params, query};
@@ -18,11 +18,12 @@ pub fn for_user_input(index: Index, names: &[String], paths: &[String]) -> Resul
     let ledger = Ledger::new(index);
     let mut symbols = Vec::new();
     for name in names {
-        let definition = lookup::one_definition(index, name)?;
-        let in_file = ledger.symbols_in(&definition.path)?;
-        symbols.extend(in_file.into_iter().find(|symbol| {
-            symbol.line == definition.line && symbol.qualified_name == definition.qualified_name
-        }));
+        for definition in subjects::one_symbol_or_name(index, name)? {
+            let in_file = ledger.symbols_and_names_in(&definition.path)?;
+            symbols.extend(in_file.into_iter().find(|symbol| {
+                symbol.line == definition.line && symbol.qualified_name == definition.qualified_name
+            }));
+        }
     }
     let mut anchors = ledger.anchor_symbols(&symbols)?;
     for path in paths {
@@ -103,7 +104,7 @@ impl Ledger<'_> {
                 anchors.push(Anchor { glob: row.written.glob, ..Anchor::of_path(path) });
                 continue;
             };
-            let mut symbols = self.symbols_in(&path)?;
+            let mut symbols = self.symbols_and_names_in(&path)?;
             symbols.retain(|symbol| symbol.qualified_name == name && Some(symbol.line) == row.line);
             anchors.extend(self.anchor_symbols(&symbols)?.pop());
         }

@@ -1,14 +1,14 @@
 //! The names on lines that the change left as they were. Each is judged by where it led before.
 
-use super::removals::{Removal, Removals};
 use crate::change::compare::Change;
 use crate::change::symbols::{SymbolChange, SymbolChangeKind, bare_name};
 use crate::change::verify::comparison::{AffectedFile, Callee, Comparison};
 use crate::change::verify::problem::{Fault, Level};
+use crate::change::verify::removals::{Removal, Removals, adds_word};
 use crate::error::Result;
 use crate::facts::{Marks, SymbolKind};
 use crate::resolve::{DEFAULT_EXPORT, LookupScope, Mention, MentionKind, Target};
-use crate::store::{Json, named_params, query};
+use crate::store::{named_params, query};
 
 /// `old` and `new` are one mention before and after the change.
 pub fn check(
@@ -73,7 +73,7 @@ pub fn check_removed_symbol(
         Target::Missing { .. } => !may_be_generated(change, removal, name),
         Target::MaybeExternal if is_renamed => true,
         Target::MaybeExternal if !adds_word(change, file.path, name) => {
-            let library_may_have_it = removal.may_override && is_library_name(comparison, name)?;
+            let library_may_have_it = removal.may_override && comparison.is_library_name(name)?;
             !library_may_have_it && !may_be_generated(change, removal, name)
         }
         Target::Other if is_renamed && !adds_word(change, file.path, name) => {
@@ -160,13 +160,6 @@ fn is_successor(change: &Change, removal: &Removal, callee: &Callee) -> bool {
     arrivals.any(|symbol| symbol.path == callee.path && symbol.line == callee.line)
 }
 
-/// Whether the change wrote `name` as a word in a file, as an import or a macro's argument would.
-fn adds_word(change: &Change, path: &str, name: &str) -> bool {
-    let Some(file) = change.file(path) else { return false };
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    file.added_lines().iter().any(|(_, line)| line.split(is_separator).any(|word| word == name))
-}
-
 /// Whether a definition may have given way to a macro or to reflection that makes the same name.
 fn may_be_generated(change: &Change, removal: &Removal, name: &str) -> bool {
     let defines_name = |symbol: &SymbolChange| {
@@ -175,12 +168,6 @@ fn may_be_generated(change: &Change, removal: &Removal, name: &str) -> bool {
     removal.rename().is_none()
         && adds_word(change, removal.old_path, name)
         && !change.symbols.iter().any(defines_name)
-}
-
-/// Whether files that the change does not affect call a library's function of this name.
-fn is_library_name(comparison: &Comparison, name: &str) -> Result<bool> {
-    let parameters = named_params! { ":name": name, ":paths": Json(comparison.affected_paths()) };
-    Ok(comparison.index.store.row(query!("change/is_library_name"), parameters)? == Some(true))
 }
 
 fn is_used(comparison: &Comparison, symbol: &SymbolChange) -> Result<bool> {

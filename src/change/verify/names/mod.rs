@@ -2,24 +2,21 @@
 
 mod kept_lines;
 mod new_lines;
-mod removals;
 
 use rustc_hash::FxHashMap;
 
-use super::comparison::{AffectedFile, Comparison, UnparsedFiles};
+use super::comparison::AffectedFile;
 use super::problem::{Problem, ProblemKind};
+use super::removals::Removals;
 use super::signatures;
-use crate::change::symbols::renames_of_unlisted;
 use crate::error::Result;
 use crate::resolve::Mention;
-use removals::Removals;
 
-pub fn find(comparison: &Comparison, unparsed: &UnparsedFiles) -> Result<Vec<Problem>> {
-    let unlisted_renames = renames_of_unlisted(&comparison.change.files);
-    let removals = Removals::new(comparison, unparsed, &unlisted_renames);
+pub fn find(removals: &Removals) -> Result<Vec<Problem>> {
+    let Removals { comparison, unparsed, .. } = removals;
     let mut problems = Vec::new();
     for file in comparison.files.iter().filter(|file| !unparsed.contains(file.path)) {
-        problems.extend(check_file(&removals, file)?);
+        problems.extend(check_file(removals, file)?);
     }
     Ok(problems)
 }

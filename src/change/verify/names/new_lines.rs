@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::kept_lines::check_removed_symbol;
-use super::removals::{Removal, Removals, departure_fault, is_rename};
 use crate::change::files::FileChange;
 use crate::change::verify::comparison::{AffectedFile, Comparison};
 use crate::change::verify::problem::{Fault, Level};
+use crate::change::verify::removals::{Removal, Removals, departure_fault, is_rename};
 use crate::error::Result;
 use crate::facts::SymbolKind;
 use crate::resolve::{DEFAULT_EXPORT, LookupScope, Mention, MentionKind, Target, is_standard_name};

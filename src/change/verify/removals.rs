@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::comparison::{AffectedFile, Comparison, UnparsedFiles};
+use super::problem::{Fault, Level};
+use crate::change::compare::Change;
 use crate::change::files::{FileChange, outline_of};
 use crate::change::symbols::{SymbolChange, SymbolChangeKind, bare_name};
-use crate::change::verify::comparison::{AffectedFile, Comparison, UnparsedFiles};
-use crate::change::verify::problem::{Fault, Level};
+use crate::error::Result;
 use crate::facts::{DeclKind, Facts, Symbol};
 use crate::resolve::{LookupScope, Mention, Target};
 
@@ -94,6 +96,17 @@ impl<'r> Removals<'r> {
         })
     }
 
+    /// Whether something that loom cannot see may take the place of a removed symbol: a library's
+    /// method that it overrode, or whatever the change wrote with its name.
+    pub fn may_be_replaced(&self, removal: &Removal) -> Result<bool> {
+        let change = self.comparison.change;
+        let name = &removal.old_symbol.name;
+        if change.files.iter().any(|file| adds_word(change, file.path(), name)) {
+            return Ok(true);
+        }
+        Ok(removal.may_override && self.comparison.is_library_name(name)?)
+    }
+
     /// Whether the change took the import or the declaration of a missing name out of its file.
     pub fn lost_its_import(&self, file: &AffectedFile, mention: &Mention) -> bool {
         let Comparison { before, after, .. } = self.comparison;
@@ -118,6 +131,13 @@ impl<'r> Removal<'r> {
             None => removal_fault(level, self.old_path, old_name),
         }
     }
+}
+
+/// Whether the change wrote `name` as a word in a file, as an import or a macro's argument would.
+pub fn adds_word(change: &Change, path: &str, name: &str) -> bool {
+    let Some(file) = change.file(path) else { return false };
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    file.added_lines().iter().any(|(_, line)| line.split(is_separator).any(|word| word == name))
 }
 
 pub fn is_rename(symbol: &SymbolChange) -> bool {

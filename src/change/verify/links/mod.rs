@@ -1,0 +1,22 @@
+//! What a framework ties together by strings and conventions, and a change pulls apart.
+//!
+//! `revisions` holds the links at both ends of the change. `names` checks the uses of routes,
+//! templates and other names, and `symbols` the handlers, callbacks and members that rules name.
+
+mod known_names;
+mod lost_names;
+mod names;
+mod revisions;
+mod symbols;
+
+use super::problem::Problem;
+use super::removals::Removals;
+use crate::error::Result;
+pub use revisions::LinkComparison;
+
+pub fn find(links: &LinkComparison, removals: &Removals) -> Result<Vec<Problem>> {
+    let mut problems = symbols::find(links, removals)?;
+    problems.extend(names::find(links)?);
+    problems.sort_by(|left, right| (&left.path, left.line).cmp(&(&right.path, right.line)));
+    Ok(problems)
+}
