@@ -9,6 +9,10 @@ use super::file::Facts;
 use super::ids::{DeclId, ExprId, NameId, ScopeId, SymbolId};
 use super::names::Name;
 use super::sites::SiteKind;
+use super::values::Value;
+
+/// Keeps the identities of records apart from those of declarations and calls.
+const RECORD_OWNER: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub struct Identities {
@@ -19,7 +23,13 @@ pub struct Identities {
 
 impl Identities {
     pub fn of(facts: &Facts) -> Self {
-        Self { of_decls: identities_of_decls(facts), of_calls: identities_of_calls(facts) }
+        Self {
+            of_decls: identities_of_decls(facts),
+            of_calls: identities_of_calls(facts)
+                .into_iter()
+                .chain(identities_of_records(facts))
+                .collect(),
+        }
     }
 
     /// All the assignments to one variable have the same identity.
@@ -27,7 +37,7 @@ impl Identities {
         self.of_decls[id.index()]
     }
 
-    /// A call that names nothing, as the second in `make()()`, has none.
+    /// A record has one too. A call that names nothing, as the second in `make()()`, has none.
     pub fn of_call(&self, call: ExprId) -> Option<u64> {
         self.of_calls.get(&call).copied()
     }
@@ -63,6 +73,19 @@ fn identities_of_calls(facts: &Facts) -> FxHashMap<ExprId, u64> {
             let name = facts.names.name(site.name);
             identities.insert(site.expr, identity(owner, name, ordinal));
         }
+    }
+    identities
+}
+
+/// A record is known by the first text among its values, and by which record with that text it is.
+fn identities_of_records(facts: &Facts) -> Vec<(ExprId, u64)> {
+    let mut num_records: FxHashMap<&str, u32> = FxHashMap::default();
+    let mut identities = Vec::new();
+    for (expr, value) in facts.values.iter() {
+        let Value::Record(entries) = value else { continue };
+        let text = entries.iter().find_map(|entry| facts.text_of(entry.value)).unwrap_or("");
+        let ordinal = next_ordinal(num_records.entry(text).or_default());
+        identities.push((expr, identity(RECORD_OWNER, Name::of(text), ordinal)));
     }
     identities
 }

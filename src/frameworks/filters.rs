@@ -5,6 +5,9 @@ use regex::{Regex, RegexBuilder};
 use super::inflection;
 use super::scanner::{SyntaxResult, quoted};
 
+/// Stands in a text for a part that is only known when the program runs.
+pub const HOLE: char = '\u{E000}';
+
 const MAX_COMPILED_REGEX_BYTES: usize = 1 << 18;
 
 /// A filter that is applied to each text by itself.
@@ -37,6 +40,12 @@ pub enum TextFilter {
     Append,
     /// The name that Nuxt gives to the component at a path.
     NuxtComponent,
+    /// Keeps a text of which all is known.
+    Known,
+    /// Keeps a path that starts with a slash, perhaps after an unknown part.
+    Rooted,
+    /// Puts a base URL before a URL that has no host of its own.
+    BasedOn,
 }
 
 impl TextFilter {
@@ -45,7 +54,8 @@ impl TextFilter {
         match self {
             Upper | Lower | Snake | Kebab | Camel | LowerCamel | Singular | Plural => 0,
             Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast => 1,
-            Split | Prepend | Append => 1,
+            Known | Rooted => 0,
+            Split | Prepend | Append | BasedOn => 1,
             Replace => 2,
             NuxtComponent => 0,
         }
@@ -77,6 +87,13 @@ impl TextFilter {
                 let parts = text.split(argument).map(str::trim).filter(|part| !part.is_empty());
                 return parts.map(str::to_owned).collect();
             }
+            Self::Known if text.contains(HOLE) => return Vec::new(),
+            Self::Rooted if !is_rooted(text) => return Vec::new(),
+            Self::Known | Self::Rooted => text.to_owned(),
+            Self::BasedOn if text.contains("://") => text.to_owned(),
+            Self::BasedOn => {
+                format!("{}/{}", argument.trim_end_matches('/'), text.trim_start_matches('/'))
+            }
             Self::Prepend | Self::Append if text.is_empty() => String::new(),
             Self::Prepend => format!("{argument}{text}"),
             Self::Append => format!("{text}{argument}"),
@@ -103,6 +120,12 @@ fn nuxt_component(path: &str) -> String {
     let letters = |text: &str| inflection::camel(text).replace(['/', '.'], "");
     let prefix: String = letters(folder).chars().take(kept_length).collect();
     prefix + &letters(file)
+}
+
+/// Two slashes start a host, and not a path.
+fn is_rooted(text: &str) -> bool {
+    let path = text.trim_start_matches(HOLE);
+    path.starts_with('/') && !path.starts_with("//")
 }
 
 pub fn compile_regex(source: &str) -> SyntaxResult<Regex> {

@@ -23,6 +23,7 @@ mod type_text;
 mod vocabulary;
 
 pub use effects::{Calls, Declare, Effects, Guard, Guarded, Mount, Use, UseTarget};
+pub use filters::HOLE;
 pub use framework::Framework;
 pub use kinds::{Missing, NameKind};
 pub use name_pattern::NamePattern;
@@ -32,5 +33,5 @@ pub use resolver_rules::{ResolverRules, RulesByName};
 pub use rule::{Definition, MatcherKind, Rule, Variables, When};
 pub use rule_filter::RuleFilter;
 pub use rule_set::{RULES_FOLDER, RuleFile, RuleSet};
-pub use rule_text::{Captures, HOLE, Rendered, RuleText, Step, View};
+pub use rule_text::{Captures, Rendered, RuleText, Step, View};
 pub use type_text::TypeText;

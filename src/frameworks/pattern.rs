@@ -98,6 +98,20 @@ impl Pattern {
         Ok(Self::of_name(Reach::Bare, name.clone(), name, "key"))
     }
 
+    /// `{path, children}`. Its name is its first key, which a record must have.
+    pub(super) fn parse_record(text: &str) -> SyntaxResult<Self> {
+        let mut scanner = Scanner { rest: text };
+        scanner.expect("{")?;
+        let record = read_record(&mut scanner, "}", 0)?;
+        scanner.expect_end()?;
+        let Some((key, _)) = record.entries.first() else {
+            return Err("a record's pattern needs a key".to_owned());
+        };
+        let name = NamePattern::part(key)?;
+        let named = Self::of_name(Reach::Bare, name.clone(), name, key);
+        Ok(Self { value: Some(ValuePattern::Record(record)), ..named })
+    }
+
     fn of_name(reach: Reach, name: NamePattern, last_part: NamePattern, written: &str) -> Self {
         Self {
             reach,
@@ -112,6 +126,11 @@ impl Pattern {
             arguments: Vec::new(),
             value: None,
         }
+    }
+
+    /// Whether the name is only `*`.
+    pub fn is_any_name(&self) -> bool {
+        self.reach == Reach::Bare && self.written_name == "*"
     }
 
     pub(super) fn add_capture_names(&self, names: &mut Vec<String>) {

@@ -63,6 +63,7 @@ pub enum MatcherKind {
     Definition,
     Export,
     Parameter,
+    Record,
     File,
     Key,
 }
@@ -215,6 +216,7 @@ fn read_matcher(rule: &mut Table) -> ReadResult<Option<(MatcherKind, Vec<Pattern
         let parse = match kind {
             MatcherKind::File => Pattern::parse_path,
             MatcherKind::Key => Pattern::parse_key,
+            MatcherKind::Record => Pattern::parse_record,
             _ => Pattern::parse,
         };
         let patterns = rule.list(kind.into(), |node| {

@@ -93,17 +93,26 @@ impl<'r> RuleFilter<'r> {
         found
     }
 
-    /// The rules for a place whose own name decides nothing: a class, or a subscript.
-    pub fn rules_for_any_name(&self, kind: MatcherKind) -> Vec<(usize, &'r Rule)> {
-        let open = self.open_patterns.iter().map(|&(index, rule, _)| (index, rule));
-        let mut found: Vec<(usize, &Rule)> =
-            open.filter(|(_, rule)| rule.matcher == kind).collect();
-        if kind == MatcherKind::Class && self.has(kind) {
+    /// Every rule that has this kind of matcher.
+    pub fn rules_of_kind(&self, kind: MatcherKind) -> Vec<(usize, &'r Rule)> {
+        let mut found = Vec::new();
+        if self.has(kind) {
             for (index, framework) in self.frameworks.iter().enumerate() {
                 let active =
                     framework.rules.iter().filter(|rule| self.is_active[index][rule.position]);
                 found.extend(active.filter(|rule| rule.matcher == kind).map(|rule| (index, rule)));
             }
+        }
+        found
+    }
+
+    /// The rules for a place whose own name decides nothing: a class, or a subscript.
+    pub fn rules_for_any_name(&self, kind: MatcherKind) -> Vec<(usize, &'r Rule)> {
+        let open = self.open_patterns.iter().map(|&(index, rule, _)| (index, rule));
+        let mut found: Vec<(usize, &Rule)> =
+            open.filter(|(_, rule)| rule.matcher == kind).collect();
+        if kind == MatcherKind::Class {
+            found.extend(self.rules_of_kind(kind));
         }
         found
     }

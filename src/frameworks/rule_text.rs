@@ -4,12 +4,9 @@ use itertools::Itertools;
 use regex::Regex;
 use strum::VariantNames;
 
-use super::filters::{TextFilter, compile_regex, first_match};
+use super::filters::{HOLE, TextFilter, compile_regex, first_match};
 use super::scanner::{Scanner, SyntaxResult, quoted};
 use crate::text::closest_name;
-
-/// Stands in a text for a part that is only known when the program runs.
-pub const HOLE: char = '\u{E000}';
 
 /// How many results one text may have, since each list in it multiplies them.
 const MAX_RESULTS: usize = 64;
@@ -65,6 +62,10 @@ pub enum View {
     Written,
     /// The class that a text names, or that the file at a path is named after.
     Class,
+    /// The items of a list, each as a value of its own.
+    Items,
+    /// Those items that are texts, and no functions or records.
+    Strings,
     /// The keys of a record.
     Keys,
     /// The values of a record.

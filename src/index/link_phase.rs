@@ -14,7 +14,7 @@ use super::matching::Rematched;
 use super::world::IndexWorld;
 use crate::error::Result;
 use crate::link::{
-    Candidate, Matches, NameIdentity, NameIndex, NameKey, NamedFile, ROUTE_KIND, Wiring,
+    Candidate, Matches, NameIdentity, NameIndex, NameKey, NamedFile, Wiring, is_path_kind,
     is_plain_key, used_keys,
 };
 use crate::resolve::FileId;
@@ -170,7 +170,7 @@ fn wanted_ranges<'m>(files: &[NamedFile<'m>]) -> BTreeMap<&'m str, Vec<KeyRange>
         ranges.entry(kind).or_default().extend(keys.iter().map(|key| {
             if is_plain_key(kind, key) {
                 KeyRange::only(key.as_str())
-            } else if kind == ROUTE_KIND {
+            } else if is_path_kind(kind) {
                 KeyRange::starting_with("")
             } else {
                 KeyRange::starting_with(key.known_parts().next().unwrap_or(""))

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::matches::{Use, UseTarget, Visibility};
-use super::name_key::{NameKey, ROUTE_KIND, may_be_equal};
+use super::name_key::{NameKey, is_path_kind, may_be_equal};
 use super::routes::{RouteIndex, RouteRank, is_for_another_host};
 use crate::lang::is_test;
 use crate::text::paths::is_within;
@@ -40,7 +40,7 @@ pub struct Link<'u> {
 /// The kind and the keys of a use of a name. A request to another host is no such use.
 pub fn used_keys(used: &Use) -> Option<(&str, &[NameKey])> {
     let UseTarget::Name { kind, keys } = &used.target else { return None };
-    if keys.is_empty() || (kind == ROUTE_KIND && keys.iter().all(is_for_another_host)) {
+    if keys.is_empty() || (is_path_kind(kind) && keys.iter().all(is_for_another_host)) {
         return None;
     }
     Some((kind, keys))
@@ -48,7 +48,7 @@ pub fn used_keys(used: &Use) -> Option<(&str, &[NameKey])> {
 
 /// Whether a key matches only the names that have just its text, and those with holes.
 pub fn is_plain_key(kind: &str, key: &NameKey) -> bool {
-    kind != ROUTE_KIND && !key.has_holes()
+    !is_path_kind(kind) && !key.has_holes()
 }
 
 /// Some names of one kind.
@@ -85,7 +85,7 @@ enum Origin {
 
 impl NameIndex {
     pub fn new(kind: &str, candidates: Vec<Candidate>) -> Self {
-        let lookup = if kind == ROUTE_KIND {
+        let lookup = if is_path_kind(kind) {
             Lookup::Routes(RouteIndex::new(candidates.iter().map(|candidate| &candidate.key)))
         } else {
             let has_holes = |position: &usize| candidates[*position].key.has_holes();

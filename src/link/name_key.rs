@@ -6,11 +6,18 @@ use serde::{Deserialize, Serialize};
 
 /// The kind of name whose keys are a path, perhaps after a verb: `GET /orders/{id}`.
 pub const ROUTE_KIND: &str = "route";
+/// The kind of name whose keys are the paths of a front end's router.
+const PAGE_KIND: &str = "page";
 /// The kind of name that the view `channels` shows. Listeners declare it, and emitters use it.
 pub const EVENT_KIND: &str = "event";
 
 /// How a part that is only known at run time is shown.
 pub const HOLE: char = '…';
+
+/// Whether the keys of a kind are paths with parameters, which match segment by segment.
+pub fn is_path_kind(kind: &str) -> bool {
+    kind == ROUTE_KIND || kind == PAGE_KIND
+}
 
 /// A name's text, such as `shop/cart.html` or `shop/….html`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matches::{Declaration, GroupId, Guard, Guarded, Matches, Mount, Target};
-use super::name_key::{NameKey, ROUTE_KIND};
+use super::name_key::{NameKey, is_path_kind};
 use super::routes::{RouteKey, join_paths};
 use crate::lang::is_test;
 
@@ -81,7 +81,7 @@ impl<'m> Wiring<'m> {
         for (position, declaration) in matches.declarations.iter().enumerate() {
             let mut verb = None;
             let mut key = declaration.key.clone();
-            if declaration.kind == ROUTE_KIND {
+            if is_path_kind(&declaration.kind) {
                 RouteKey { verb, path: key } = RouteKey::parse(&key);
             }
             let mut climb = Climb {
@@ -235,7 +235,7 @@ impl<'c> Climb<'c> {
     }
 
     fn is_route(&self) -> bool {
-        self.declaration.kind == ROUTE_KIND
+        is_path_kind(&self.declaration.kind)
     }
 }
 

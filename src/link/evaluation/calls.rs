@@ -66,6 +66,16 @@ impl<'a> Evaluator<'_, 'a> {
         self.written_call(made_by)
     }
 
+    /// The call that has made a value, or else the object that the value is a member of.
+    pub fn maker(&mut self, operand: Operand<'a>) -> Option<Call<'a>> {
+        if let Some(call) = self.call(operand) {
+            return Some(call);
+        }
+        let trail = self.trail(operand);
+        let (object, _) = trail.visited.iter().rev().find_map(|passed| passed.member_access())?;
+        self.call(object)
+    }
+
     /// The functions and classes of the repository that a callee may be.
     pub fn callees(&mut self, callee: Operand<'a>) -> Vec<Operand<'a>> {
         let is_callable = |origin: &Operand| {

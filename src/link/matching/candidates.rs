@@ -17,7 +17,7 @@ use crate::link::matches::Place;
 
 /// The attempts so far, for each framework of a `RuleFilter`.
 pub struct Search<'f, 'r, 'a> {
-    filter: &'f RuleFilter<'r>,
+    pub filter: &'f RuleFilter<'r>,
     pub attempts: Vec<Vec<Attempt<'r, 'a>>>,
     /// The last parts of the paths that each variable or import answers to when it is called.
     other_names: FxHashMap<DeclId, Vec<String>>,
@@ -32,7 +32,7 @@ impl<'f, 'r, 'a> Search<'f, 'r, 'a> {
         Self { filter, attempts, other_names: FxHashMap::default() }
     }
 
-    fn add(&mut self, candidate: &Candidate<'a>, mut wanted: Wanted<'r>) {
+    pub fn add(&mut self, candidate: &Candidate<'a>, mut wanted: Wanted<'r>) {
         wanted.sort_by_key(|(framework, rule)| (*framework, rule.position));
         wanted.dedup_by_key(|(framework, rule)| (*framework, rule.position));
         for group in wanted.chunk_by(|left, right| left.0 == right.0) {
@@ -97,6 +97,13 @@ impl<'a> Matcher<'_, '_, 'a> {
         };
         if kind != MatcherKind::Read {
             wanted.extend(self.named_otherwise(kind, site.expr, search));
+        }
+        // A rule for any element would otherwise be tried on all the markup of every project.
+        if kind == MatcherKind::Element {
+            wanted.retain(|(_, rule)| {
+                let needs_project = rule.patterns.iter().all(|pattern| rule.needs_project(pattern));
+                !needs_project || self.root(&rule.when).is_some()
+            });
         }
         if wanted.is_empty() {
             return;
@@ -209,6 +216,11 @@ impl<'a> Matcher<'_, '_, 'a> {
             .and_then(|subject| subject.decl().symbol)
         {
             candidate.place = Place::on_line(facts.slots[symbol.index()].line);
+        } else if let DeclKind::Link(target) = decl.kind
+            && let Some(site) = facts.sites.iter().find(|site| site.expr == target)
+        {
+            // A re-export has no symbol, and is where it mentions its source.
+            candidate.place = Place::on_line(site.line);
         }
         search.add(&candidate, wanted);
     }
@@ -235,7 +247,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    fn set_owner(&self, candidate: &mut Candidate<'a>, owner: Option<SymbolId>) {
+    pub fn set_owner(&self, candidate: &mut Candidate<'a>, owner: Option<SymbolId>) {
         candidate.source = owner.map(|symbol| self.unit.symbol_row(symbol));
         let decl = owner.and_then(|symbol| self.surroundings.decl_of(symbol));
         candidate.owner = decl.map(|id| self.definition(id));

@@ -67,6 +67,7 @@ fn find_matches(
     }
     let mut search = Search::new(filter);
     matcher.find_candidates(&mut search);
+    matcher.find_records(&mut search);
     for (framework, attempts) in filter.frameworks().zip(&search.attempts) {
         if !attempts.is_empty() {
             matcher.match_framework(framework, attempts);

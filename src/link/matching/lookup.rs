@@ -200,6 +200,12 @@ impl<'a> Matcher<'_, '_, 'a> {
 
     fn view_of(&mut self, value: &Captured<'a>, view: View) -> Option<Captured<'a>> {
         match view {
+            View::Items => Some(Captured::List(self.items_of(value).into())),
+            View::Strings => {
+                let mut items = self.items_of(value);
+                items.retain(|item| self.may_be_text(item));
+                if items.is_empty() { None } else { Some(Captured::List(items.into())) }
+            }
             View::Keys => {
                 let keys = self.entries_of(value)?.into_iter().map(|(key, _)| Captured::text(key));
                 Some(Captured::List(keys.collect()))
@@ -266,6 +272,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         inquiry.read_value(class);
         inquiry.read(Key::member(Name::of(path), class.name()));
         Some(class)
+    }
+
+    fn may_be_text(&mut self, value: &Captured<'a>) -> bool {
+        let Captured::Code(code) = value else { return matches!(value, Captured::Text(..)) };
+        let options = self.evaluator.evaluate(*code).into_options();
+        options.iter().any(|option| matches!(option, Datum::Text(_)))
     }
 
     /// The call that `code` is, or else the one that made its value.

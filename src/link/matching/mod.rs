@@ -19,6 +19,7 @@ mod lookup;
 mod matcher;
 mod nesting;
 mod patterns;
+mod records;
 mod rules;
 mod targets;
 

@@ -74,6 +74,16 @@ impl<'a> Matcher<'_, '_, 'a> {
         let bindings = Bindings::default();
         let mut forks = match (candidate.kind, candidate.expr) {
             (MatcherKind::Read, Some(expr)) => Vec::from_iter(self.match_read(pattern, expr)),
+            (MatcherKind::Element, Some(expr)) if pattern.is_any_name() => {
+                let call = self.call_at(expr);
+                self.match_arguments(&pattern.arguments, &call, bindings)
+            }
+            (MatcherKind::Record, _) => {
+                let record = candidate.value.map(Captured::Code);
+                let first =
+                    record.and_then(|record| self.member_of(&record, &pattern.written_name));
+                Vec::from_iter(first.map(|_| bindings))
+            }
             (_, Some(expr)) => {
                 let call = self.call_at(expr);
                 self.match_call(pattern, &call, bindings)

@@ -188,7 +188,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             let later = candidate.expr.map(|call| self.surroundings.calls_after(call));
             later.into_iter().flatten().map(|call| self.call_at(call)).collect()
         } else {
-            self.annotations_around(candidate)
+            let mut calls = self.annotations_around(candidate);
+            calls.extend(self.call_that_made_callee(candidate));
+            calls
         };
         for call in &calls {
             let forks = self.match_call(pattern, call, bindings.clone());
@@ -197,6 +199,13 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
         }
         vec![bindings]
+    }
+
+    /// The call that has made what a call is made on, as `useTranslation("shop")` makes `t`.
+    fn call_that_made_callee(&mut self, candidate: &Candidate<'a>) -> Option<Call<'a>> {
+        let expr = candidate.expr.filter(|_| candidate.kind == MatcherKind::Call)?;
+        let call = self.call_at(expr);
+        self.evaluator.maker(call.callee)
     }
 
     /// The annotations of the subject, of the function around it, and of the class around that.
