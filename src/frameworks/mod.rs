@@ -4,6 +4,7 @@
 //! The Rust here only reads that format. `link` matches the rules against code.
 #![allow(dead_code, unused_imports)]
 
+mod code_views;
 mod document;
 mod effects;
 mod filters;
@@ -22,6 +23,7 @@ mod scanner;
 mod type_text;
 mod vocabulary;
 
+pub use code_views::{ChainView, CodeView};
 pub use effects::{Calls, Declare, Effects, Guard, Guarded, Mount, Use, UseTarget};
 pub use filters::HOLE;
 pub use framework::Framework;

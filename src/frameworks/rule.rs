@@ -31,6 +31,8 @@ pub struct Rule {
     pub inside: Vec<Pattern>,
     /// These add their captures where they match.
     pub with: Vec<Pattern>,
+    /// Like `with`, for the annotations of what the subject overrides or inherits from.
+    pub inherited: Vec<Pattern>,
     /// The variables of `let` that do not depend on a row of `each`.
     pub variables: Variables,
     pub has: Vec<RuleText>,
@@ -154,8 +156,9 @@ impl Rule {
         let under = table.list("under", |node| node.parsed(NamePattern::path))?;
         let inside = table.list("inside", |node| node.parsed(Pattern::parse))?;
         let with = table.list("with", |node| node.parsed(Pattern::parse))?;
+        let inherited = table.list("inherited", |node| node.parsed(Pattern::parse))?;
         let patterns = matcher.iter().flat_map(|(_, patterns)| patterns);
-        for pattern in patterns.chain(&inside).chain(&with) {
+        for pattern in patterns.chain(&inside).chain(&with).chain(&inherited) {
             pattern.add_capture_names(&mut words.captures);
         }
         words.captures.extend(under.iter().flat_map(NamePattern::capture_names).map(String::from));
@@ -195,6 +198,7 @@ impl Rule {
             under,
             inside,
             with,
+            inherited,
             variables,
             has,
             lacks,

@@ -5,6 +5,7 @@ use regex::Regex;
 use strum::VariantNames;
 
 use super::filters::{HOLE, TextFilter, compile_regex, first_match};
+use super::code_views::{ChainView, CodeView};
 use super::scanner::{Scanner, SyntaxResult, quoted};
 use crate::text::closest_name;
 
@@ -44,6 +45,9 @@ pub enum Step {
     View(View),
     /// The callbacks that a Rails controller runs before this action.
     BeforeActions(String),
+    CodeView(CodeView),
+    /// The text has the names of some methods.
+    ChainView(ChainView, String),
 }
 
 /// A filter that looks at a value itself, and so comes before those that change its text.
@@ -110,7 +114,8 @@ enum WrittenStep {
 
 #[derive(Debug, Clone)]
 enum Filter {
-    View(View),
+    View(Step),
+    ChainView(ChainView, Operand),
     Text(TextFilter, Vec<Operand>),
     BeforeActions(Operand),
     Or(Operand),
@@ -202,6 +207,12 @@ impl RuleText {
 }
 
 impl Rendered {
+    /// The value one step after `path`.
+    fn at(mut path: Vec<Step>, step: Step, captures: &dyn Captures) -> Self {
+        path.push(step);
+        if captures.is_present(&path) { Self::Value(path) } else { Self::Absent }
+    }
+
     fn of(texts: Vec<String>) -> Self {
         if texts.is_empty() { Self::Absent } else { Self::Texts(texts) }
     }
@@ -259,14 +270,14 @@ impl Filter {
             (Self::If(condition), _) if is_absent(condition) => Rendered::Absent,
             (Self::Unless(condition), _) if !is_absent(condition) => Rendered::Absent,
             (Self::Or(_) | Self::If(_) | Self::Unless(_), input) => input,
-            (Self::View(view), Rendered::Value(mut path)) => {
-                path.push(Step::View(*view));
-                if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
+            (Self::View(step), Rendered::Value(path)) => Rendered::at(path, step.clone(), captures),
+            (Self::ChainView(view, names), Rendered::Value(path)) => {
+                let names = names.first_text(captures).unwrap_or_default();
+                Rendered::at(path, Step::ChainView(*view, names), captures)
             }
-            (Self::BeforeActions(action), Rendered::Value(mut path)) => {
+            (Self::BeforeActions(action), Rendered::Value(path)) => {
                 let Some(action) = action.first_text(captures) else { return Rendered::Absent };
-                path.push(Step::BeforeActions(action));
-                if captures.is_present(&path) { Rendered::Value(path) } else { Rendered::Absent }
+                Rendered::at(path, Step::BeforeActions(action), captures)
             }
             (_, input) => {
                 let texts = self.apply_to_texts(input.into_texts(captures), captures);
@@ -315,7 +326,7 @@ impl Filter {
             }
             Self::First => texts.into_iter().take(1).collect(),
             Self::Last => texts.pop().into_iter().collect(),
-            Self::View(_) | Self::BeforeActions(_) => Vec::new(),
+            Self::View(_) | Self::ChainView(..) | Self::BeforeActions(_) => Vec::new(),
             Self::Or(_) | Self::If(_) | Self::Unless(_) => texts,
         })
     }
@@ -410,7 +421,17 @@ fn filter_named(name: &str, operands: Vec<Operand>) -> SyntaxResult<Filter> {
     if let Ok(view) = name.parse()
         && operands.is_empty()
     {
-        return Ok(Filter::View(view));
+        return Ok(Filter::View(Step::View(view)));
+    }
+    if let Ok(view) = name.parse()
+        && operands.is_empty()
+    {
+        return Ok(Filter::View(Step::CodeView(view)));
+    }
+    if let Ok(view) = name.parse()
+        && let [names] = operands.as_slice()
+    {
+        return Ok(Filter::ChainView(view, names.clone()));
     }
     Ok(match (name, operands.as_slice()) {
         ("or", [other]) => Filter::Or(other.clone()),
@@ -432,6 +453,7 @@ fn filter_named(name: &str, operands: Vec<Operand>) -> SyntaxResult<Filter> {
 
 fn unknown_filter(name: &str) -> String {
     let known = OTHER_FILTERS.iter().chain(TextFilter::VARIANTS).chain(View::VARIANTS);
+    let known = known.chain(CodeView::VARIANTS).chain(ChainView::VARIANTS);
     match closest_name(name, known.copied()) {
         Some(closest) if closest == name => format!("the filter `{name}` takes other arguments"),
         Some(closest) => format!("there is no filter {}, but there is `{closest}`", quoted(name)),

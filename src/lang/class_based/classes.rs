@@ -53,6 +53,7 @@ impl Walker {
         }
         let Some(header) = header else { return self.builder.instance(class_value) };
         self.annotate(decl, header.declaration);
+        self.class_names.insert(self.builder.facts().decl(decl).name);
         self.register(decl, flags, line, Binding::Hoisted);
         class_value
     }

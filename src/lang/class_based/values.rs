@@ -36,7 +36,7 @@ impl Walker {
     /// Returns an expression with the value of `expr`, of whose type nothing is known.
     pub(super) fn without_type(&mut self, expr: ExprId) -> ExprId {
         if self.keeps_values() {
-            self.builder.choice(ExprId::UNKNOWN, vec![expr])
+            self.builder.retyped(ExprId::UNKNOWN, expr)
         } else {
             ExprId::UNKNOWN
         }
@@ -48,7 +48,7 @@ impl Walker {
             Written::Itself | Written::Unknown => typed,
             Written::Of(_) => {
                 let value = self.lower_part(written, typed);
-                self.builder.choice(typed, vec![value])
+                self.builder.retyped(typed, value)
             }
             Written::Text(text, line) => self.builder.typed_text(typed, &text, line),
             Written::Joined(parts) => {
@@ -119,17 +119,32 @@ impl Walker {
             Expr::Instance(class) => (self.builder.reserve_expr(), class),
             _ => return typed,
         };
+        // A literal in the struct's own file stands for the constructor that other languages have.
+        let sets_own_fields = call == typed
+            && matches!(self.builder.facts().expr(callee), Expr::Free { name, .. } if self.class_names.contains(name));
         let mut arguments = Vec::new();
         for WrittenArgument { label, value } in written.into_iter().take(MAX_ITEMS) {
-            let label = match label {
-                Some(name) => Label::Named(self.builder.intern(name.text())),
-                None => Label::Positional,
+            let value = self.lower_part(value, typed);
+            let Some(name) = label else {
+                arguments.push(Argument::positional(value));
+                continue;
             };
-            arguments.push(Argument { label, value: self.lower_part(value, typed) });
+            if sets_own_fields && self.may_be_object(value) {
+                let field = self.builder.member(call, name.text(), self.rules.variable_spaces);
+                self.builder.add_write(field, value, name.line());
+            }
+            arguments
+                .push(Argument { label: Label::Named(self.builder.intern(name.text())), value });
         }
         let arguments = arguments.into();
         self.builder.fill_expr(call, Expr::Call { callee, arguments, constructs: true });
         call
+    }
+
+    fn may_be_object(&self, expr: ExprId) -> bool {
+        let facts = self.builder.facts();
+        facts.value(expr).is_none()
+            && matches!(facts.expr(expr), Expr::Call { .. } | Expr::Free { .. })
     }
 
     /// Gives `decl` the annotations of the node that declares it.

@@ -2,12 +2,14 @@
 
 use std::mem;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::construct::SymbolHeader;
 use super::rules::{FileSettings, LoweringRules};
 use super::written::ValueRules;
-use crate::facts::{Binding, Builder, DeclId, Expr, ExprId, Flags, Key, Name, ScopeId, SymbolId};
+use crate::facts::{
+    Binding, Builder, DeclId, Expr, ExprId, Flags, Key, Name, NameId, ScopeId, SymbolId,
+};
 use crate::lang::comments::documentation_of_comments;
 use crate::lang::symbols::{Lowering, new_symbol};
 use crate::lang::syntax::Node;
@@ -22,6 +24,8 @@ pub struct Walker {
     pub value_rules: Option<&'static ValueRules>,
     /// What each node has been lowered to, by its index. It is filled only if values are kept.
     pub lowered_nodes: Vec<Option<ExprId>>,
+    /// The names of the classes that the file has declared so far.
+    pub class_names: FxHashSet<NameId>,
     pub settings: FileSettings,
     /// The packages that this file has opened, by their full names.
     pub packages: FxHashMap<String, PackagePart>,
@@ -93,6 +97,7 @@ impl Walker {
             rules,
             value_rules: if settings.is_stub { None } else { rules.values },
             lowered_nodes: Vec::new(),
+            class_names: FxHashSet::default(),
             settings,
             packages: FxHashMap::default(),
             declared_local_types: FxHashMap::default(),

@@ -97,7 +97,7 @@ fn anonymous_object(node: Node) -> Written {
 
 /// `value`, `name: value` or `Name = value`
 fn attribute_argument(node: Node) -> WrittenArgument {
-    let has_label = node.has_token("=") || node.has_token(":");
+    let has_label = node.children().nth(1).is_some();
     let label = if has_label { node.first_child() } else { None };
     WrittenArgument { label, value: node.children().last().into() }
 }

@@ -233,8 +233,7 @@ impl Rust {
                 self.builder.facts().decl(decl).kind
         {
             let typed = self.builder.first_known(value, evidence);
-            let value =
-                if typed == value { value } else { self.builder.choice(typed, vec![value]) };
+            let value = if typed == value { value } else { self.builder.retyped(typed, value) };
             self.builder.decl_mut(decl).kind = DeclKind::Variable { declared: None, value };
         }
     }

@@ -87,7 +87,7 @@ impl Rust {
         }
 
         // The declared type is all that the resolver may see.
-        let value = self.builder.choice(ExprId::UNKNOWN, vec![value]);
+        let value = self.builder.retyped(ExprId::UNKNOWN, value);
         let variable = DeclKind::Variable { declared: Some(declared), value };
         let decl = self.builder.add_decl(name, Spaces::VALUE, variable);
         self.builder.decl_mut(decl).flags |= Flags::STATIC;

@@ -15,7 +15,7 @@ impl Rust {
         self.optional_expression(node.field("alternative"));
         let mut value = self.builder.first_known(declared, initial);
         if declared != ExprId::UNKNOWN {
-            value = self.builder.choice(value, vec![initial]);
+            value = self.builder.retyped(value, initial);
         }
         self.pattern_of(node, value);
     }

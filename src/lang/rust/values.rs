@@ -106,24 +106,24 @@ impl Rust {
     /// values of a name that is repeated make a list.
     fn attribute_arguments(&mut self, tokens: Node) -> Box<[Argument]> {
         let mut values_by_label: Vec<(Label, Vec<ExprId>)> = Vec::new();
-        let mut label = Label::Positional;
-        let mut is_at_start = true;
-        let inside = tokens.all_children().skip(1).filter(|token| !token.is_comment());
-        for token in inside.take(MAX_ATTRIBUTE_TOKENS) {
-            if token.is(",") {
-                label = Label::Positional;
-                is_at_start = true;
-            } else if !is_at_start || !token.is_named() {
-                continue;
-            } else if token.following_siblings().next().is_some_and(|next| next.is("=")) {
-                label = Label::Named(self.builder.intern(identifier(token)));
-            } else {
-                let value = self.literal(token, ExprId::UNKNOWN);
-                match values_by_label.iter_mut().find(|(earlier, _)| *earlier == label) {
-                    Some((Label::Named(_), values)) => values.push(value),
-                    _ => values_by_label.push((label, vec![value])),
-                }
-                is_at_start = false;
+        let inside: Vec<Node> = tokens
+            .all_children()
+            .filter(|token| !token.is_comment())
+            .take(MAX_ATTRIBUTE_TOKENS)
+            .collect();
+        // Commas are not in the tree.
+        for argument in inside.chunk_by(|&left, &right| !left.text_until(right).contains(',')) {
+            let (label, value) = match *argument {
+                [name, sign, value] if sign.is("=") => (
+                    Label::Named(self.builder.intern(identifier(name))),
+                    self.literal(value, ExprId::UNKNOWN),
+                ),
+                [value] => (Label::Positional, self.literal(value, ExprId::UNKNOWN)),
+                _ => (Label::Positional, ExprId::UNKNOWN),
+            };
+            match values_by_label.iter_mut().find(|(earlier, _)| *earlier == label) {
+                Some((Label::Named(_), values)) => values.push(value),
+                _ => values_by_label.push((label, vec![value])),
             }
         }
         let argument = |(label, values): (Label, Vec<ExprId>)| match values[..] {

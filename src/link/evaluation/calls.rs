@@ -4,7 +4,7 @@ use super::datum::Datum;
 use super::evaluator::Evaluator;
 use super::operand::{Call, Frame, FrameId, Operand, Operands, Passed};
 use crate::facts::{Expr, Flags, Label, ParameterKind, SiteKind, Value};
-use crate::resolve::Definition;
+use crate::resolve::{Definition, Referent};
 
 /// A function with more `return`s than this is not followed.
 const MAX_RETURNS: usize = 8;
@@ -78,10 +78,22 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The functions and classes of the repository that a callee may be.
     pub fn callees(&mut self, callee: Operand<'a>) -> Vec<Operand<'a>> {
+        if self.is_library_method(callee) {
+            return Vec::new();
+        }
         let is_callable = |origin: &Operand| {
             origin.definition().is_some_and(|found| found.is_function() || found.is_class())
         };
         self.origins(callee).into_iter().filter(is_callable).collect()
+    }
+
+    /// Whether the resolver finds a method only in a library. Its receiver then need not be
+    /// followed, which in `app = app.route(…)` would lead back to the call.
+    fn is_library_method(&mut self, callee: Operand<'a>) -> bool {
+        let Operand::Written { unit, expr, .. } = callee else { return false };
+        callee.member_access().is_some()
+            && self.inquiry.dialect().is_static
+            && self.inquiry.referents(unit, expr)[..] == [Referent::External]
     }
 
     /// What a call returns, if it runs a function of the repository.

@@ -9,6 +9,10 @@ use super::origins::operands_of;
 use crate::facts::{Expr, Value};
 use crate::resolve::{Definition, Referent};
 
+/// In a longer chain of calls, a member is known only by the type of its base, since each call
+/// would double the work of following it.
+const MAX_FOLLOWED_CALLS: usize = 4;
+
 impl<'a> Evaluator<'_, 'a> {
     /// The entry or the member `name` of a value, or else the keyword argument with that name which
     /// the value was made with.
@@ -42,7 +46,9 @@ impl<'a> Evaluator<'_, 'a> {
     pub(super) fn sources_of_member(&mut self, access: Operand<'a>) -> Operands<'a> {
         let Operand::Written { unit, expr, frame } = access else { return Operands::new() };
         let mut frame = frame;
-        if let Some((base, name)) = access.member_access() {
+        if let Some((base, name)) = access.member_access()
+            && base.written_chain().nth(MAX_FOLLOWED_CALLS).is_none()
+        {
             let members = self.member(base, name);
             if !members.is_empty() {
                 return members;

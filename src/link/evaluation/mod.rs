@@ -8,9 +8,11 @@
 //! read, so moving code in one file makes no other stale.
 
 mod calls;
+mod chains;
 mod data;
 mod datum;
 mod evaluator;
+mod http_handlers;
 mod members;
 mod operand;
 mod origins;
@@ -20,4 +22,5 @@ mod text_functions;
 
 pub use datum::{Datum, Part, Text};
 pub use evaluator::Evaluator;
+pub use http_handlers::Innermost;
 pub use operand::{Call, FrameId, Operand};

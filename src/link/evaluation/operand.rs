@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use crate::facts::{Expr, ExprId, Value};
 use crate::resolve::{Definition, Module, Unit};
 
+/// The start of a longer chain of calls is not sought.
+pub(super) const MAX_CHAINED_CALLS: usize = 1000;
+
 /// Something that has a value.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Operand<'a> {
@@ -72,6 +75,15 @@ impl<'a> Operand<'a> {
 
     pub fn is_call(self) -> bool {
         matches!(self.expr(), Some(Expr::Call { .. }))
+    }
+
+    /// The receiver and the name of each method call in `a.b().c()`, the last call first.
+    pub fn written_chain(self) -> impl Iterator<Item = (Self, &'a str)> {
+        let method_call = |call: Self| match *call.expr()? {
+            Expr::Call { callee, .. } => call.sibling(callee).member_access(),
+            _ => None,
+        };
+        std::iter::successors(method_call(self), move |&(receiver, _)| method_call(receiver))
     }
 
     /// The base and the name, if it is `base.name`.

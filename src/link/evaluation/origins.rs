@@ -14,7 +14,7 @@ const MAX_ORIGINS: usize = 32;
 const MAX_TRAIL: usize = 200;
 
 /// The members that languages lower `await`, `with` and the like to. They give their operand.
-const TRANSPARENT_MEMBERS: [&str; 9] = [
+const TRANSPARENT_MEMBERS: [&str; 10] = [
     "__await__",
     "__returned__",
     "__awaited",
@@ -22,6 +22,7 @@ const TRANSPARENT_MEMBERS: [&str; 9] = [
     "__aenter__",
     "__iter__",
     "__aiter__",
+    "Output",
     "Unwrapped",
     "Target",
 ];

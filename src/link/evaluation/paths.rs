@@ -3,8 +3,10 @@
 //! A path comes from the imports as they are written, so it is there whether or not the library is
 //! installed. An installed library adds the paths of its declarations and of their bases.
 
+use itertools::Itertools;
+
 use super::evaluator::{Evaluator, Paths};
-use super::operand::{FrameId, Operand};
+use super::operand::{FrameId, MAX_CHAINED_CALLS, Operand};
 use crate::facts::{DeclKind, Expr, ExprId, ScopeId};
 use crate::resolve::{DEFAULT_EXPORT, Definition, Referent, Unit};
 
@@ -12,6 +14,8 @@ use crate::resolve::{DEFAULT_EXPORT, Definition, Referent, Unit};
 const MAX_PATHS: usize = 96;
 /// A longer path comes from a long chain of calls, and no rule names it.
 const MAX_PATH_BYTES: usize = 200;
+/// A path keeps about this many calls at each end of a chain.
+const CALLS_AT_END_OF_CHAIN: usize = 3;
 /// The member that stands for calling an object.
 const CALL_MEMBER: &str = "call";
 
@@ -115,7 +119,7 @@ impl<'a> Evaluator<'_, 'a> {
             paths.extend(self.inquiry.external_paths(unit, expr));
         }
         if let Some((base, name)) = operand.member_access() {
-            paths.extend(inside(&self.paths(base), name));
+            paths.extend(inside(&self.paths_of_receiver(base), name));
         }
         // Where the type says it all, following the value would only read more of other files.
         let is_settled = classes.is_standard || !classes.defined.is_empty();
@@ -144,6 +148,17 @@ impl<'a> Evaluator<'_, 'a> {
             _ => {}
         }
         paths
+    }
+
+    /// Leaves out the middle of a long chain of calls, since a rule names only its two ends.
+    fn paths_of_receiver(&mut self, receiver: Operand<'a>) -> Paths {
+        let links: Vec<_> = receiver.written_chain().take(MAX_CHAINED_CALLS).collect();
+        if links.len() <= 2 * CALLS_AT_END_OF_CHAIN {
+            return self.paths(receiver);
+        }
+        let (start, _) = links[links.len() - CALLS_AT_END_OF_CHAIN];
+        let last_names = links[..CALLS_AT_END_OF_CHAIN].iter().rev().map(|link| link.1).join(".");
+        inside(&self.paths(start), &last_names).collect()
     }
 
     fn may_be_imported(&self, operand: Operand<'a>) -> bool {

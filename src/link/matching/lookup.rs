@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::captured::{Bindings, Captured, marked_text};
 use super::matcher::Matcher;
 use super::rails_callbacks::before_actions;
+use super::views::list_of;
 use crate::facts::{DeclKind, Key, Name, Position};
 use crate::frameworks::{Captures, Definition, HOLE, Rendered, RuleText, Step, Variables, View};
 use crate::link::evaluation::{Call, Datum, Operand};
@@ -94,6 +95,14 @@ impl<'a> Matcher<'_, '_, 'a> {
                     let names = before_actions(self.evaluator, controller, action);
                     Captured::List(names.into_iter().map(Captured::text).collect())
                 }
+                Step::CodeView(view) => {
+                    let items = self.items_of(&value);
+                    self.code_view_of(items, *view)?
+                }
+                Step::ChainView(view, names) => {
+                    let items = self.items_of(&value);
+                    self.chain_view_of(items, *view, names)?
+                }
             };
         }
         if let Captured::Code(operand @ Operand::Written { .. }) = value
@@ -149,7 +158,12 @@ impl<'a> Matcher<'_, '_, 'a> {
             Captured::Record(entries) => {
                 entries.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.clone())
             }
-            Captured::List(items) => items.get(name.parse::<usize>().ok()?).cloned(),
+            Captured::List(items) => match name.parse::<usize>() {
+                Ok(index) => items.get(index).cloned(),
+                Err(_) => {
+                    list_of(items.iter().filter_map(|item| self.member_of(item, name)).collect())
+                }
+            },
             Captured::Unknown => Some(Captured::Unknown),
             Captured::Text(..) | Captured::Code(_) => {
                 let owner = self.code_named_by(value)?;

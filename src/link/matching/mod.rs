@@ -15,6 +15,7 @@ mod arity;
 mod candidates;
 mod effects;
 mod file;
+mod inherited;
 mod lookup;
 mod matcher;
 mod nesting;
@@ -22,5 +23,6 @@ mod patterns;
 mod records;
 mod rules;
 mod targets;
+mod views;
 
 pub use file::match_file;

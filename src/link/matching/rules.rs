@@ -130,7 +130,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         })
     }
 
-    /// Applies `inside`, `with`, `let`, `has` and `lacks`.
+    /// Applies `inside`, `with`, `inherited`, `let`, `has` and `lacks`.
     fn narrow(
         &mut self,
         rule: &Rule,
@@ -145,6 +145,11 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         for pattern in &rule.with {
             forks = continue_each(forks, |bindings| self.match_with(pattern, candidate, bindings));
+        }
+        if let Some(subject) = candidate.subject.filter(|_| !rule.inherited.is_empty()) {
+            forks = continue_each(forks, |bindings| {
+                self.match_inherited(&rule.inherited, subject, bindings)
+            });
         }
         forks.retain_mut(|bindings| {
             self.bind_built_in_captures(candidate, bindings);
