@@ -4,8 +4,8 @@ use itertools::Itertools;
 use regex::Regex;
 use strum::VariantNames;
 
-use super::filters::{HOLE, TextFilter, compile_regex, first_match};
 use super::code_views::{ChainView, CodeView};
+use super::filters::{HOLE, TextFilter, compile_regex, first_match};
 use super::scanner::{Scanner, SyntaxResult, quoted};
 use crate::text::closest_name;
 

@@ -5,12 +5,15 @@ use super::operand::{Call, MAX_CHAINED_CALLS, Operand};
 use crate::facts::Expr;
 
 impl<'a> Evaluator<'_, 'a> {
-    /// What a value is before any calls of `methods`, which are taken to return their receiver.
+    /// What a value is before any calls of `methods`, which are taken to return their receiver. So
+    /// are the calls in `app = app.layer(…)`, since later code cannot tell the two values apart.
     pub fn before_calls(&mut self, mut operand: Operand<'a>, methods: &[&str]) -> Operand<'a> {
         for _ in 0..MAX_CHAINED_CALLS {
             let Some(call) = self.call(operand) else { break };
+            let returns_receiver =
+                |method| methods.contains(&method) || is_assigned_back(call.result);
             match call.callee.member_access() {
-                Some((receiver, method)) if methods.contains(&method) => operand = receiver,
+                Some((receiver, method)) if returns_receiver(method) => operand = receiver,
                 _ => break,
             }
         }
@@ -48,4 +51,15 @@ impl<'a> Evaluator<'_, 'a> {
         let paths = self.paths(callee);
         paths.first().and_then(|path| path.rsplit('.').next()).unwrap_or_default().to_owned()
     }
+}
+
+/// Whether a call is in a chain whose result is assigned to the variable that it starts from.
+fn is_assigned_back(call: Operand) -> bool {
+    let Some(variable) = call.variable_at_start_of_chain() else { return false };
+    let facts = &variable.unit.facts;
+    facts.values.writes.iter().any(|write| {
+        let value = call.sibling(write.value);
+        matches!(*facts.expr(write.target), Expr::Local { decl, .. } if decl == variable.id)
+            && (value == call || value.written_chain().any(|(receiver, _)| receiver == call))
+    })
 }

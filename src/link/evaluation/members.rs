@@ -165,7 +165,10 @@ impl<'a> Evaluator<'_, 'a> {
                     .referents(unit, write.target)
                     .contains(&Referent::Definition(variable))
             {
-                values.push(Operand::Written { unit, expr: write.value, frame });
+                // To follow `app = app.route(…)` would lead back to the variable.
+                let value = Operand::Written { unit, expr: write.value, frame };
+                let is_chained_on_itself = value.variable_at_start_of_chain() == Some(variable);
+                values.push(if is_chained_on_itself { self.unknown() } else { value });
             }
         }
         values

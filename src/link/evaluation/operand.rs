@@ -86,6 +86,13 @@ impl<'a> Operand<'a> {
         std::iter::successors(method_call(self), move |&(receiver, _)| method_call(receiver))
     }
 
+    /// The variable `a`, if the operand is `a.b().c()`.
+    pub fn variable_at_start_of_chain(self) -> Option<Definition<'a>> {
+        let (start, _) = self.written_chain().take(MAX_CHAINED_CALLS).last()?;
+        let &Expr::Local { decl, .. } = start.expr()? else { return None };
+        Some(Definition { unit: self.unit()?, id: decl })
+    }
+
     /// The base and the name, if it is `base.name`.
     pub fn member_access(self) -> Option<(Self, &'a str)> {
         match *self.expr()? {

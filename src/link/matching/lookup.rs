@@ -300,6 +300,13 @@ impl<'a> Matcher<'_, '_, 'a> {
     }
 
     fn type_of(&mut self, code: Operand<'a>) -> Option<Operand<'a>> {
+        if let Some(parameter) = code.definition().filter(|found| found.is_parameter())
+            && let DeclKind::Variable { declared, value } = parameter.decl().kind
+        {
+            let classes =
+                self.evaluator.inquiry.classes_of(parameter.unit, declared.unwrap_or(value));
+            return classes.defined.first().copied().map(Operand::from);
+        }
         if let Some(variable) = self.evaluator.symbol(code)
             && let DeclKind::Variable { declared: Some(declared), .. } = variable.decl().kind
         {
