@@ -60,6 +60,12 @@ impl Facts {
         }
     }
 
+    /// Whether an expression calls a module that it imports, as `require("./routes")(app)` does.
+    pub fn calls_module(&self, call: ExprId) -> bool {
+        let Expr::Call { callee, .. } = *self.expr(call) else { return false };
+        matches!(self.expr(callee), Expr::Module(_))
+    }
+
     pub fn body_of(&self, function: DeclId) -> Option<&Body> {
         let bodies = &self.values.bodies;
         Some(&bodies[bodies.binary_search_by_key(&function, |body| body.function).ok()?])

@@ -66,6 +66,8 @@ pub struct Calls {
     pub arguments: Option<RuleText>,
     /// A record of the keyword arguments.
     pub keywords: Option<RuleText>,
+    /// If this is present and not `false`, the framework passes one more argument first.
+    pub bound: Option<RuleText>,
     pub optional: bool,
 }
 
@@ -161,6 +163,7 @@ fn read_calls(node: Node, words: &mut Vocabulary) -> ReadResult<Calls> {
         symbol: words.texts(&mut table, "symbol")?,
         arguments: words.optional_text(&mut table, "arguments")?,
         keywords: words.optional_text(&mut table, "keywords")?,
+        bound: words.optional_text(&mut table, "bound")?,
         optional: table.flag("optional")?,
     };
     table.finish()?;

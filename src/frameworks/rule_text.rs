@@ -76,6 +76,12 @@ pub enum View {
     Values,
     /// The methods of a class, with those that it inherits within the repository.
     Methods,
+    /// What is in each of FastAPI's `Depends(…)` in a list, a function's parameters or a class.
+    Dependencies,
+    /// The decorators that run around a Flask view.
+    Decorators,
+    /// The parameters of a test that pytest's `parametrize` gives values.
+    Parametrized,
 }
 
 /// What a text stands for in one match.

@@ -26,6 +26,18 @@ impl Matches {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    pub fn append(&mut self, other: Self) {
+        let Self { declarations, uses, entries, mounts, guards, roots, wrappers, offers } = other;
+        self.declarations.extend(declarations);
+        self.uses.extend(uses);
+        self.entries.extend(entries);
+        self.mounts.extend(mounts);
+        self.guards.extend(guards);
+        self.roots.extend(roots);
+        self.wrappers.extend(wrappers);
+        self.offers.extend(offers);
+    }
 }
 
 /// Where a match is written.

@@ -25,7 +25,12 @@ impl Inputs {
         Key::offers(Name::of(topic))
     }
 
-    /// It is `None` unless the symbol is a wrapper. The file that asks must have an edge to it.
+    /// The key to record when asking about a wrapper to which the file may have no edge.
+    pub fn key_of_wrapper(symbol: i64) -> Key {
+        Self::key(&format!("wrapper {symbol}"))
+    }
+
+    /// It is `None` unless the symbol is a wrapper.
     pub fn wrapper_depth(&self, symbol: i64) -> Option<u8> {
         self.wrapper_depths.get(&symbol).copied()
     }
@@ -42,13 +47,15 @@ impl Inputs {
     /// What differs between the two.
     pub fn changes_from(&self, old: &Self) -> InputChanges {
         let symbols = self.wrapper_depths.keys().chain(old.wrapper_depths.keys()).copied();
-        let wrappers = symbols.filter(|&id| self.wrapper_depth(id) != old.wrapper_depth(id));
+        let wrappers: Vec<i64> =
+            symbols.filter(|&id| self.wrapper_depth(id) != old.wrapper_depth(id)).collect();
         let topics = self.offers.keys().chain(old.offers.keys());
         let topics = topics.filter(|topic| self.offers(topic) != old.offers(topic));
         let mut keys: Vec<Key> = topics.map(|topic| Self::key(topic)).collect();
+        keys.extend(wrappers.iter().copied().map(Self::key_of_wrapper));
         keys.sort_unstable();
         keys.dedup();
-        InputChanges { wrappers: wrappers.collect(), keys }
+        InputChanges { wrappers, keys }
     }
 }
 

@@ -42,6 +42,8 @@ impl TypeScript {
         self.builder.fill_expr(call, Expr::Call { callee, arguments, constructs });
         if let Some(name) = name {
             self.builder.add_site(SiteKind::Call, call, name.text(), name.line());
+        } else if self.builder.facts().calls_module(call) {
+            self.builder.add_site(SiteKind::Directive, call, "", node.line());
         }
 
         let result = special_result.unwrap_or(call);

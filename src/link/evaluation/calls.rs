@@ -222,7 +222,7 @@ impl<'a> Evaluator<'_, 'a> {
         definitions.find(|definition| definition.is_class())
     }
 
-    fn constructor_of(&mut self, class: Definition<'a>) -> Option<Definition<'a>> {
+    pub(super) fn constructor_of(&mut self, class: Definition<'a>) -> Option<Definition<'a>> {
         let name = self.inquiry.dialect().constructor;
         let member = self.member(Operand::from(class), name).pop()?;
         member.definition().filter(|constructor| constructor.is_function())

@@ -41,11 +41,12 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// A text for each item of a list and each option of a choice. An absent value gives none.
-    pub fn texts(&mut self, operand: Operand<'a>) -> Vec<Text> {
+    pub fn texts(&mut self, operand: Operand<'a>) -> Vec<Text<'a>> {
         let mut texts: Vec<Text> = Vec::new();
         for item in self.items(operand) {
             for text in self.alternatives(item) {
                 if !texts.iter().any(|known| known.parts == text.parts) {
+                    self.needs.texts.extend(text.parameters());
                     texts.push(text);
                 }
             }
@@ -79,7 +80,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The texts that one value may read as.
-    pub(super) fn alternatives(&mut self, operand: Operand<'a>) -> Vec<Text> {
+    pub(super) fn alternatives(&mut self, operand: Operand<'a>) -> Vec<Text<'a>> {
         self.evaluate(operand).into_options().into_iter().filter_map(text_of).collect()
     }
 
@@ -247,13 +248,13 @@ impl<'a> Evaluator<'_, 'a> {
             items.truncate(MAX_ITEMS);
             return Datum::List(items);
         }
-        let texts_of = |options: Vec<Datum>| options.into_iter().filter_map(text_of).collect();
+        let texts_of = |options: Vec<Datum<'a>>| options.into_iter().filter_map(text_of).collect();
         concatenation(parts.into_iter().map(texts_of))
     }
 }
 
 /// Every text that takes one alternative from each of `parts`.
-pub(super) fn concatenation<'a>(parts: impl IntoIterator<Item = Vec<Text>>) -> Datum<'a> {
+pub(super) fn concatenation<'a>(parts: impl IntoIterator<Item = Vec<Text<'a>>>) -> Datum<'a> {
     let mut texts = vec![Text::default()];
     for mut alternatives in parts {
         if alternatives.is_empty() || texts.len() * alternatives.len() > MAX_ALTERNATIVES {
@@ -282,7 +283,9 @@ fn text_of(datum: Datum) -> Option<Text> {
         Datum::Symbol(symbol) if !symbol.name_text().is_empty() => {
             Some(Text::known(symbol.written_name()))
         }
-        Datum::Parameter(_) => Some(Text { parts: vec![Part::Parameter], place: None }),
+        Datum::Parameter(parameter) => {
+            Some(Text { parts: vec![Part::Parameter(parameter)], place: None })
+        }
         _ => Some(Text::hole()),
     }
 }

@@ -10,7 +10,7 @@ pub enum Datum<'a> {
     /// Null, or an argument that was left out.
     Absent,
     Unknown,
-    Text(Text),
+    Text(Text<'a>),
     List(Vec<Operand<'a>>),
     Record(Vec<(String, Operand<'a>)>),
     /// Any one of several, none of which is itself a choice.
@@ -43,22 +43,22 @@ impl Datum<'_> {
 
 /// A text of which parts may be unknown.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Text {
-    /// No two neighbours are both known, or both holes.
-    pub parts: Vec<Part>,
+pub struct Text<'a> {
+    /// No two neighbours are both known.
+    pub parts: Vec<Part<'a>>,
     /// Where its first literal starts, if that is in the current file.
     pub place: Option<Position>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Part {
+pub enum Part<'a> {
     Known(String),
     Hole,
-    /// A hole that a caller may fill.
-    Parameter,
+    /// A hole that a caller may fill, through this parameter or field.
+    Parameter(Definition<'a>),
 }
 
-impl Text {
+impl<'a> Text<'a> {
     pub fn known(text: &str) -> Self {
         let mut known = Self::default();
         known.push_str(text);
@@ -78,8 +78,16 @@ impl Text {
         }
     }
 
-    pub fn has_parameter(&self) -> bool {
-        self.parts.contains(&Part::Parameter)
+    /// Whether a known part has the character.
+    pub fn contains(&self, character: char) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Known(text) if text.contains(character)))
+    }
+
+    pub(super) fn parameters(&self) -> impl Iterator<Item = Definition<'a>> {
+        self.parts.iter().filter_map(|part| match *part {
+            Part::Parameter(parameter) => Some(parameter),
+            _ => None,
+        })
     }
 
     /// How many bytes of it are known.
@@ -98,11 +106,10 @@ impl Text {
         }
     }
 
-    pub fn push(&mut self, part: Part) {
+    pub fn push(&mut self, part: Part<'a>) {
         match (self.parts.last_mut(), part) {
             (_, Part::Known(text)) => self.push_str(&text),
-            (Some(Part::Parameter), _) | (Some(Part::Hole), Part::Hole) => {}
-            (Some(last @ Part::Hole), hole) => *last = hole,
+            (Some(Part::Hole), Part::Hole) => {}
             (_, hole) => self.parts.push(hole),
         }
     }

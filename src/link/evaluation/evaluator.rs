@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::operand::{Frame, FrameId, Operand};
 use crate::facts::ExprId;
+use crate::link::matches::GroupId;
+use crate::link::shared::Inputs;
 use crate::resolve::{Definition, FileId, Inquiry, Unit};
 
 /// After this many steps, the rest of a site's values are unknown.
@@ -20,6 +22,9 @@ pub(super) type Paths = Rc<[String]>;
 
 pub struct Evaluator<'i, 'a> {
     pub inquiry: &'i mut Inquiry<'a>,
+    pub inputs: &'i Inputs,
+    /// What was asked for and only a caller knows, since this was last taken.
+    pub needs: Needs<'a>,
     /// The frame of the site that is being matched. It is set inside the body of a wrapper.
     pub frame: FrameId,
     /// The paths of the expressions that see no arguments.
@@ -39,6 +44,14 @@ pub struct Evaluator<'i, 'a> {
     depth: u32,
 }
 
+#[derive(Clone, Default)]
+pub struct Needs<'a> {
+    /// The parameters and fields that have left holes in texts.
+    pub texts: Vec<Definition<'a>>,
+    /// The parameters that were taken for groups.
+    pub groups: Vec<(Definition<'a>, GroupId)>,
+}
+
 /// A loop over a known list, around the current site.
 struct Loop<'a> {
     list: Operand<'a>,
@@ -47,9 +60,11 @@ struct Loop<'a> {
 }
 
 impl<'i, 'a> Evaluator<'i, 'a> {
-    pub fn new(inquiry: &'i mut Inquiry<'a>) -> Self {
+    pub fn new(inquiry: &'i mut Inquiry<'a>, inputs: &'i Inputs) -> Self {
         Self {
             inquiry,
+            inputs,
+            needs: Needs::default(),
             frame: FrameId::NONE,
             known_paths: FxHashMap::default(),
             known_class_paths: FxHashMap::default(),
@@ -71,6 +86,7 @@ impl<'i, 'a> Evaluator<'i, 'a> {
 
     /// Starts a new budget, so that one costly site does not make the later ones unknown.
     pub fn start_site(&mut self) {
+        self.needs = Needs::default();
         self.loops.clear();
         self.num_rounds = 0;
         self.reset_budget();

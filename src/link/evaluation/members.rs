@@ -21,7 +21,9 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(&member) = self.member(operand, name).last() {
             return if member.is_null() { None } else { Some(member) };
         }
-        for origin in self.origins(operand) {
+        let mut makers = self.origins(operand);
+        makers.extend(self.decorators_of(operand));
+        for origin in makers {
             let Some(construction) = self.construction(origin) else { continue };
             if let Some(argument) = construction.innermost_call.keyword(name) {
                 return Some(argument);

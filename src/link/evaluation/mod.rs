@@ -16,11 +16,12 @@ mod http_handlers;
 mod members;
 mod operand;
 mod origins;
+mod passing;
 mod paths;
 mod symbols;
 mod text_functions;
 
 pub use datum::{Datum, Part, Text};
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, Needs};
 pub use http_handlers::Innermost;
 pub use operand::{Call, FrameId, Operand};

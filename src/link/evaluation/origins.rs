@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::datum::Datum;
 use super::evaluator::Evaluator;
-use super::operand::{FrameId, Operand, Operands, Passed};
+use super::operand::{Frame, FrameId, Operand, Operands, Passed};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Value};
 use crate::resolve::{Definition, Referent};
 
@@ -163,6 +163,9 @@ impl<'a> Evaluator<'_, 'a> {
                 if value != ExprId::UNKNOWN {
                     sources.insert(0, written(value));
                 }
+                if sources.is_empty() {
+                    sources.extend(self.promoted_argument(definition, frame));
+                }
                 sources
             }
             DeclKind::Function(_) if definition.has_flag(Flags::GETTER) => {
@@ -192,7 +195,7 @@ impl<'a> Evaluator<'_, 'a> {
             Some(Expr::This(_) | Expr::TypeOf(_)) => smallvec![given],
             Some(Expr::ParameterOf { .. }) => self.sources(given),
             // The name is a part of a parameter that is taken apart.
-            Some(Expr::Member { .. } | Expr::TupleElement { .. })
+            None | Some(Expr::Member { .. } | Expr::TupleElement { .. })
                 if !is_whole_parameter(parameter) =>
             {
                 smallvec![example]
@@ -208,6 +211,19 @@ impl<'a> Evaluator<'_, 'a> {
     ) -> Option<&Passed<'a>> {
         let mut arguments = self.frames_from(frame).flat_map(|frame| &frame.arguments);
         arguments.find(|(known, _)| *known == parameter).map(|(_, passed)| passed)
+    }
+
+    /// What a field gets from the constructor's parameter of its name, as `private name` does.
+    fn promoted_argument(&self, field: Definition<'a>, frame: FrameId) -> Option<Operand<'a>> {
+        let is_constructor = |frame: &&Frame<'a>| {
+            frame.call.is_some() && frame.call == self.receiver_in(frame.outer)
+        };
+        let mut arguments =
+            self.frames_from(frame).filter(is_constructor).flat_map(|frame| &frame.arguments);
+        match arguments.find(|(parameter, _)| parameter.name() == field.name())? {
+            &(_, Passed::One(argument)) => Some(argument),
+            _ => None,
+        }
     }
 
     fn first_known(&mut self, first: Operand<'a>, second: Operand<'a>) -> Operands<'a> {

@@ -120,6 +120,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         if let Some((base, name)) = operand.member_access() {
             paths.extend(inside(&self.paths_of_receiver(base), name));
+            paths.extend(inside(&self.paths_of_decorators(base), name));
         }
         // Where the type says it all, following the value would only read more of other files.
         let is_settled = classes.is_standard || !classes.defined.is_empty();
@@ -159,6 +160,28 @@ impl<'a> Evaluator<'_, 'a> {
         let (start, _) = links[links.len() - CALLS_AT_END_OF_CHAIN];
         let last_names = links[..CALLS_AT_END_OF_CHAIN].iter().rev().map(|link| link.1).join(".");
         inside(&self.paths(start), &last_names).collect()
+    }
+
+    /// A decorated function has the members of what its decorators make, as in `task.delay`.
+    fn paths_of_decorators(&mut self, name: Operand<'a>) -> Vec<String> {
+        let mut paths = Vec::new();
+        for decorator in self.decorators_of(name) {
+            paths.extend_from_slice(&self.paths(decorator));
+        }
+        paths
+    }
+
+    /// The decorators of the function that an operand is the name of, if they may replace it.
+    pub(super) fn decorators_of(&mut self, name: Operand<'a>) -> Vec<Operand<'a>> {
+        let Operand::Written { unit, expr, .. } = name else { return Vec::new() };
+        match self.inquiry.referents(unit, expr)[..] {
+            [Referent::Definition(named)]
+                if named.function().is_some_and(|function| function.decorated.is_some()) =>
+            {
+                self.annotations(named)
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn may_be_imported(&self, operand: Operand<'a>) -> bool {
@@ -201,6 +224,12 @@ impl<'a> Evaluator<'_, 'a> {
             paths.extend_from_slice(&self.paths(operand.sibling(declared)));
         }
         paths.extend(self.paths_of_sources(operand));
+        if paths.is_empty()
+            && definition.is_parameter()
+            && self.passed_to(definition, operand.frame()).is_none()
+        {
+            paths = self.offered_paths(definition);
+        }
         if definition.row().is_some() {
             paths.push(self.inquiry.path_of_definition(definition));
         }

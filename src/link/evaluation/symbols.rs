@@ -121,7 +121,13 @@ impl<'a> Evaluator<'_, 'a> {
         let first_end = trail.ends.iter().find(|origin| !origin.is_null());
         let end = trail.visited.iter().position(|passed| Some(passed) == first_end)?;
         trail.visited[..=end].iter().rev().find_map(|&passed| match passed {
-            Operand::Defined { definition, .. } => self.group_of_definition(definition),
+            Operand::Defined { definition, .. } => {
+                let group = self.group_of_definition(definition)?;
+                if definition.is_parameter() {
+                    self.needs.groups.push((definition, group));
+                }
+                Some(group)
+            }
             Operand::Module(module) => Some(GroupId::inside(module.path(), 0)),
             Operand::Written { unit, .. } => {
                 let &Expr::This(id) = passed.expr()? else { return None };
@@ -211,6 +217,48 @@ impl<'a> Evaluator<'_, 'a> {
             }
         }
         methods
+    }
+
+    /// The parameters of a function, or the fields that a class has from the repository.
+    pub fn variables_of(&mut self, symbol: Definition<'a>) -> Vec<Definition<'a>> {
+        self.inquiry.read_value(symbol);
+        if let Some(body) = symbol.unit.facts.body_of(symbol.id) {
+            let ids = body.parameters.iter().filter_map(|parameter| parameter.decl);
+            return ids.map(|id| symbol.sibling(id)).collect();
+        }
+        let mut fields = Vec::new();
+        for owner in self.inquiry.ancestors(symbol).into_iter().rev().chain([symbol]) {
+            fields.extend(
+                self.inquiry.own_members(owner).into_iter().filter(|member| member.is_variable()),
+            );
+        }
+        fields
+    }
+
+    /// The annotations of a variable, its value if that is a call, and the annotations of the
+    /// aliases that its type is written with.
+    pub fn metadata_of(&mut self, variable: Definition<'a>) -> Vec<Operand<'a>> {
+        let mut metadata = self.annotations(variable);
+        let DeclKind::Variable { declared, value } = variable.decl().kind else { return metadata };
+        let operand = Operand::from(variable);
+        if !variable.is_parameter() && metadata.is_empty() {
+            metadata.push(operand.sibling(value));
+        }
+        if let Some(&Expr::Instance(class)) =
+            declared.and_then(|declared| operand.sibling(declared).expr())
+        {
+            for alias in self
+                .trail(operand.sibling(class))
+                .visited
+                .into_iter()
+                .filter_map(Operand::definition)
+            {
+                if matches!(alias.decl().kind, DeclKind::Alias { .. }) {
+                    metadata.extend(self.annotations(alias));
+                }
+            }
+        }
+        metadata
     }
 
     /// The class that a member belongs to.

@@ -115,6 +115,7 @@ impl<'a> Evaluator<'_, 'a> {
                     arguments.iter().flat_map(|&argument| self.items(argument)).collect();
                 self.printf(receiver, &arguments)
             }
+            ("__truediv__", &[child]) => Some(self.joined_path(&[receiver, child])),
             ("join", &[argument]) => self
                 .joined_items(receiver, argument)
                 .or_else(|| self.joined_items(argument, receiver)),
@@ -139,7 +140,11 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// `None` if nothing is known of `operand`.
-    fn map_texts(&mut self, operand: Operand<'a>, map: impl Fn(Text) -> Text) -> Option<Datum<'a>> {
+    fn map_texts(
+        &mut self,
+        operand: Operand<'a>,
+        map: impl Fn(Text<'a>) -> Text<'a>,
+    ) -> Option<Datum<'a>> {
         let texts = self.alternatives(operand);
         if texts.iter().all(|text| text.parts == [Part::Hole]) {
             return None;
@@ -246,7 +251,7 @@ impl<'a> Evaluator<'_, 'a> {
 }
 
 /// `method` is `lstrip` for the start, `rstrip` for the end, and any other for both.
-fn stripped(mut text: Text, method: &str, characters: &str) -> Text {
+fn stripped<'a>(mut text: Text<'a>, method: &str, characters: &str) -> Text<'a> {
     let is_stripped = |letter: char| characters.contains(letter);
     if let Some(Part::Known(first)) = text.parts.first_mut()
         && method != "rstrip"

@@ -34,6 +34,10 @@ impl<'a> Matcher<'_, '_, 'a> {
         plain.retain(|parameter| {
             matches!(parameter.kind, ParameterKind::Required | ParameterKind::Optional)
         });
+        let bound = calls.bound.as_ref().map(|text| self.render_texts(text, bindings));
+        if bound.into_iter().flatten().any(|text| text != "false") && !plain.is_empty() {
+            plain.remove(0);
+        }
         if given > plain.len() && !has(ParameterKind::Rest) {
             return Some(format!(
                 "passes {}, but it takes {}",

@@ -3,7 +3,9 @@
 //! Nearly every place is ruled out here by the hash of its name, so that a project pays next to
 //! nothing for the frameworks that it does not use.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Attempt, Candidate};
 use super::matcher::Matcher;
@@ -12,8 +14,10 @@ use crate::facts::{
     Annotation, DeclId, DeclKind, Expr, ExprId, Facts, Flags, Name, NameId, ScopeKind, Site,
     SiteKind, SymbolId,
 };
-use crate::frameworks::{MatcherKind, Rule, RuleFilter};
+use crate::frameworks::{MatcherKind, Rule, RuleFilter, RuleSet};
+use crate::lang::{FileClass, classify};
 use crate::link::matches::Place;
+use crate::resolve::Unit;
 
 /// The attempts so far, for each framework of a `RuleFilter`.
 pub struct Search<'f, 'r, 'a> {
@@ -42,7 +46,37 @@ impl<'f, 'r, 'a> Search<'f, 'r, 'a> {
     }
 }
 
+/// The rules that can match in a file.
+pub fn filter_for<'r>(rules: &'r RuleSet, unit: &Unit) -> RuleFilter<'r> {
+    RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts)
+}
+
+/// The names that a rule's `language` can give to a file: its dialect's, and its language's.
+fn languages_of(unit: &Unit) -> Vec<&'static str> {
+    let Some(dialect) = unit.dialect else { return Vec::new() };
+    match classify(&unit.path) {
+        FileClass::Source(language) if language.name != dialect.name => {
+            vec![dialect.name, language.name]
+        }
+        _ => vec![dialect.name],
+    }
+}
+
 impl<'a> Matcher<'_, '_, 'a> {
+    /// Finds the candidates among some of the sites, with the annotations that those are.
+    pub fn find_candidates_among(&mut self, sites: Range<usize>, search: &mut Search<'_, '_, 'a>) {
+        let facts = &self.unit.facts;
+        for index in sites.clone() {
+            self.consider_site(index, &facts.sites[index], search);
+        }
+        let exprs: FxHashSet<ExprId> = facts.sites[sites].iter().map(|site| site.expr).collect();
+        for annotation in &facts.values.annotations {
+            if exprs.contains(&annotation.expr) {
+                self.consider_annotation(annotation, search);
+            }
+        }
+    }
+
     pub fn find_candidates(&mut self, search: &mut Search<'_, '_, 'a>) {
         let facts = &self.unit.facts;
         for (index, site) in facts.sites.iter().enumerate() {
@@ -112,6 +146,11 @@ impl<'a> Matcher<'_, '_, 'a> {
         let mut candidate = Candidate::new(kind, self.unit.facts.names.text(site.name), place);
         candidate.site = Some(index);
         candidate.expr = Some(site.expr);
+        if kind == MatcherKind::Read {
+            let mut writes = self.unit.facts.values.writes.iter();
+            let write = writes.find(|write| write.target == site.expr);
+            candidate.value = write.map(|write| self.operand(write.value));
+        }
         self.set_owner(&mut candidate, site.owner);
         search.add(&candidate, wanted);
     }

@@ -84,7 +84,8 @@ pub fn marked_text(text: &Text) -> String {
     for part in &text.parts {
         match part {
             Part::Known(known) => marked.push_str(known),
-            Part::Hole | Part::Parameter => marked.push(HOLE),
+            Part::Hole | Part::Parameter(_) if marked.ends_with(HOLE) => {}
+            Part::Hole | Part::Parameter(_) => marked.push(HOLE),
         }
     }
     marked

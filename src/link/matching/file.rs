@@ -4,15 +4,15 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::candidate::{Attempt, Candidate};
-use super::candidates::Search;
+use super::candidates::{Search, filter_for};
 use super::matcher::Matcher;
 use crate::facts::Facts;
 use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
-use crate::lang::{Dialect, FileClass, classify};
+use crate::lang::Dialect;
 use crate::link::evaluation::Evaluator;
 use crate::link::matches::{Matches, Place};
 use crate::link::shared::Inputs;
-use crate::resolve::{Inquiry, Resolved, Unit, World, resolve, resolve_then};
+use crate::resolve::{Edge, Inquiry, Resolved, Unit, World, resolve, resolve_then};
 
 /// Stands in for the dialect of a file that is only listed, which `file` rules still match.
 static UNREAD: Dialect = Dialect::plain("");
@@ -25,42 +25,32 @@ pub fn match_file<'u>(
     inputs: &Inputs,
 ) -> (Resolved<'u>, Matches) {
     let file_rules = rules.for_path(&unit.path);
-    let filter = RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts);
+    let filter = filter_for(rules, unit);
     if file_rules.is_empty() && filter.is_empty() {
         return (resolve(world, unit), Matches::default());
     }
-    let run = |inquiry: &mut Inquiry| find_matches(inquiry, rules, inputs, &filter, &file_rules);
+    let run = |inquiry: &mut Inquiry, edges: &[Edge]| {
+        find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules)
+    };
     if unit.dialect.is_some() {
-        let (resolved, matches) = resolve_then(world, unit, |inquiry, _| run(inquiry));
+        let (resolved, matches) = resolve_then(world, unit, |inquiry, edges| run(inquiry, edges));
         return (resolved, matches.unwrap_or_default());
     }
     let stand_in = Unit::new(unit.id, unit.path.clone(), Some(&UNREAD), Facts::empty());
     let (Resolved { reads, .. }, matches) =
-        resolve_then(world, &stand_in, |inquiry, _| run(inquiry));
+        resolve_then(world, &stand_in, |inquiry, edges| run(inquiry, edges));
     (Resolved { reads, ..Resolved::default() }, matches.unwrap_or_default())
 }
 
-/// The names that a rule's `language` can give to a file: its dialect's, and its language's.
-fn languages_of(unit: &Unit) -> Vec<&'static str> {
-    let Some(dialect) = unit.dialect else { return Vec::new() };
-    match classify(&unit.path) {
-        FileClass::Source(language) if language.name != dialect.name => {
-            vec![dialect.name, language.name]
-        }
-        _ => vec![dialect.name],
-    }
-}
-
 fn find_matches(
-    inquiry: &mut Inquiry,
+    mut evaluator: Evaluator,
+    edges: &[Edge],
     rules: &RuleSet,
-    inputs: &Inputs,
     filter: &RuleFilter,
     file_rules: &[(&Framework, Vec<&Rule>)],
 ) -> Matches {
-    let unit = inquiry.current();
-    let mut evaluator = Evaluator::new(inquiry);
-    let mut matcher = Matcher::new(&mut evaluator, rules, inputs, unit);
+    let unit = evaluator.inquiry.current();
+    let mut matcher = Matcher::new(&mut evaluator, rules, unit);
     for (framework, rules) in file_rules {
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
@@ -73,7 +63,12 @@ fn find_matches(
             matcher.match_framework(framework, attempts);
         }
     }
+    matcher.follow_wrappers(edges);
+    matcher.report_wrappers();
+    matcher.follow_callbacks(edges);
     let mut matches = matcher.matches;
+    matches.offers.sort_unstable();
+    matches.offers.dedup();
     // A place that is matched several times, as a loop's body is, may say the same each time.
     matches.declarations = without_repeats(matches.declarations, |name| name.place.line);
     matches.uses = without_repeats(matches.uses, |used| used.place.line);

@@ -134,7 +134,9 @@ impl<'a> Matcher<'_, '_, 'a> {
     pub fn items_of(&mut self, value: &Captured<'a>) -> Vec<Captured<'a>> {
         match value {
             Captured::List(items) => items.iter().flat_map(|item| self.items_of(item)).collect(),
-            Captured::Code(code @ Operand::Written { .. }) => {
+            Captured::Code(code)
+                if !code.definition().is_some_and(|named| self.is_subject(named)) =>
+            {
                 self.evaluator.items(*code).into_iter().map(Captured::Code).collect()
             }
             other => vec![other.clone()],
@@ -263,6 +265,18 @@ impl<'a> Matcher<'_, '_, 'a> {
                     }
                 };
                 Some(Captured::Code(class.into()))
+            }
+            View::Dependencies => {
+                let code = self.code_named_by(value)?;
+                Some(Captured::List(self.dependencies_of(code).into()))
+            }
+            View::Decorators => {
+                let code = self.code_named_by(value)?;
+                Some(Captured::List(self.view_decorators_of(code).into()))
+            }
+            View::Parametrized => {
+                let test = self.code_named_by(value)?.definition()?;
+                Some(Captured::List(self.parametrized_names_of(test).into()))
             }
             View::Methods => {
                 let code = self.code_named_by(value)?;

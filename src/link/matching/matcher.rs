@@ -1,13 +1,15 @@
 //! The state of matching one file.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+use std::rc::Rc;
 
+use super::pass::{OpenSite, Pass, Survey};
 use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
 use crate::frameworks::{RuleSet, When};
-use crate::link::evaluation::{Evaluator, Operand};
+use crate::link::evaluation::{Evaluator, FrameId, Operand};
 use crate::link::matches::{GroupId, Matches};
-use crate::link::shared::Inputs;
 use crate::resolve::{Definition, Unit, project_root};
 
 /// How many times rules may take effect in one file. Nested blocks and lists multiply them.
@@ -18,7 +20,6 @@ pub const MAX_FORKS: usize = 1000;
 pub struct Matcher<'m, 'i, 'a> {
     pub evaluator: &'m mut Evaluator<'i, 'a>,
     pub rules: &'m RuleSet,
-    pub inputs: &'m Inputs,
     pub unit: &'a Unit,
     pub surroundings: Surroundings<'a>,
     /// What the current candidate defines or annotates.
@@ -26,29 +27,58 @@ pub struct Matcher<'m, 'i, 'a> {
     pub matches: Matches,
     /// The kind, the key and the group of each declaration so far.
     pub declared: FxHashSet<(String, String, Option<GroupId>)>,
+    pub pass: Pass,
+    pub open_sites: Vec<OpenSite<'a>>,
+    /// The wrappers whose bodies are being matched, the outermost first.
+    pub wrappers_entered: Vec<Definition<'a>>,
+    pub surveys: FxHashMap<Definition<'a>, Rc<Survey<'a>>>,
     roots: FxHashMap<When, Option<String>>,
     applications: usize,
 }
 
 impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
-    pub fn new(
-        evaluator: &'m mut Evaluator<'i, 'a>,
-        rules: &'m RuleSet,
-        inputs: &'m Inputs,
-        unit: &'a Unit,
-    ) -> Self {
+    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, rules: &'m RuleSet, unit: &'a Unit) -> Self {
         Self {
             evaluator,
             rules,
-            inputs,
             unit,
             surroundings: Surroundings::of(&unit.facts),
             subject: None,
             matches: Matches::default(),
             declared: FxHashSet::default(),
+            pass: Pass::Own,
+            open_sites: Vec::new(),
+            wrappers_entered: Vec::new(),
+            surveys: FxHashMap::default(),
             roots: FxHashMap::default(),
             applications: 0,
         }
+    }
+
+    /// Lets `work` match the sites of a wrapper's body, and returns what that found.
+    pub fn inside_wrapper(
+        &mut self,
+        wrapper: Definition<'a>,
+        frame: FrameId,
+        pass: Pass,
+        work: impl FnOnce(&mut Matcher<'_, 'i, 'a>, Range<usize>),
+    ) -> (Matches, Vec<OpenSite<'a>>) {
+        let sites = self.evaluator.sites_of(wrapper);
+        let outer_frame = std::mem::replace(&mut self.evaluator.frame, frame);
+        let mut inner = Matcher {
+            pass,
+            wrappers_entered: [&self.wrappers_entered[..], &[wrapper]].concat(),
+            surveys: std::mem::take(&mut self.surveys),
+            applications: self.applications,
+            ..Matcher::new(self.evaluator, self.rules, wrapper.unit)
+        };
+        work(&mut inner, sites);
+        let Matcher { matches, open_sites, surveys, applications, .. } = inner;
+        self.surveys = surveys;
+        self.applications = applications;
+        self.evaluator.frame = outer_frame;
+        self.evaluator.start_site();
+        (matches, open_sites)
     }
 
     pub fn operand(&self, expr: ExprId) -> Operand<'a> {

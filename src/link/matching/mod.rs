@@ -7,11 +7,13 @@
 // The data.
 mod candidate;
 mod captured;
+mod pass;
 mod rails_callbacks;
 mod surroundings;
 
 // The steps. Each uses only those above it.
 mod arity;
+mod callbacks;
 mod candidates;
 mod effects;
 mod file;
@@ -19,10 +21,13 @@ mod inherited;
 mod lookup;
 mod matcher;
 mod nesting;
+mod open_sites;
 mod patterns;
+mod python_views;
 mod records;
 mod rules;
 mod targets;
 mod views;
+mod wrappers;
 
 pub use file::match_file;

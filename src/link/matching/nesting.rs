@@ -75,7 +75,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let topic = topic_of_scope(framework, &self.unit.path);
         self.evaluator.inquiry.read(Inputs::key(&topic));
         let mut scopes = Vec::new();
-        for offer in self.inputs.offers(&topic) {
+        for offer in self.evaluator.inputs.offers(&topic) {
             if let Ok(scope) = serde_json::from_str::<OfferedValue>(&offer.value) {
                 scopes.push((scope.into_captured(), offer.depth));
             }
@@ -138,12 +138,18 @@ impl<'a> Matcher<'_, '_, 'a> {
         let mut inner_scopes = Vec::new();
         self.subject = attempt.candidate.subject.map(|subject| subject.id);
         self.evaluator.start_site();
+        let earlier_matches = std::mem::take(&mut self.matches);
         loop {
             inner_scopes.extend(self.apply_first_rule(nesting.framework, attempt, scope));
             if !self.evaluator.next_item() {
                 break;
             }
         }
+        if self.matches.is_empty() {
+            self.suspect_router(attempt);
+        }
+        let found = std::mem::replace(&mut self.matches, earlier_matches);
+        self.settle(attempt.candidate.expr, found, 1);
         let Some(call) = attempt.candidate.expr else { return };
         if inner_scopes.is_empty() && attempt.may_affect_nested_calls() {
             self.visit_block(call, scope, nesting);

@@ -24,6 +24,7 @@ pub struct Surroundings<'a> {
     next_calls: OnceCell<FxHashMap<ExprId, ExprId>>,
     functions_by_parameter: OnceCell<FxHashMap<DeclId, DeclId>>,
     decls_by_symbol: OnceCell<FxHashMap<SymbolId, DeclId>>,
+    sites_by_expr: OnceCell<FxHashMap<ExprId, u32>>,
 }
 
 /// The numbers are indexes into the file's blocks.
@@ -41,6 +42,7 @@ impl<'a> Surroundings<'a> {
             next_calls: OnceCell::new(),
             functions_by_parameter: OnceCell::new(),
             decls_by_symbol: OnceCell::new(),
+            sites_by_expr: OnceCell::new(),
         }
     }
 
@@ -72,6 +74,19 @@ impl<'a> Surroundings<'a> {
             functions
         });
         functions.get(&parameter).copied()
+    }
+
+    /// The functions with a symbol whose bodies hold the site of `expr`, the innermost first.
+    pub fn named_functions_around(&self, expr: ExprId) -> Vec<DeclId> {
+        let positions = self.sites_by_expr.get_or_init(|| {
+            self.facts.sites.iter().zip(0..).map(|(site, position)| (site.expr, position)).collect()
+        });
+        let Some(position) = positions.get(&expr) else { return Vec::new() };
+        let mut bodies = Vec::from_iter(self.facts.values.bodies.iter().filter(|body| {
+            body.sites.contains(position) && self.facts.decl(body.function).symbol.is_some()
+        }));
+        bodies.sort_by_key(|body| body.sites.len());
+        bodies.into_iter().map(|body| body.function).collect()
     }
 
     pub fn decl_of(&self, symbol: SymbolId) -> Option<DeclId> {

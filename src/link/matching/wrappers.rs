@@ -1,0 +1,215 @@
+//! The calls of wrappers, whose bodies are matched again with the arguments of each call.
+//!
+//! What comes of that is placed at the call, since no file may store the lines of another.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::candidates::{Search, filter_for};
+use super::matcher::Matcher;
+use super::open_sites::is_telling_use;
+use super::pass::{Pass, Survey};
+use crate::facts::{Site, SiteKind};
+use crate::lang::is_test;
+use crate::link::evaluation::{FrameId, Operand};
+use crate::link::matches::{Matches, Mount, Place, RuleName, UseTarget};
+use crate::link::shared::{Inputs, MAX_INPUT_DEPTH};
+use crate::resolve::{Definition, Edge, EdgeKind, Outcome};
+
+impl<'a> Matcher<'_, '_, 'a> {
+    /// Follows the calls of wrappers in the file that is being matched.
+    pub fn follow_wrappers(&mut self, edges: &[Edge]) {
+        let inputs = self.evaluator.inputs;
+        let calls_wrapper = |edge: &&Edge| match (edge.kind, edge.outcome) {
+            (EdgeKind::Call | EdgeKind::AlsoCall, Outcome::Resolved(row)) => {
+                inputs.wrapper_depth(row).is_some()
+            }
+            _ => false,
+        };
+        let lines: FxHashSet<u32> =
+            edges.iter().filter(calls_wrapper).map(|edge| edge.line).collect();
+        for site in &self.unit.facts.sites {
+            let is_wanted = match site.kind {
+                SiteKind::Call => lines.contains(&site.line),
+                // The call of a module, as in `require("./routes")(app)`, has no edge.
+                SiteKind::Directive => self.unit.facts.calls_module(site.expr),
+                _ => false,
+            };
+            if is_wanted {
+                self.follow_call(site);
+            }
+        }
+    }
+
+    fn follow_call(&mut self, site: &Site) {
+        self.evaluator.start_site();
+        let call = self.operand(site.expr);
+        for (function, frame) in self.evaluator.invocations(call) {
+            let Some(row) = function.row() else { continue };
+            self.evaluator.inquiry.read(Inputs::key_of_wrapper(row));
+            let Some(depth) = self.evaluator.inputs.wrapper_depth(row) else { continue };
+            if self.wrappers_entered.len() == usize::from(MAX_INPUT_DEPTH)
+                || self.wrappers_entered.contains(&function)
+                || !self.may_apply()
+            {
+                continue;
+            }
+            let survey = self.survey(function);
+            // A test that builds an application of its own adds nothing to the real one.
+            let may_declare = !is_test(&self.unit.path) || is_test(&function.unit.path);
+            if may_declare && !matches!(self.pass, Pass::Replay(_)) {
+                let passed = self.pass_routers(&survey, frame, site);
+                self.settle(Some(site.expr), passed, depth + 1);
+            }
+            if survey.replayed.is_empty() {
+                continue;
+            }
+            let mut found = self.replay(function, frame, &survey);
+            if !may_declare {
+                found = Matches { uses: found.uses, ..Matches::default() };
+            }
+            self.move_to_site(&mut found, site);
+            if !found.declarations.is_empty() || !found.mounts.is_empty() {
+                self.matches.offers.push(self.evaluator.offer_of_replay(function));
+            }
+            self.settle(Some(site.expr), found, depth + 1);
+        }
+    }
+
+    fn survey(&mut self, wrapper: Definition<'a>) -> Rc<Survey<'a>> {
+        if let Some(known) = self.surveys.get(&wrapper) {
+            return Rc::clone(known);
+        }
+        let (unbound, open_sites) =
+            self.inside_wrapper(wrapper, FrameId::NONE, Pass::Survey, |inner, sites| {
+                inner.match_body(sites)
+            });
+        let mut survey = Survey { unbound, ..Survey::default() };
+        for open in open_sites {
+            if open.functions.contains(&wrapper.id) {
+                survey.replayed.push(open.expr);
+            }
+            for parameter in open.groups {
+                if !survey.groups.contains(&parameter) {
+                    survey.groups.push(parameter);
+                }
+            }
+        }
+        let survey = Rc::new(survey);
+        self.surveys.insert(wrapper, Rc::clone(&survey));
+        survey
+    }
+
+    /// What a wrapper's body declares and uses with the arguments in `frame`, and not without them.
+    fn replay(&mut self, wrapper: Definition<'a>, frame: FrameId, survey: &Survey<'a>) -> Matches {
+        let pass = Pass::Replay(survey.replayed.clone());
+        let (bound, open_sites) =
+            self.inside_wrapper(wrapper, frame, pass, |inner, sites| inner.match_body(sites));
+        // The arguments may come from the caller's own parameters.
+        self.evaluator.needs.texts.extend(open_sites.into_iter().flat_map(|open| open.parameters));
+
+        let Matches { mut declarations, mut uses, mut mounts, offers, .. } = bound;
+        let unbound = &survey.unbound;
+        declarations.retain(|new| {
+            !new.key.has_holes() || unbound.declarations.iter().all(|old| old.key != new.key)
+        });
+        mounts.retain(|new| {
+            unbound.mounts.iter().all(|old| old.group != new.group || old.prefixes != new.prefixes)
+        });
+        uses.retain(|new| {
+            matches!(new.target, UseTarget::Name { .. })
+                && is_telling_use(new, false)
+                && unbound.uses.iter().all(|old| old.target != new.target)
+        });
+        Matches { declarations, uses, mounts, offers, ..Matches::default() }
+    }
+
+    fn match_body(&mut self, sites: Range<usize>) {
+        let filter = filter_for(self.rules, self.unit);
+        let mut search = Search::new(&filter);
+        self.find_candidates_among(sites.clone(), &mut search);
+        for (framework, attempts) in filter.frameworks().zip(&search.attempts) {
+            if !attempts.is_empty() {
+                self.match_framework(framework, attempts);
+            }
+        }
+        for site in &self.unit.facts.sites[sites] {
+            let is_wanted = match &self.pass {
+                Pass::Replay(replayed) => replayed.contains(&site.expr),
+                _ => matches!(site.kind, SiteKind::Call | SiteKind::Directive),
+            };
+            if is_wanted {
+                self.follow_call(site);
+            }
+        }
+    }
+
+    /// Mounts each parameter that takes a router in the router that it is passed.
+    fn pass_routers(&mut self, survey: &Survey<'a>, frame: FrameId, site: &Site) -> Matches {
+        let mut passed = Matches::default();
+        for &parameter in &survey.groups {
+            self.evaluator.start_site();
+            let Some(argument) = self.evaluator.argument_for(parameter, frame) else { continue };
+            let Some(group) = self.evaluator.group_of_definition(parameter) else { continue };
+            let Some(parent) = self.evaluator.group(argument) else { continue };
+            passed.offers.extend(self.evaluator.offers_of_type(parameter, argument));
+            passed.mounts.push(Mount {
+                group,
+                parent: Some(parent),
+                prefixes: Vec::new(),
+                guards: Vec::new(),
+                is_fallback: false,
+                place: Place::on_line(site.line),
+                rule: RuleName { framework: "argument".to_owned(), name: "router".to_owned() },
+            });
+        }
+        passed
+    }
+
+    /// Makes matches from a wrapper's body those of the call at `site`.
+    fn move_to_site(&mut self, found: &mut Matches, site: &Site) {
+        let source = site.owner.map(|owner| self.unit.symbol_row(owner));
+        let call = self.call_at(site.expr);
+        let named = call.named.iter().map(|&(_, argument)| argument);
+        let arguments: Vec<Operand> = call.positional.iter().copied().chain(named).collect();
+        let unit = self.unit;
+        let place_of = |key: &str| {
+            let literal = arguments.iter().find_map(|&argument| match argument {
+                Operand::Written { unit: written_in, expr, .. }
+                    if written_in == unit && unit.facts.text_of(expr) == Some(key) =>
+                {
+                    unit.facts.place_of(expr)
+                }
+                _ => None,
+            });
+            literal.map_or(Place::on_line(site.line), Place::from)
+        };
+        for declaration in &mut found.declarations {
+            declaration.place = place_of(declaration.key.as_str());
+            declaration.source = source;
+            declaration.body = None;
+            declaration.visible.take_if(|visible| visible.lines.is_some());
+        }
+        for used in &mut found.uses {
+            let UseTarget::Name { keys, .. } = &used.target else { continue };
+            used.place = place_of(keys.first().map_or("", |key| key.as_str()));
+            used.source = source;
+        }
+        for mount in &mut found.mounts {
+            mount.place = Place::on_line(site.line);
+        }
+        // A rule may have matched the call itself, as it does an override of a library's method.
+        found.uses.retain(|new| {
+            let mut on_line =
+                self.matches.uses.iter().filter(|old| old.place.line == new.place.line);
+            on_line.all(|old| old.target != new.target)
+        });
+        found.declarations.retain(|new| {
+            let mut on_line =
+                self.matches.declarations.iter().filter(|old| old.place.line == new.place.line);
+            on_line.all(|old| old.key != new.key)
+        });
+    }
+}
