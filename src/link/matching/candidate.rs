@@ -20,6 +20,8 @@ pub struct Candidate<'a> {
     pub site: Option<usize>,
     /// The call, the annotation or the read.
     pub expr: Option<ExprId>,
+    /// The call that an annotation stands for, if a function of the repository returns that.
+    pub returned: Option<Operand<'a>>,
     /// What is defined or annotated here.
     pub subject: Option<Definition<'a>>,
     /// The value of a field, a variable or a key, or the default of a parameter.
@@ -36,6 +38,7 @@ impl Candidate<'_> {
             owner: None,
             site: None,
             expr: None,
+            returned: None,
             subject: None,
             value: None,
         }

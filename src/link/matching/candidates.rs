@@ -16,6 +16,7 @@ use crate::facts::{
 };
 use crate::frameworks::{MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::{FileClass, classify};
+use crate::link::evaluation::Operand;
 use crate::link::matches::Place;
 use crate::resolve::Unit;
 
@@ -192,13 +193,26 @@ impl<'a> Matcher<'_, '_, 'a> {
         let name = member.or_else(|| bare_name(callee)).unwrap_or_default();
         let mut wanted = search.filter.rules_for(kind, Name::of(name), name);
         wanted.extend(self.named_otherwise(kind, annotation.expr, search));
-        if wanted.is_empty() {
-            return;
-        }
         let mut candidate = Candidate::new(kind, name, Place::on_line(annotation.line));
         candidate.expr = Some(annotation.expr);
+        if !wanted.is_empty() {
+            self.set_subject(&mut candidate, annotation.subject);
+            search.add(&candidate, wanted);
+        }
+        let Some(returned) = self.annotation_behind(annotation.expr) else { return };
+        let spelling = self.evaluator.spelling(returned);
+        let name = spelling.rsplit('.').next().unwrap_or(&spelling);
+        candidate.returned = Some(returned);
         self.set_subject(&mut candidate, annotation.subject);
-        search.add(&candidate, wanted);
+        search.add(&candidate, search.filter.rules_for(kind, Name::of(name), name));
+    }
+
+    /// The call that a project's own decorator returns, as in `return app.route("/api" + path)`.
+    fn annotation_behind(&mut self, annotation: ExprId) -> Option<Operand<'a>> {
+        self.evaluator.start_site();
+        let written = self.operand(annotation);
+        let returned = self.evaluator.call(written)?.result;
+        if returned.frame() == written.frame() { None } else { Some(returned) }
     }
 
     /// Only a declaration with a symbol counts, which leaves out imports and locals.

@@ -85,7 +85,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 Vec::from_iter(first.map(|_| bindings))
             }
             (_, Some(expr)) => {
-                let call = self.call_at(expr);
+                let call = self.as_call(candidate.returned.unwrap_or(self.operand(expr)));
                 self.match_call(pattern, &call, bindings)
             }
             (_, None) => Vec::from_iter(self.match_definition(pattern, candidate)),

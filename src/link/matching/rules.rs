@@ -240,7 +240,9 @@ impl<'a> Matcher<'_, '_, 'a> {
         bindings.set_default("unknown", Some(Captured::Unknown));
         let receiver = match (candidate.kind, candidate.expr) {
             (MatcherKind::Read, Some(expr)) => self.parts_of_read(expr).map(|(base, _)| base),
-            (_, Some(expr)) => self.call_at(expr).receiver,
+            (_, Some(expr)) => {
+                self.as_call(candidate.returned.unwrap_or(self.operand(expr))).receiver
+            }
             (_, None) => None,
         };
         let holder = candidate.expr.and_then(|call| self.surroundings.holder_of(call));
