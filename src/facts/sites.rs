@@ -34,12 +34,14 @@ pub enum SiteKind {
     Markup,
     /// `base["key"]`. The site has no name, and its expression has a `Value::Subscript`.
     Subscript,
+    /// An argument's label, where labels make no references. The site's expression is the call.
+    Label,
 }
 
 impl SiteKind {
     /// Whether only the rules of frameworks see such a site. The resolver makes no edge of it.
     pub fn is_only_for_rules(self) -> bool {
-        matches!(self, Self::Directive | Self::Markup | Self::Subscript)
+        matches!(self, Self::Directive | Self::Markup | Self::Subscript | Self::Label)
     }
 }
 

@@ -11,6 +11,7 @@ pub type TextsByKind = Vec<(String, Vec<RuleText>)>;
 pub struct Effects {
     pub declare: Vec<Declare>,
     pub uses: Vec<Use>,
+    pub fields: Vec<Fields>,
     pub calls: Vec<Calls>,
     pub mount: Vec<Mount>,
     pub guard: Vec<Guard>,
@@ -58,6 +59,26 @@ pub enum UseTarget {
     Symbol(Vec<RuleText>),
 }
 
+/// Texts and keys that name the fields of a model.
+#[derive(Debug, Clone)]
+pub struct Fields {
+    /// What the model is known by. A name belongs to the first of these that has it.
+    pub of: Vec<RuleText>,
+    /// The texts, lists and records that hold the names.
+    pub names: Vec<RuleText>,
+    /// What joins the fields of a path that leads through related models.
+    pub separator: Option<String>,
+    /// The keys that are no fields, and whose values are about the same model.
+    pub through: Vec<String>,
+    /// Those of them under which texts are names too.
+    pub lists: Vec<String>,
+    /// The functions whose arguments are about the same model.
+    pub helpers: Vec<String>,
+    /// Whether a text under a relation's key is a field of the related model.
+    pub nested_texts: bool,
+    pub optional: bool,
+}
+
 /// A call that the framework makes on behalf of the matched one.
 #[derive(Debug, Clone)]
 pub struct Calls {
@@ -103,6 +124,7 @@ impl Effects {
         Ok(Self {
             declare: rule.list("declare", |node| read_declare(node, words))?,
             uses: rule.list("use", |node| read_use(node, words))?,
+            fields: rule.list("fields", |node| read_fields(node, words))?,
             calls: rule.list("calls", |node| read_calls(node, words))?,
             mount: rule.list("mount", |node| read_mount(node, words))?,
             guard: rule.list("guard", |node| read_guard(node, words))?,
@@ -112,8 +134,9 @@ impl Effects {
     }
 
     pub fn is_empty(&self) -> bool {
-        let Self { declare, uses, calls, mount, guard, root, entry } = self;
+        let Self { declare, uses, fields, calls, mount, guard, root, entry } = self;
         declare.len() + uses.len() + calls.len() + mount.len() + guard.len() == 0
+            && fields.is_empty()
             && root.is_empty()
             && entry.is_empty()
     }
@@ -155,6 +178,26 @@ fn read_use(node: Node, words: &mut Vocabulary) -> ReadResult<Use> {
         _ => return Err(node.fault("`use` needs either one kind of name or `symbol`")),
     };
     Ok(Use { target, optional, possible, passes, from })
+}
+
+fn read_fields(node: Node, words: &mut Vocabulary) -> ReadResult<Fields> {
+    let mut table = node.table()?;
+    let lists = table.strings("lists")?;
+    let fields = Fields {
+        of: words.texts(&mut table, "of")?,
+        names: words.texts(&mut table, "names")?,
+        separator: table.optional("separator", Node::string)?.map(str::to_owned),
+        through: [table.strings("through")?, lists.clone()].concat(),
+        lists,
+        helpers: table.strings("helpers")?,
+        nested_texts: table.flag("nested_texts")?,
+        optional: table.flag("optional")?,
+    };
+    table.finish()?;
+    if fields.of.is_empty() {
+        return Err(node.fault("`fields` needs `of`"));
+    }
+    Ok(fields)
 }
 
 fn read_calls(node: Node, words: &mut Vocabulary) -> ReadResult<Calls> {

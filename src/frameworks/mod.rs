@@ -24,7 +24,7 @@ mod type_text;
 mod vocabulary;
 
 pub use code_views::{ChainView, CodeView};
-pub use effects::{Calls, Declare, Effects, Guard, Guarded, Mount, Use, UseTarget};
+pub use effects::{Calls, Declare, Effects, Fields, Guard, Guarded, Mount, Use, UseTarget};
 pub use filters::HOLE;
 pub use framework::Framework;
 pub use kinds::{Missing, NameKind};
@@ -36,4 +36,5 @@ pub use rule::{Definition, MatcherKind, Rule, Variables, When};
 pub use rule_filter::RuleFilter;
 pub use rule_set::{RULES_FOLDER, RuleFile, RuleSet};
 pub use rule_text::{Captures, Rendered, RuleText, Step, View};
+pub use scanner::is_word_character;
 pub use type_text::TypeText;

@@ -25,6 +25,8 @@ pub struct ResolverEffects {
 pub struct Define {
     pub name: RuleText,
     pub form: MemberForm,
+    /// Its other names.
+    pub aliases: Vec<RuleText>,
     /// The names of further members that count as uses of this one, such as its setter.
     pub also: Vec<RuleText>,
     pub is_static: bool,
@@ -89,6 +91,7 @@ fn read_define(node: Node, words: &mut Vocabulary) -> ReadResult<Define> {
     let mut table = node.table()?;
     let method = words.optional_text(&mut table, "method")?;
     let field = words.optional_text(&mut table, "field")?;
+    let aliases = words.texts(&mut table, "aliases")?;
     let also = words.texts(&mut table, "also")?;
     let is_static = table.flag("static")?;
     let on = words.optional_text(&mut table, "on")?;
@@ -99,7 +102,7 @@ fn read_define(node: Node, words: &mut Vocabulary) -> ReadResult<Define> {
         (None, Some(name)) => (name, MemberForm::Field),
         _ => return Err(node.fault("`define` needs either `method` or `field`")),
     };
-    Ok(Define { name, form, also, is_static, on, returns })
+    Ok(Define { name, form, aliases, also, is_static, on, returns })
 }
 
 fn read_alias(node: Node) -> ReadResult<Alias> {

@@ -56,6 +56,12 @@ pub enum Step {
 pub enum View {
     /// A symbol's name with those of the classes and namespaces around it, with dots.
     Qualified,
+    /// The classes that a value is, is an instance of or holds, or that a text is registered for.
+    Model,
+    /// The class that a member or a nested class belongs to.
+    Owner,
+    /// A value, if it is a text.
+    Literal,
     /// The path of the file that defines a symbol or a module.
     File,
     /// The class of an object, or the declared type of a parameter or a field.

@@ -1,12 +1,14 @@
 //! The names that a framework imports into every file of a project.
 
+use super::arguments::CallExpr;
+use super::edge::ImportEdge;
 use super::framework_project::{AutoImports, Origin, configuration_above};
 use super::lookup::NameQuery;
 use super::modules::{DEFAULT_EXPORT, RecordingFiles};
 use super::resolver::Resolver;
 use super::types::{Meaning, Meanings, Ty};
 use super::unit::Unit;
-use crate::facts::{Key, Name};
+use crate::facts::{Expr, Key, Name};
 use crate::text::paths::folder_of;
 
 impl<'a> Resolver<'a> {
@@ -25,6 +27,7 @@ impl<'a> Resolver<'a> {
             let mut exported = self.export_of_file(path, query);
             exported.retain(|meaning| !meaning.members().is_empty());
             if !exported.is_empty() {
+                self.note_auto_import(unit, query, path);
                 return exported;
             }
         }
@@ -34,6 +37,7 @@ impl<'a> Resolver<'a> {
             }
             return match &source.origin {
                 Origin::DefaultExportOf(path) => {
+                    self.note_auto_import(unit, query, path);
                     self.export_of_file(path, NameQuery::new(DEFAULT_EXPORT, query.spaces))
                 }
                 Origin::Library(text) => {
@@ -43,6 +47,41 @@ impl<'a> Resolver<'a> {
             };
         }
         Meanings::new()
+    }
+
+    fn note_auto_import(&mut self, unit: &'a Unit, query: NameQuery<'a>, path: &str) {
+        if unit == self.current
+            && let Some(file) = self.world.id_of(path)
+        {
+            self.memo.auto_imported_files.insert(query.name, file);
+        }
+    }
+
+    /// The first use of each auto-imported name counts as its import. This must run after the
+    /// current file's sites are resolved.
+    pub(super) fn auto_import_edges<'u: 'a>(&mut self, unit: &'u Unit) -> Vec<ImportEdge<'u>> {
+        let mut files = std::mem::take(&mut self.memo.auto_imported_files);
+        let mut edges = Vec::new();
+        for site in unit.facts.code_sites() {
+            if files.is_empty() {
+                break;
+            }
+            let used = CallExpr::at(unit, site.expr).map_or(site.expr, |call| call.callee);
+            if let Expr::Free { name, .. } = *unit.facts.expr(used)
+                && let Some(file) = files.remove(&unit.facts.names.name(name))
+            {
+                edges.push(ImportEdge {
+                    line: site.line,
+                    column: None,
+                    module: unit.facts.names.text(name),
+                    target: Some(file),
+                    library_symbol: None,
+                    eager: false,
+                    is_dynamic: false,
+                });
+            }
+        }
+        edges
     }
 
     fn configuration_of(&mut self, unit: &'a Unit) -> Option<&'a Unit> {

@@ -163,7 +163,8 @@ impl<'a> Resolver<'a> {
                 SiteKind::Element
                 | SiteKind::Directive
                 | SiteKind::Markup
-                | SiteKind::Subscript => {}
+                | SiteKind::Subscript
+                | SiteKind::Label => {}
             }
             edges_by_expr[site.expr.index()] = Some(start..edges.len() as u32);
         }

@@ -75,16 +75,16 @@ impl<'a> Resolver<'a> {
             }
         }
         for owner in owners {
+            let mut members = Members::new();
             for &part in self.provided(Key::distant_member(lookup.query.name)) {
                 let Some(extension) = part.extension() else { continue };
                 let target = self.type_of(part.unit, extension.target);
-                if !target.options().iter().any(|&target| self.is_same_class(target, owner)) {
-                    continue;
+                if target.options().iter().any(|&target| self.is_same_class(target, owner)) {
+                    members.extend(self.members_in(part, &[], lookup));
                 }
-                let members = self.members_in(part, &[], lookup);
-                if !members.is_empty() {
-                    return Ok(self.meanings_of_members(members, lookup.query.spaces));
-                }
+            }
+            if !members.is_empty() {
+                return Ok(self.meanings_of_members(members, lookup.query.spaces));
             }
         }
         Err(Miss::Absent)

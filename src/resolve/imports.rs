@@ -38,6 +38,7 @@ impl<'a> Resolver<'a> {
                 add_or_merge(&mut edges, edge_to(Some(file)));
             }
         }
+        edges.extend(self.auto_import_edges(unit));
         edges
     }
 

@@ -102,6 +102,7 @@ mod inheritance;
 #[allow(dead_code)]
 mod inquiry;
 #[allow(dead_code)]
+mod inquiry_models;
 mod inquiry_paths;
 pub mod inspect;
 mod member_ties;

@@ -134,6 +134,8 @@ pub(super) struct Memo<'a> {
     pub import_names: FxHashMap<FileId, &'a [(Name, Def<'a>)]>,
     /// The file that configures the framework of each file's project.
     pub configurations: FxHashMap<FileId, Option<&'a Unit>>,
+    /// The file that each name of the current one was found in without an import.
+    pub auto_imported_files: FxHashMap<Name, FileId>,
     pub import_paths: FxHashMap<(FileId, ExprId), Option<&'a ImportPath<'a>>>,
     pub identities: FxHashMap<&'a ImportPath<'a>, Option<LibrarySymbolId>>,
     pub include_orders: FxHashMap<FileId, Arc<IncludeOrder>>,

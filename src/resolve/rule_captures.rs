@@ -149,7 +149,8 @@ impl<'a> Resolver<'a> {
                 Ok(position) => type_argument(ty, position)?,
                 Err(_) => {
                     let query = NameQuery::new(self.arena.alloc_str(name), Spaces::VALUE);
-                    self.step(None, |this| this.yielded_by_member(ty, query)).unwrap_or(Ty::Unknown)
+                    let member = self.step(None, |this| this.yielded_by_member(ty, query));
+                    self.instance_if_class(member.unwrap_or(Ty::Unknown))
                 }
             };
         }

@@ -3,7 +3,7 @@
 //! A library's class becomes a `Ty::ExternalValue` with the path that the rule writes. Later
 //! patterns find it by that path, so the rules work alike whether or not the library is installed.
 
-use super::arguments::{Arguments, CallExpr};
+use super::arguments::CallExpr;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
 use super::rule_captures::{Captured, TypeCaptures};

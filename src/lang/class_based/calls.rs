@@ -236,6 +236,10 @@ impl Walker {
             Label::Named(name) if self.rules.labels_can_name_fields => {
                 self.builder.add_label_site(call, name.text, name.line)
             }
+            Label::Named(name) if self.keeps_values() => {
+                self.builder.add_site(SiteKind::Label, call, name.text, name.line);
+                ExprId::UNKNOWN
+            }
             _ => ExprId::UNKNOWN,
         };
         let expected = if uses_expected_type(&construct) {

@@ -131,10 +131,13 @@ impl Generator<'_> {
                     symbol
                 }
             };
-            for variant in define.also.iter().flat_map(|text| self.names(text)).collect::<Vec<_>>()
-            {
-                if self.declared_symbol(&container, define, &variant).is_none() {
-                    self.add_member(&container, define, &variant, symbol, ExprId::UNKNOWN);
+            for (texts, result) in [(&define.aliases, result), (&define.also, ExprId::UNKNOWN)] {
+                let variants: Vec<String> =
+                    texts.iter().flat_map(|text| self.names(text)).collect();
+                for variant in variants {
+                    if self.declared_symbol(&container, define, &variant).is_none() {
+                        self.add_member(&container, define, &variant, symbol, result);
+                    }
                 }
             }
         }

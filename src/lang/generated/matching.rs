@@ -34,7 +34,10 @@ impl Matcher<'_> {
             return Vec::new();
         };
         let Some((name, qualifier)) = last_name(self.facts, callee) else { return Vec::new() };
-        let Some(bindings) = self.name(pattern, name, bindings) else { return Vec::new() };
+        let Some(mut bindings) = self.name(pattern, name, bindings) else { return Vec::new() };
+        if let Expr::Member { base, .. } = *self.facts.expr(callee) {
+            bindings.push(("receiver".to_owned(), Written::Expr(base)));
+        }
         let is_in_reach = match pattern.reach {
             Reach::Bare => qualifier == Qualifier::None,
             Reach::Qualified => self.imports_package_of(pattern),

@@ -42,7 +42,7 @@ pub(super) struct Trail<'a> {
 
 impl<'a> Evaluator<'_, 'a> {
     /// The literals, calls, functions and parameters that a value may come from.
-    pub(super) fn origins(&mut self, operand: Operand<'a>) -> Operands<'a> {
+    pub fn origins(&mut self, operand: Operand<'a>) -> Operands<'a> {
         self.trail(operand).ends
     }
 

@@ -32,6 +32,9 @@ impl<'a> Matcher<'_, '_, 'a> {
         for used in &effects.uses {
             self.add_use(used, found);
         }
+        for fields in &effects.fields {
+            self.use_fields(fields, found);
+        }
         for calls in &effects.calls {
             self.add_call(calls, found);
         }

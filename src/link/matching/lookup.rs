@@ -233,6 +233,16 @@ impl<'a> Matcher<'_, '_, 'a> {
                 let code = self.code_named_by(value)?;
                 self.evaluator.paths(code).first().map(Captured::text)
             }
+            View::Model => {
+                let models = self.models_of(value).into_iter().map(|it| Captured::Code(it.into()));
+                let mut models: Vec<Captured> = models.collect();
+                if models.len() > 1 { Some(Captured::List(models.into())) } else { models.pop() }
+            }
+            View::Owner => {
+                let Captured::Code(code) = *value else { return None };
+                Some(Captured::Code(self.evaluator.owner(code.definition()?)?.into()))
+            }
+            View::Literal => self.plain_text_of(value).map(|_| value.clone()),
             View::File => {
                 let code = self.code_named_by(value)?;
                 if let Datum::Module(module) = self.evaluator.evaluate(code) {

@@ -12,10 +12,12 @@ mod rails_callbacks;
 mod surroundings;
 
 // The steps. Each uses only those above it.
+mod arguments;
 mod arity;
 mod callbacks;
 mod candidates;
 mod effects;
+mod fields;
 mod file;
 mod inherited;
 mod lookup;

@@ -124,9 +124,15 @@ impl<'a> Matcher<'_, '_, 'a> {
         call: &Call<'a>,
         bindings: Bindings<'a>,
     ) -> Forks<'a> {
-        let Some(mut bindings) = self.match_callee(pattern, call.callee, bindings) else {
-            return Vec::new();
+        let constructs = matches!(call.result.expr(), Some(Expr::Call { constructs: true, .. }));
+        let matched = match &pattern.owner {
+            // Ruby's `Order.new(…)` is lowered to a construction, whose callee is the class.
+            Some(class) if constructs && pattern.written_name == "new" => {
+                match_name(class, &self.evaluator.paths(call.callee), bindings)
+            }
+            _ => self.match_callee(pattern, call.callee, bindings),
         };
+        let Some(mut bindings) = matched else { return Vec::new() };
         if let Some(receiver) = call.receiver {
             self.capture_type_arguments(&pattern.owner_type_arguments, receiver, &mut bindings);
         }

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arguments::ArgumentSites;
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Facts, SiteKind, SymbolId, Value};
 
 /// What holds a call, as `urlpatterns` holds each `path(…)`.
@@ -19,6 +20,7 @@ pub enum Holder {
 
 pub struct Surroundings<'a> {
     facts: &'a Facts,
+    argument_sites: OnceCell<ArgumentSites<'a>>,
     blocks: OnceCell<BlockTree>,
     holders: OnceCell<FxHashMap<ExprId, Holder>>,
     next_calls: OnceCell<FxHashMap<ExprId, ExprId>>,
@@ -37,6 +39,7 @@ impl<'a> Surroundings<'a> {
     pub fn of(facts: &'a Facts) -> Self {
         Self {
             facts,
+            argument_sites: OnceCell::new(),
             blocks: OnceCell::new(),
             holders: OnceCell::new(),
             next_calls: OnceCell::new(),
@@ -51,6 +54,10 @@ impl<'a> Surroundings<'a> {
         let tree = self.blocks.get_or_init(|| BlockTree::of(self.facts));
         std::iter::successors(tree.innermost_by_site[site], |&block| tree.parents[block])
             .map(|block| self.facts.values.blocks[block].call)
+    }
+
+    pub fn argument_sites(&self) -> &ArgumentSites<'a> {
+        self.argument_sites.get_or_init(|| ArgumentSites::of(self.facts))
     }
 
     pub fn holder_of(&self, call: ExprId) -> Option<Holder> {

@@ -131,7 +131,11 @@ impl<'a> Inspector<'a> {
                 }
             }
             SiteKind::Inheritance => resolver.add_inheritance_edges(unit, site, &mut Vec::new()),
-            SiteKind::Element | SiteKind::Directive | SiteKind::Markup | SiteKind::Subscript => {}
+            SiteKind::Element
+            | SiteKind::Directive
+            | SiteKind::Markup
+            | SiteKind::Subscript
+            | SiteKind::Label => {}
         }
         SiteAnswer { outcome, rows, was_cut_short: resolver.cutoffs != cutoffs_before }
     }

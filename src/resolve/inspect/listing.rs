@@ -79,6 +79,7 @@ pub enum SiteLabel {
     Directive,
     Markup,
     Subscript,
+    Label,
 }
 
 impl SiteLabel {
@@ -91,6 +92,7 @@ impl SiteLabel {
             SiteKind::Directive => Self::Directive,
             SiteKind::Markup => Self::Markup,
             SiteKind::Subscript => Self::Subscript,
+            SiteKind::Label => Self::Label,
         }
     }
 }

@@ -1,0 +1,298 @@
+//! The effect `fields`: the texts and keys that name a model's fields, as in
+//! `filter(owner__name="Ada")` or `include: { owner: { select: { name: true } } }`.
+
+use itertools::Itertools;
+
+use super::captured::Captured;
+use super::effects::Match;
+use super::matcher::Matcher;
+use crate::facts::{ExprId, Value};
+use crate::frameworks::{Fields, is_word_character};
+use crate::link::evaluation::{Call, Operand};
+use crate::link::matches::{Place, SymbolUseKind, Target, Use, UseTarget};
+use crate::resolve::Definition;
+
+/// One match looks at this many values, however they are nested or repeated.
+const MAX_VALUES: usize = 2000;
+/// The characters before a field's name that say how to sort or to search by it.
+const PREFIXES: [char; 6] = ['-', '+', '^', '=', '@', '$'];
+
+/// The classes that a name may be a field of. A later group counts only if no earlier one has it.
+type Owners<'a> = Vec<Vec<Definition<'a>>>;
+
+/// A value that may hold names.
+struct Pending<'a> {
+    value: Captured<'a>,
+    owners: Owners<'a>,
+    /// Whether a text is a name here. Under a key, it is usually a field's value.
+    has_names_as_texts: bool,
+}
+
+struct FieldSearch<'s, 'a> {
+    effect: &'s Fields,
+    found: &'s Match<'s, 'a>,
+    pending: Vec<Pending<'a>>,
+    /// The calls of helpers that have been searched.
+    helpers: Vec<Operand<'a>>,
+}
+
+impl<'a> Matcher<'_, '_, 'a> {
+    pub fn use_fields(&mut self, effect: &Fields, found: &Match<'_, 'a>) {
+        let mut owners = Owners::new();
+        for text in &effect.of {
+            if let Some(value) = self.render(text, found.bindings) {
+                owners.push(self.models_of(&value));
+            }
+        }
+        owners.retain(|group| !group.is_empty());
+        if owners.is_empty() {
+            return;
+        }
+        let mut values: Vec<Captured> =
+            effect.names.iter().filter_map(|text| self.render(text, found.bindings)).collect();
+        if let Some(call) = found.candidate.expr {
+            values.extend(self.helpers_inside(call, effect));
+        }
+        let start = |value| Pending { value, owners: owners.clone(), has_names_as_texts: true };
+        let pending = values.into_iter().map(start).collect();
+        let mut search = FieldSearch { effect, found, pending, helpers: Vec::new() };
+        for _ in 0..MAX_VALUES {
+            let Some(next) = search.pending.pop() else { break };
+            self.search_value(&next, &mut search);
+        }
+    }
+
+    /// The classes that a value is about. A text names a class that is registered under it.
+    pub fn models_of(&mut self, value: &Captured<'a>) -> Vec<Definition<'a>> {
+        if let Some(text) = self.plain_text_of(value) {
+            return self.evaluator.inquiry.models_named(&text);
+        }
+        match *value {
+            Captured::List(ref items) => items.iter().flat_map(|it| self.models_of(it)).collect(),
+            Captured::Code(Operand::Defined { definition, .. }) => {
+                self.evaluator.inquiry.models_of_definition(definition)
+            }
+            Captured::Code(Operand::Written { unit, expr, .. }) => {
+                self.evaluator.inquiry.models_of_value(unit, expr)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn helpers_inside(&mut self, call: ExprId, effect: &Fields) -> Vec<Captured<'a>> {
+        if effect.helpers.is_empty() {
+            return Vec::new();
+        }
+        let calls = self.surroundings.argument_sites().calls_inside(call, &effect.helpers);
+        calls.into_iter().map(|call| Captured::Code(self.operand(call))).collect()
+    }
+
+    fn search_value(&mut self, next: &Pending<'a>, search: &mut FieldSearch<'_, 'a>) {
+        match &next.value {
+            Captured::Text(text, position) => {
+                let line = Place::on_line(search.found.candidate.place.line);
+                self.use_path(text, position.map_or(line, Place::from), &next.owners, search);
+            }
+            Captured::List(items) => search.pending.extend(items.iter().map(|it| next.with(it))),
+            Captured::Record(entries) => {
+                for (key, value) in entries.iter() {
+                    let place = self.place_of_label(search.found.candidate.expr, key, search);
+                    self.search_entry(key, place, value.clone(), &next.owners, search);
+                }
+            }
+            Captured::Code(code) => {
+                for origin in self.evaluator.origins(*code) {
+                    self.search_origin(origin, next, search);
+                }
+            }
+            Captured::Unknown => {}
+        }
+    }
+
+    fn search_origin(
+        &mut self,
+        origin: Operand<'a>,
+        next: &Pending<'a>,
+        search: &mut FieldSearch<'_, 'a>,
+    ) {
+        let part = |expr| Captured::Code(origin.sibling(expr));
+        match origin.value() {
+            Some(Value::Text(_)) if next.has_names_as_texts => {
+                if let Some((text, place)) = self.written_text(origin, search) {
+                    self.use_path(text, place, &next.owners, search);
+                }
+            }
+            Some(Value::List(items) | Value::Choice(items)) => {
+                search.pending.extend(items.iter().map(|&item| next.with(&part(item))));
+            }
+            // Of a string that is put together, no piece is a whole name.
+            Some(Value::Joined(lists)) if self.evaluator.items(origin) != [origin] => {
+                search.pending.extend(lists.iter().map(|&list| next.with(&part(list))));
+            }
+            Some(&Value::Spread(inner)) => search.pending.push(next.with(&part(inner))),
+            Some(Value::Record(entries)) => {
+                for entry in entries {
+                    let value = part(entry.value);
+                    match self.written_text(origin.sibling(entry.key), search) {
+                        Some((key, place)) => {
+                            self.search_entry(key, place, value, &next.owners, search)
+                        }
+                        None if entry.key == ExprId::UNKNOWN => {
+                            search.pending.push(next.with(&value))
+                        }
+                        None => {}
+                    }
+                }
+            }
+            None if let Some(call) = self.evaluator.written_call(origin) => {
+                self.search_helper(&call, &next.owners, search);
+            }
+            _ => {}
+        }
+    }
+
+    fn search_helper(
+        &mut self,
+        call: &Call<'a>,
+        owners: &Owners<'a>,
+        search: &mut FieldSearch<'_, 'a>,
+    ) {
+        let spelling = self.evaluator.spelling(call.callee);
+        let name = spelling.rsplit('.').next().unwrap_or(&spelling);
+        if !search.effect.helpers.iter().any(|helper| helper == name)
+            || search.helpers.contains(&call.result)
+        {
+            return;
+        }
+        search.helpers.push(call.result);
+        for &argument in &call.positional {
+            let value = Captured::Code(argument);
+            search.pending.push(Pending {
+                value,
+                owners: owners.clone(),
+                has_names_as_texts: true,
+            });
+        }
+        let written_here = match call.result {
+            Operand::Written { unit, expr, .. } if unit == self.unit => Some(expr),
+            _ => None,
+        };
+        for (key, value) in &call.named {
+            let place = self.place_of_label(written_here, key, search);
+            self.search_entry(key, place, Captured::Code(*value), owners, search);
+        }
+    }
+
+    fn search_entry(
+        &mut self,
+        key: &str,
+        place: Place,
+        value: Captured<'a>,
+        owners: &Owners<'a>,
+        search: &mut FieldSearch<'_, 'a>,
+    ) {
+        let effect = search.effect;
+        let is_passed_through = effect.through.iter().any(|listed| listed == key);
+        let owners = match is_passed_through {
+            true => owners.clone(),
+            false => vec![self.use_path(key, place, owners, search)],
+        };
+        let has_names_as_texts = effect.nested_texts || effect.lists.iter().any(|it| it == key);
+        if owners.iter().any(|group| !group.is_empty()) {
+            search.pending.push(Pending { value, owners, has_names_as_texts });
+        }
+    }
+
+    /// Adds a use for each field on a path, and returns the classes that the last leads to.
+    fn use_path(
+        &mut self,
+        text: &str,
+        mut place: Place,
+        owners: &Owners<'a>,
+        search: &FieldSearch<'_, 'a>,
+    ) -> Vec<Definition<'a>> {
+        let path = text.trim_start_matches(PREFIXES);
+        let names: Vec<&str> = match &search.effect.separator {
+            Some(separator) => path.split(separator.as_str()).collect(),
+            None => vec![path],
+        };
+        let is_name = |name: &&str| !name.is_empty() && name.chars().all(is_word_character);
+        if !names.iter().all(is_name) {
+            return Vec::new();
+        }
+        let separator_length = search.effect.separator.as_ref().map_or(0, String::len);
+        let mut skipped = text.len() - path.len();
+        let mut owners = owners.clone();
+        for name in names {
+            place.column = place.column.map(|column| column + skipped as u32);
+            skipped = name.chars().count() + separator_length;
+            owners = vec![self.use_field(name, place, &owners, search)];
+        }
+        owners.concat()
+    }
+
+    fn use_field(
+        &mut self,
+        name: &str,
+        place: Place,
+        owners: &Owners<'a>,
+        search: &FieldSearch<'_, 'a>,
+    ) -> Vec<Definition<'a>> {
+        let Some(first) = owners.iter().flatten().next() else { return Vec::new() };
+        let mut rows = Vec::new();
+        let mut related = Vec::new();
+        for group in owners {
+            for &owner in group {
+                let Some(field) = self.evaluator.inquiry.field_of_model(owner, name) else {
+                    continue;
+                };
+                rows.push(field.row());
+                related.extend(self.evaluator.inquiry.models_behind_field(owner, name));
+            }
+            if !rows.is_empty() {
+                break;
+            }
+        }
+        // A name that is no field is kept too, so that a change which removes the field is seen.
+        if rows.is_empty() {
+            rows.push(None);
+        }
+        for symbol in rows.into_iter().unique() {
+            let target = Target { symbol, written: format!("{}.{name}", first.written_name()) };
+            self.matches.uses.push(Use {
+                target: UseTarget::Symbol { target, kind: SymbolUseKind::Reference },
+                source: search.found.candidate.source,
+                is_optional: search.effect.optional,
+                is_certain: true,
+                place,
+                rule: search.found.rule.clone(),
+            });
+        }
+        related.into_iter().unique().collect()
+    }
+
+    /// A literal with its place. One in another file counts as being on the line of the match.
+    fn written_text(&self, literal: Operand<'a>, search: &FieldSearch) -> Option<(&'a str, Place)> {
+        let Operand::Written { unit, expr, .. } = literal else { return None };
+        let text = unit.facts.text_of(expr)?;
+        if unit != self.unit {
+            return Some((text, Place::on_line(search.found.candidate.place.line)));
+        }
+        let line = Place::on_line(unit.facts.line_of(expr)?);
+        Some((text, unit.facts.place_of(expr).map_or(line, Place::from)))
+    }
+
+    fn place_of_label(&self, call: Option<ExprId>, label: &str, search: &FieldSearch) -> Place {
+        match call.and_then(|call| self.surroundings.argument_sites().label(call, label)) {
+            Some(site) => Place { line: site.line, column: site.column },
+            None => Place::on_line(search.found.candidate.place.line),
+        }
+    }
+}
+
+impl<'a> Pending<'a> {
+    /// A part of this value.
+    fn with(&self, value: &Captured<'a>) -> Self {
+        Self { value: value.clone(), owners: self.owners.clone(), ..*self }
+    }
+}
