@@ -92,7 +92,7 @@ WHERE CASE use.kind
     WHEN 'uses' THEN EXISTS (
         SELECT 1 FROM app_name
         WHERE id = use.symbol_id
-          AND (kind IN ('route', 'template') OR kind != 'url' AND handler_id IS NOT NULL)
+          AND (kind IN ('route', 'page', 'template') OR kind != 'url' AND handler_id IS NOT NULL)
         UNION ALL
         SELECT 1 FROM symbol WHERE id = use.symbol_id AND kind IN ('function', 'method')
     )

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::index::{Index, VersionReader};
 use crate::memory::about::CodeLocation;
 use crate::repo::{Difference, Range, RangeSpec, VersionLocation};
+use crate::store::{Json, named_params, query};
 use crate::text::counted;
 use crate::text::paths::is_within;
 
@@ -101,18 +102,26 @@ impl Change {
         self.file(path).and_then(FileChange::old_path).unwrap_or(path)
     }
 
-    /// The changed code, for looking up the memories that are tied to it.
-    pub(super) fn places(&self) -> Vec<CodeLocation> {
+    /// The changed code and names, for looking up the memories that are tied to them.
+    pub(super) fn places(&self, index: Index) -> Result<Vec<CodeLocation>> {
         let mut locations = Vec::new();
         for symbol in &self.symbols {
             let (old_path, old_name) = symbol.former();
             locations.push(CodeLocation::symbol(&symbol.path, &symbol.name));
             locations.push(CodeLocation::symbol(old_path, old_name));
         }
+        let mut hunks = Vec::new();
         for file in &self.files {
+            hunks.extend(
+                file.hunks.0.iter().map(|hunk| (file.path(), hunk.new.start, hunk.new.end)),
+            );
             locations.push(CodeLocation::file_only(file.path()));
             locations.extend(file.old_path().map(CodeLocation::file_only));
         }
-        locations
+        let parameters = named_params! {":hunks": Json(&hunks), ":symbols": Json(&self.symbols)};
+        let names: Vec<(String, String)> =
+            index.store.rows(query!("change/touched_names"), parameters)?;
+        locations.extend(names.iter().map(|(path, key)| CodeLocation::symbol(path, key)));
+        Ok(locations)
     }
 }

@@ -228,7 +228,7 @@ fn digest(item: &ChangeItem) -> String {
 }
 
 fn memory_items(index: Index, change: &Change, session: &str) -> Result<Vec<ChangeItem>> {
-    let memories = about::tied_to(Ledger::new(index), &change.places(), session)?;
+    let memories = about::tied_to(Ledger::new(index), &change.places(index)?, session)?;
     Ok(memories.iter().map(|memory| Item::of_memory(Section::Memories, memory)).collect())
 }
 

@@ -21,7 +21,7 @@ pub use matches::{
     RuleName, SymbolUseKind, Target, Use, UseTarget, Visibility, Wrapper,
 };
 pub use name_index::{Candidate, Link, NameIndex, is_plain_key, used_keys};
-pub use name_key::{EVENT_KIND, NameKey, ROUTE_KIND, is_path_kind};
+pub use name_key::{EVENT_KIND, HOLE, NameKey, PAGE_KIND, ROUTE_KIND, is_path_kind};
 pub use routes::{Found, RouteIndex, RouteKey};
 pub use shared::{InputChanges, Inputs, MAX_INPUT_DEPTH, SharedMatches};
 pub use wiring::Wiring;

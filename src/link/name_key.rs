@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The kind of name whose keys are a path, perhaps after a verb: `GET /orders/{id}`.
 pub const ROUTE_KIND: &str = "route";
 /// The kind of name whose keys are the paths of a front end's router.
-const PAGE_KIND: &str = "page";
+pub const PAGE_KIND: &str = "page";
 /// The kind of name that the view `channels` shows. Listeners declare it, and emitters use it.
 pub const EVENT_KIND: &str = "event";
 

@@ -10,4 +10,4 @@ mod review;
 mod risk;
 mod runners;
 mod trace;
-mod verify;
+pub mod verify;

@@ -2,6 +2,6 @@
 
 mod check;
 mod library_subjects;
-mod names;
+pub mod names;
 mod possible_uses;
 mod queries;

@@ -4,10 +4,11 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::change::verify::edit_hook;
 use crate::support::project::{Project, assert_has, column, plain, sections, source_path};
 
 /// The application that the cases of `verify` change.
-fn application() -> Project {
+pub fn application() -> Project {
     let mut files =
         sections(&fs::read_to_string(source_path("fixtures/verify/links.txt")).unwrap());
     files.retain(|(name, _)| !name.starts_with("case "));
@@ -134,6 +135,8 @@ fn a_memory_goes_stale_with_its_name() {
     assert_eq!(states(), ["current"]);
     assert_has(&application.text(&["show", "/cart"]), "The cart is public");
     assert_has(&application.text(&["memory", "about", "cart_page"]), "The cart is public");
+    application.replace("shop/views.py", "later(send_receipt, 1)", "later(send_receipt, 2)");
+    assert_has(&application.text(&["verify"]), "on /cart: The cart is public");
     application.replace("shop/urls.py", "\"/cart\"", "\"/basket\"");
     assert_eq!(states(), ["gone"]);
     application.replace("shop/urls.py", "\"/basket\"", "\"/cart\"");
@@ -161,4 +164,13 @@ fn a_name_is_renamed_only_if_every_place_spells_it() {
     assert_has(&application.error(&["rename", "url:basket", "recent"]), "taken at shop/urls.py:4");
     assert_has(&application.error(&["rename", "url:basket", "a\"b"]), "cannot be written");
     assert_has(&application.error(&["rename", "shop/cart.page", "x.page"]), "not written as a");
+}
+
+#[test]
+fn the_hook_tells_of_a_name_that_an_edit_took_away() {
+    let application = application();
+    application.text(&["index"]);
+    application.replace("shop/urls.py", "name=\"cart\"", "name=\"basket\"");
+    let told = edit_hook(&application, "shop/urls.py", &[]);
+    assert_has(&told, "shop/client.py:14 uses the URL name `cart`");
 }

@@ -37,7 +37,7 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     let verdict = verify::verdict(&problems);
     // Memories count for the verdict, but they have a section of their own.
     problems.retain(|problem| problem.kind != ProblemKind::Memory);
-    let memories = about::tied_to(Ledger::new(index), &change.places(), "")?;
+    let memories = about::tied_to(Ledger::new(index), &change.places(index)?, "")?;
     let tests = test_selection::of_change(index, change, Reach::Nearest)?;
 
     let summary = change.summary();

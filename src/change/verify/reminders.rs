@@ -20,7 +20,8 @@ struct UnreadUse {
 
 /// The constraints and warnings that are tied to the changed code.
 pub fn memories(index: Index, change: &Change, session: Option<&str>) -> Result<Vec<Problem>> {
-    let cautions = about::cautions(Ledger::new(index), &change.places(), session.unwrap_or(""))?;
+    let cautions =
+        about::cautions(Ledger::new(index), &change.places(index)?, session.unwrap_or(""))?;
     let mut problems = Vec::new();
     for caution in cautions {
         let origin = provenance::suffix(caution.provenance.as_deref());

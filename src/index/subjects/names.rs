@@ -6,7 +6,7 @@ use super::subject::{NameDeclaration, OutsideSubject, SubjectKind};
 use crate::error::Result;
 use crate::index::handle::Index;
 use crate::index::lookup::{self, ambiguous};
-use crate::link::{NameKey, ROUTE_KIND, RouteIndex};
+use crate::link::{NameKey, PAGE_KIND, ROUTE_KIND, RouteIndex, is_path_kind};
 use crate::store::{Json, named_params, query};
 use crate::text::requests::LoggedRequest;
 
@@ -40,13 +40,16 @@ pub fn find(index: Index, input: &str) -> Result<Option<NameMatch>> {
         if kinds_of_key(index, key)?.iter().any(|known| known == kind) {
             return with_key(index, kind, key).map(Some);
         }
-        if kind == ROUTE_KIND {
-            return routes_named_by(index, key);
+        if is_path_kind(kind) {
+            return name_serving(index, kind, key);
         }
     }
-    match name_of_file(index, input)? {
-        Some(name) => Ok(Some(name)),
-        None => routes_named_by(index, input),
+    if let Some(name) = name_of_file(index, input)? {
+        return Ok(Some(name));
+    }
+    match name_serving(index, ROUTE_KIND, input)? {
+        Some(route) => Ok(Some(route)),
+        None => name_serving(index, PAGE_KIND, input),
     }
 }
 
@@ -59,8 +62,8 @@ fn with_key(index: Index, kind: &str, key: &str) -> Result<NameMatch> {
     let parameters = named_params! {":kind": kind, ":key": key};
     let mut ids = index.store.rows(query!("names/with_key"), parameters)?;
     // A request that the code makes stands for the route that serves it.
-    if ids.is_empty() && kind == ROUTE_KIND {
-        ids = routes_serving(index, key)?;
+    if ids.is_empty() && is_path_kind(kind) {
+        ids = ids_serving(index, kind, key)?;
     }
     Ok(NameMatch { kind: kind.to_owned(), key: key.to_owned(), ids })
 }
@@ -73,21 +76,26 @@ fn name_of_file(index: Index, input: &str) -> Result<Option<NameMatch>> {
     name.map(|(kind, key)| with_key(index, &kind, &key)).transpose()
 }
 
-fn routes_named_by(index: Index, input: &str) -> Result<Option<NameMatch>> {
+fn name_serving(index: Index, kind: &str, input: &str) -> Result<Option<NameMatch>> {
     let Some(request) = LoggedRequest::find_in(input) else { return Ok(None) };
-    let ids = routes_serving(index, input)?;
+    let ids = ids_serving(index, kind, input)?;
     if ids.is_empty() {
         return Ok(None);
     }
-    Ok(Some(NameMatch { kind: ROUTE_KIND.to_owned(), key: request.to_string(), ids }))
+    Ok(Some(NameMatch { kind: kind.to_owned(), key: request.to_string(), ids }))
 }
 
-/// The ids of the routes that serve the request in a text, such as a line of a log. The routes of
-/// tests count only if no other does.
+/// The ids of the routes that serve the request in a text, such as a line of a log.
 pub fn routes_serving(index: Index, text: &str) -> Result<Vec<i64>> {
+    ids_serving(index, ROUTE_KIND, text)
+}
+
+/// The routes or pages of tests count only if no other serves the request.
+fn ids_serving(index: Index, kind: &str, text: &str) -> Result<Vec<i64>> {
     let Some(request) = LoggedRequest::find_in(text) else { return Ok(Vec::new()) };
     let request = NameKey::known(request.to_string());
-    let all_routes: Vec<RouteRow> = index.store.rows(query!("names/routes"), [])?;
+    let all_routes: Vec<RouteRow> =
+        index.store.rows(query!("names/of_kind"), named_params! {":kind": kind})?;
     let (of_tests, of_application): (Vec<_>, Vec<_>) =
         all_routes.into_iter().partition(|route| route.is_test);
     for routes in [of_application, of_tests] {

@@ -6,6 +6,7 @@ use rusqlite::Connection;
 use serde_json::{Map, Value, json};
 
 use super::client::Client;
+use crate::commands::names::application;
 use crate::support::project::{Project, assert_has, column, plain, source_path};
 
 /// The list of tools takes up a model's context in every session, so it has a budget.
@@ -226,6 +227,27 @@ fn plain_words_reach_the_right_operation() {
         &client.call("loom", json!({ "text": "Do you remember what we said of rounding?" })),
         "ran: memory search",
     );
+}
+
+#[test]
+fn plain_words_take_a_request_for_its_route() {
+    let application = application();
+    let mut client = Client::start(&application);
+    let log_line = r#"10.0.0.7 - - [02/Jan/2026] "GET /orders/42 HTTP/1.1" 500 12"#;
+    for (request, command, found) in [
+        ("what handles GET /orders/42?", "query routes", "order_page"),
+        ("Where does /cart go", "query routes", "cart_page"),
+        (log_line, "query routes", "order_page"),
+        ("list the routes", "query routes", "help_page"),
+        ("who calls GET /cart", "query callers", "show_cart"),
+        ("which tests cover /cart", "query tests", "test_cart"),
+        ("where is MAIL_HOST used", "query usages", "shop/views.py"),
+        ("fix the crash in GET /orders/42", "pack", "order"),
+    ] {
+        let answer = client.call("loom", json!({ "text": request }));
+        assert_has(&answer, &format!("ran: {command} {{"));
+        assert_has(&answer, found);
+    }
 }
 
 #[test]

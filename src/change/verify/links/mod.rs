@@ -6,6 +6,7 @@
 mod known_names;
 mod lost_names;
 mod names;
+mod requests;
 mod revisions;
 mod symbols;
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::known_names::KnownNames;
 use super::lost_names::{LostNames, stands_for_file};
+use super::requests::computes_only_parameters;
 use super::revisions::LinkComparison;
 use crate::change::compare::Change;
 use crate::change::verify::problem::{Fault, Level, Problem, ProblemKind};
@@ -14,7 +15,7 @@ use crate::frameworks::{Missing, NameKind};
 use crate::index::overlay_links::{LinkedKind, LinkedUse, Name};
 use crate::lang::is_test;
 use crate::lang::purpose::Purpose;
-use crate::link::{NameKey, ROUTE_KIND, UseTarget};
+use crate::link::{NameKey, ROUTE_KIND, RouteKey, UseTarget, is_path_kind};
 use crate::text::{MAX_QUOTED_BYTES, clip, closest_name};
 
 /// One kind of name at both ends of a change.
@@ -101,7 +102,9 @@ impl<'k> KindComparison<'k> {
     fn check_lost_link(&self, old: &LinkedUse, new: &LinkedUse) -> Option<Fault> {
         let old_name = &self.before.names[*old.names.first()?];
         let is_same_file = old.path == self.change.former_path(&new.path);
-        let was_certain = old.is_certain && (is_same_file || self.lost.is_gone(old_name));
+        let was_exact = old.is_certain
+            || (self.is_address() && computes_only_parameters(old, self.before, self.after));
+        let was_certain = was_exact && (is_same_file || self.lost.is_gone(old_name));
         Some(self.lost_name_fault(new, old_name, was_certain))
     }
 
@@ -115,13 +118,15 @@ impl<'k> KindComparison<'k> {
         if !new.used.is_certain || is_test(&new.path) || !self.known.would_have(&new.key) {
             return None;
         }
-        let mut message = if self.is_route() {
-            format!("{}, which no route serves", self.describe_use(new))
+        let mut message = if self.is_address() {
+            format!("{}, which no {} serves", self.describe_use(new), self.kind.noun)
         } else {
             format!("{}, which nothing declares", self.describe_use(new))
         };
         // A request is computed in its parameters. Any other computed name may be one of many.
-        if new.key.has_holes() && !(self.is_route() && new.key.as_str().contains(" /")) {
+        if new.key.has_holes()
+            && !(self.is_address() && RouteKey::parse(&new.key).path.as_str().starts_with('/'))
+        {
             return None;
         }
         let keys = self.after.names.iter().map(|name| name.key.as_str());
@@ -135,7 +140,7 @@ impl<'k> KindComparison<'k> {
     fn check_takeover(&self, old: &LinkedUse, new: &LinkedUse) -> Option<Fault> {
         let old_name = &self.before.names[*old.names.first()?];
         let new_name = &self.after.names[*new.names.first()?];
-        let is_looser = self.is_route() || new_name.key.has_holes();
+        let is_looser = self.is_address() || new_name.key.has_holes();
         let are_all_gone = old.names.iter().all(|&old| self.lost.is_gone(&self.before.names[old]));
         // A route that the change brings is meant to take the place of the old one.
         let existed = |&new: &usize| self.lost.old_name(&self.after.names[new].key).is_some();
@@ -160,12 +165,13 @@ impl<'k> KindComparison<'k> {
             && self.kind.missing == Missing::Stop
             && !self.may_still_work(new, old_name, successor.is_some());
         let old_location = location_of(old_name);
+        let noun = &self.kind.noun;
         let fate = match successor {
-            Some(name) if self.is_route() => {
-                format!("no route serves now (it became {}, {})", name.key, location_of(name))
+            Some(name) if self.is_address() => {
+                format!("no {noun} serves now (it became {}, {})", name.key, location_of(name))
             }
             Some(name) => format!("was renamed to `{}` ({})", name.key, location_of(name)),
-            None if self.is_route() => format!("no route serves now (it was {old_location})"),
+            None if self.is_address() => format!("no {noun} serves now (it was {old_location})"),
             None if self.lost.is_gone(old_name) => format!("was removed (it was {old_location})"),
             None => format!("can no longer be found from here (it was {old_location})"),
         };
@@ -176,7 +182,7 @@ impl<'k> KindComparison<'k> {
     /// Whether a use may be right although the repository no longer declares its name.
     fn may_still_work(&self, new: &LinkedUse, old_name: &Name, is_renamed: bool) -> bool {
         // A test may expect that its request fails.
-        if self.is_route() && is_test(&new.path) {
+        if self.is_address() && is_test(&new.path) {
             return true;
         }
         // A library's file comes back into use when the one that overrode it is removed.
@@ -188,8 +194,10 @@ impl<'k> KindComparison<'k> {
 
     fn describe_use(&self, linked: &LinkedUse) -> String {
         let key = clip(linked.key.as_str(), MAX_QUOTED_BYTES);
-        if self.is_route() {
+        if self.kind.name == ROUTE_KIND {
             format!("requests {key}")
+        } else if self.is_address() {
+            format!("links to {key}")
         } else {
             format!("uses the {} `{key}`", self.kind.noun)
         }
@@ -199,8 +207,9 @@ impl<'k> KindComparison<'k> {
         Fault::new(level, format!("{}:{}", self.kind.name, linked.key), message)
     }
 
-    fn is_route(&self) -> bool {
-        self.kind.name == ROUTE_KIND
+    /// Whether the names are routes or pages, which are found by paths with values in them.
+    fn is_address(&self) -> bool {
+        is_path_kind(&self.kind.name)
     }
 }
 
