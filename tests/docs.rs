@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::support::help::{Command, commands};
-use crate::support::project::{Output, Project, listing, plain, source_path};
+use crate::support::project::{Output, Project, fenced_blocks, listing, plain, source_path};
 
 const REFERENCE_HEADER: &str = "# Commands
 
@@ -35,19 +35,6 @@ fn pages() -> Vec<String> {
 
 fn read_page(path: &str) -> String {
     fs::read_to_string(source_path(path)).unwrap()
-}
-
-/// The content of each block that is fenced as `language`.
-fn fenced_blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
-    let opening = format!("```{language}\n");
-    let mut blocks = Vec::new();
-    for (start, _) in page.match_indices(&opening) {
-        // A block that holds a fence has a longer fence itself.
-        let closing = if page[..start].ends_with('`') { "````" } else { "```" };
-        let (block, _) = page[start + opening.len()..].split_once(closing).unwrap();
-        blocks.push(block);
-    }
-    blocks
 }
 
 /// The lines of all fenced blocks.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::framework::{Command, Effect, Output, Text};
 use crate::error::{Error, Kind, Result};
-use crate::index::inspect::{self, FileFacts, LineExplanation};
+use crate::index::inspect::{self, FileFacts, FileFindings, LineExplanation, Trials};
 use crate::index::{Index, lookup};
 use crate::resolve::inspect::{
     DeclarationListing, NameStep, ScopeListing, SiteExplanation, TypeLoss,
@@ -18,6 +18,9 @@ pub fn commands() -> Vec<Command> {
         Command::reading("debug facts", facts)
             .effect(Effect::Manages)
             .example("loom debug facts shop/cart.py"),
+        Command::reading("debug rules", rules)
+            .effect(Effect::Manages)
+            .example("loom debug rules shop/cart.py --tried"),
         Command::reading("debug why", why)
             .effect(Effect::Manages)
             .example("loom debug why shop/invoice.py:7"),
@@ -36,12 +39,27 @@ struct FactsArgs {
     file: String,
 }
 
+/// Show what the rules of frameworks found in a file, and which rule found each thing.
+///
+/// Names are shown without the prefixes that their groups are mounted under. A rule is only tried
+/// at a place whose last name fits its pattern. The output is meant for people who write rule
+/// files, and may change in any release. The command is not offered over MCP.
+#[derive(Deserialize, JsonSchema)]
+struct RulesArgs {
+    /// Any file of the index.
+    file: String,
+    /// Also list each rule that was tried, and why it did not match.
+    #[serde(default)]
+    tried: bool,
+}
+
 /// Show how each call and name on a line is resolved, and why a call is unknown.
 ///
 /// Each step gives what a name is bound to, where a member was sought, and the resulting type. For
 /// an unknown call, the answer ends with the first step at which the type was lost, and the
-/// reason. What an earlier name on the line has shown is not repeated. The output is meant for
-/// people, and may change in any release. The command is not offered over MCP.
+/// reason. What an earlier name on the line has shown is not repeated. The rules of frameworks that
+/// were tried on the line come last. The output is meant for people, and may change in any release.
+/// The command is not offered over MCP.
 #[derive(Deserialize, JsonSchema)]
 struct WhyArgs {
     /// The file and the line, as FILE:LINE. A call is on the line that has its name. A column
@@ -53,6 +71,11 @@ struct WhyArgs {
 
 fn facts(index: Index, args: FactsArgs) -> Result<FileFacts> {
     inspect::facts(index, &lookup::file(index, &args.file)?)
+}
+
+fn rules(index: Index, args: RulesArgs) -> Result<FileFindings> {
+    let trials = if args.tried { Trials::Include } else { Trials::Omit };
+    inspect::rule_findings(index, &lookup::file(index, &args.file)?, trials)
 }
 
 fn why(index: Index, args: WhyArgs) -> Result<LineExplanation> {
@@ -154,6 +177,17 @@ fn write_section(heading: &str, lines: Vec<String>, text: &mut Text) {
     }
 }
 
+impl Output for FileFindings {
+    fn write(&self, text: &mut Text) {
+        if self.findings.is_empty() {
+            text.line(format!("no rule found anything in {}", self.path));
+        }
+        for finding in &self.findings {
+            text.line(format!("line {}: {} ({})", finding.line, finding.text, finding.rule));
+        }
+    }
+}
+
 impl Output for LineExplanation {
     fn write(&self, text: &mut Text) {
         text.line(format!("{}:{}: {}", self.path, self.line, self.source));
@@ -172,6 +206,11 @@ impl Output for LineExplanation {
             text.line(heading);
             text.indented(1, |text| write_site(site, earlier_sites, text));
         }
+        if !self.rules.is_empty() {
+            text.line("");
+        }
+        let findings = self.rules.iter().map(|rule| format!("{} ({})", rule.text, rule.rule));
+        write_section("rules", findings.collect(), text);
     }
 }
 

@@ -161,11 +161,6 @@ impl RuleSet {
         self.select(|_| true, |_| true)
     }
 
-    /// The errors of the built-in files, which are otherwise passed over.
-    pub fn built_in_errors() -> impl Iterator<Item = &'static Error> {
-        BUILT_IN.iter().filter_map(|built_in| built_in.parsed().as_ref().err())
-    }
-
     /// The kind of name that is called `name`. A repository's own definition of it comes first.
     pub fn kind(&self, name: &str) -> Option<&NameKind> {
         let own = self.own.iter().flat_map(|framework| &framework.kinds);

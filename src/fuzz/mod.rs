@@ -9,5 +9,6 @@ mod frontends;
 mod harness;
 mod memory;
 mod mutation;
+mod rule_files;
 mod scratch;
 mod sources;

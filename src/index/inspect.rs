@@ -9,6 +9,8 @@ use super::threads::with_deep_stack;
 use super::versions::{FileVersion, VersionReader};
 use crate::error::{Error, Kind, Result};
 use crate::lang::{ExtractedFile, Language};
+use crate::link::matching::explain_file;
+use crate::link::{Finding, Inputs, findings};
 use crate::repo::Repo;
 use crate::resolve::inspect::{
     FactsListing, ParsedSource, SiteExplanation, explain_line, list_facts,
@@ -34,6 +36,15 @@ pub struct LineExplanation {
     /// The line's text, with credentials redacted.
     pub source: String,
     pub sites: Vec<SiteExplanation>,
+    /// The rules that were tried on the line, and then what they found.
+    pub rules: Vec<Finding>,
+}
+
+/// What the rules of frameworks found in one file.
+#[derive(Serialize)]
+pub struct FileFindings {
+    pub path: String,
+    pub findings: Vec<Finding>,
 }
 
 impl LineExplanation {
@@ -74,6 +85,7 @@ pub fn explain(index: Index, path: &str, line: u32) -> Result<LineExplanation> {
     let repo = index.repo;
     // With no file replaced, an overlay is the index itself.
     let overlay = Overlay::new(index.store, &reader, &[])?;
+    let inputs = index.store.shared_matches()?.inputs();
     let explanation = with_deep_stack(|| {
         let version = read_version(repo, &reader, path);
         parsed(&version)?;
@@ -88,10 +100,46 @@ pub fn explain(index: Index, path: &str, line: u32) -> Result<LineExplanation> {
             Some(unit) => explain_line(overlay.world(), unit, line, &read_source),
             None => Vec::new(),
         };
-        Ok(LineExplanation { path: path.to_owned(), line, source, sites })
+        let mut rules = findings_in(&overlay, &reader, &inputs, path, Trials::Include);
+        rules.retain(|finding| finding.line == line);
+        Ok(LineExplanation { path: path.to_owned(), line, source, sites, rules })
     })?;
     overlay.check()?;
     explanation
+}
+
+/// Whether to list each rule that was tried, beside what was found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trials {
+    Include,
+    Omit,
+}
+
+pub fn rule_findings(index: Index, path: &str, trials: Trials) -> Result<FileFindings> {
+    let reader = VersionReader::new(index.repo, index.store)?;
+    let overlay = Overlay::new(index.store, &reader, &[])?;
+    let inputs = index.store.shared_matches()?.inputs();
+    let findings = with_deep_stack(|| findings_in(&overlay, &reader, &inputs, path, trials))?;
+    overlay.check()?;
+    Ok(FileFindings { path: path.to_owned(), findings })
+}
+
+/// Matches a file again. It needs a deep stack.
+fn findings_in(
+    overlay: &Overlay,
+    reader: &VersionReader,
+    inputs: &Inputs,
+    path: &str,
+    trials: Trials,
+) -> Vec<Finding> {
+    let Some(unit) = overlay.unit(path) else { return Vec::new() };
+    let (matches, mut found) = explain_file(overlay.world(), unit, &reader.rules, inputs);
+    if trials == Trials::Omit {
+        found.clear();
+    }
+    found.extend(findings(&matches));
+    found.sort_by_key(|finding| finding.line);
+    found
 }
 
 /// Parses a file again, since the index keeps its outline only as rows. It needs a deep stack.

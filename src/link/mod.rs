@@ -6,6 +6,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod evaluation;
+mod finding;
 mod linking;
 mod matches;
 pub mod matching;
@@ -15,6 +16,7 @@ mod routes;
 mod shared;
 mod wiring;
 
+pub use finding::{Finding, findings};
 pub use linking::{LinkEdge, NameIdentity, NamedFile, NumberedName};
 pub use matches::{
     Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix, Root,

@@ -1,3 +1,4 @@
 //! The application layer: rule files, and the links that they make.
 
 mod carets;
+mod rule_files;

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::support::dump::dump_database;
 pub use crate::support::output::{Output, assert_has, column, plain};
-pub use crate::support::sources::{listing, sections, source_path};
+pub use crate::support::sources::{fenced_blocks, listing, sections, source_path};
 
 const LOOM: &str = env!("CARGO_BIN_EXE_loom");
 

@@ -26,3 +26,16 @@ pub fn sections(fixture: &str) -> Vec<(String, String)> {
     }
     files
 }
+
+/// The content of each block that is fenced as `language`.
+pub fn fenced_blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
+    let opening = format!("```{language}\n");
+    let mut blocks = Vec::new();
+    for (start, _) in page.match_indices(&opening) {
+        // A block that holds a fence has a longer fence itself.
+        let closing = if page[..start].ends_with('`') { "````" } else { "```" };
+        let (block, _) = page[start + opening.len()..].split_once(closing).unwrap();
+        blocks.push(block);
+    }
+    blocks
+}

@@ -10,6 +10,7 @@ use crate::facts::Facts;
 use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::Dialect;
 use crate::link::evaluation::Evaluator;
+use crate::link::finding::Finding;
 use crate::link::matches::{Matches, Place};
 use crate::link::shared::Inputs;
 use crate::resolve::{Edge, Inquiry, Resolved, Unit, World, resolve, resolve_then};
@@ -24,13 +25,35 @@ pub fn match_file<'u>(
     rules: &RuleSet,
     inputs: &Inputs,
 ) -> (Resolved<'u>, Matches) {
+    match_and_record(world, unit, rules, inputs, &mut None)
+}
+
+/// The matches of a file, and how each rule that was tried there has fared.
+pub fn explain_file(
+    world: &dyn World,
+    unit: &Unit,
+    rules: &RuleSet,
+    inputs: &Inputs,
+) -> (Matches, Vec<Finding>) {
+    let mut trials = Some(Vec::new());
+    let (_, matches) = match_and_record(world, unit, rules, inputs, &mut trials);
+    (matches, trials.unwrap_or_default())
+}
+
+fn match_and_record<'u>(
+    world: &'u dyn World,
+    unit: &'u Unit,
+    rules: &RuleSet,
+    inputs: &Inputs,
+    trials: &mut Option<Vec<Finding>>,
+) -> (Resolved<'u>, Matches) {
     let file_rules = rules.for_path(&unit.path);
     let filter = filter_for(rules, unit);
     if file_rules.is_empty() && filter.is_empty() {
         return (resolve(world, unit), Matches::default());
     }
-    let run = |inquiry: &mut Inquiry, edges: &[Edge]| {
-        find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules)
+    let mut run = |inquiry: &mut Inquiry, edges: &[Edge]| {
+        find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules, trials)
     };
     if unit.dialect.is_some() {
         let (resolved, matches) = resolve_then(world, unit, |inquiry, edges| run(inquiry, edges));
@@ -48,9 +71,11 @@ fn find_matches(
     rules: &RuleSet,
     filter: &RuleFilter,
     file_rules: &[(&Framework, Vec<&Rule>)],
+    trials: &mut Option<Vec<Finding>>,
 ) -> Matches {
     let unit = evaluator.inquiry.current();
     let mut matcher = Matcher::new(&mut evaluator, rules, unit);
+    matcher.trials = trials.take();
     for (framework, rules) in file_rules {
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
@@ -63,6 +88,7 @@ fn find_matches(
             matcher.match_framework(framework, attempts);
         }
     }
+    *trials = matcher.trials.take();
     matcher.follow_wrappers(edges);
     matcher.report_wrappers();
     matcher.follow_callbacks(edges);

@@ -9,6 +9,7 @@ use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
 use crate::frameworks::{RuleSet, When};
 use crate::link::evaluation::{Evaluator, FrameId, Operand};
+use crate::link::finding::Finding;
 use crate::link::matches::{GroupId, Matches};
 use crate::resolve::{Definition, Unit, project_root};
 
@@ -25,6 +26,8 @@ pub struct Matcher<'m, 'i, 'a> {
     /// What the current candidate defines or annotates.
     pub subject: Option<DeclId>,
     pub matches: Matches,
+    /// How each rule fared at each place. Only `loom debug` asks for it.
+    pub trials: Option<Vec<Finding>>,
     /// The kind, the key and the group of each declaration so far.
     pub declared: FxHashSet<(String, String, Option<GroupId>)>,
     pub pass: Pass,
@@ -45,6 +48,7 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
             surroundings: Surroundings::of(&unit.facts),
             subject: None,
             matches: Matches::default(),
+            trials: None,
             declared: FxHashSet::default(),
             pass: Pass::Own,
             open_sites: Vec::new(),

@@ -29,7 +29,8 @@ mod python_views;
 mod records;
 mod rules;
 mod targets;
+mod trials;
 mod views;
 mod wrappers;
 
-pub use file::match_file;
+pub use file::{explain_file, match_file};

@@ -137,6 +137,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         let mut inner_scopes = Vec::new();
         self.subject = attempt.candidate.subject.map(|subject| subject.id);
+        self.record_trials(nesting.framework, attempt, scope);
         self.evaluator.start_site();
         let earlier_matches = std::mem::take(&mut self.matches);
         loop {

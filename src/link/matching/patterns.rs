@@ -422,6 +422,10 @@ impl<'a> Matcher<'_, '_, 'a> {
         let entries = match record.value() {
             Some(Value::Record(entries)) => entries,
             Some(&Value::Spread(inner)) => return self.computed_entries(record.sibling(inner)),
+            Some(Value::Choice(options)) => {
+                let options = options.iter().map(|&option| record.sibling(option));
+                return options.flat_map(|option| self.computed_entries(option)).collect();
+            }
             _ => return Vec::new(),
         };
         let mut computed = Vec::new();

@@ -70,7 +70,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    fn match_rule(
+    pub fn match_rule(
         &mut self,
         rule: &Rule,
         candidate: &Candidate<'a>,
@@ -90,7 +90,7 @@ impl<'a> Matcher<'_, '_, 'a> {
     }
 
     /// Matches the pattern, and what depends on the project's folder: `when` and `under`.
-    fn match_in_project(
+    pub fn match_in_project(
         &mut self,
         rule: &Rule,
         pattern: &Pattern,
@@ -160,7 +160,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         forks
     }
 
-    fn match_inside(
+    pub fn match_inside(
         &mut self,
         patterns: &[Pattern],
         candidate: &Candidate<'a>,
@@ -228,7 +228,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         annotations.into_iter().map(|annotation| self.as_call(annotation)).collect()
     }
 
-    fn class_around(&mut self, candidate: &Candidate<'a>) -> Option<Definition<'a>> {
+    pub fn class_around(&mut self, candidate: &Candidate<'a>) -> Option<Definition<'a>> {
         let owner = candidate.owner?;
         if owner.is_class() { Some(owner) } else { self.evaluator.owner(owner) }
     }
