@@ -85,9 +85,11 @@ impl Invalidation {
 
         Ok(world.positions_where(|file| {
             let has_new_layout = match file.language {
-                Some(language) => dialects_with_new_layout.contains(language.dialect.name),
-                // Any manifest may turn on a rule that matches the paths of listed files.
-                None => !dialects_with_new_layout.is_empty(),
+                Some(language) if !language.is_data() => {
+                    dialects_with_new_layout.contains(language.dialect.name)
+                }
+                // Any manifest may turn on a rule that matches listed files or their keys.
+                _ => !dialects_with_new_layout.is_empty(),
             };
             file.is_fresh || readers.contains(&file.id) || has_new_layout
         }))

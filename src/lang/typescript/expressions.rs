@@ -30,6 +30,7 @@ impl ExpressionLowering for TypeScript {
             }
             "call_expression" | "new_expression" => self.lower_call(node, expected),
             "this" => self.receiver.value,
+            "meta_property" => self.builder.use_name(node.text(), Spaces::VALUE),
             "super" => match self.receiver.owner {
                 Some(owner) => {
                     self.builder.add_expr(Expr::Super { class: owner.decl, after: None })

@@ -26,6 +26,8 @@ pub struct Candidate<'a> {
     pub subject: Option<Definition<'a>>,
     /// The value of a field, a variable or a key, or the default of a parameter.
     pub value: Option<Operand<'a>>,
+    /// The end of a key's name that is written at its place.
+    pub written_key: Option<&'a str>,
 }
 
 impl Candidate<'_> {
@@ -41,6 +43,7 @@ impl Candidate<'_> {
             returned: None,
             subject: None,
             value: None,
+            written_key: None,
         }
     }
 }

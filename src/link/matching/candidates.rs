@@ -8,6 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Attempt, Candidate};
+use super::keys::keys_of;
 use super::matcher::Matcher;
 use super::patterns::bare_name;
 use crate::facts::{
@@ -103,6 +104,9 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         if search.filter.has(MatcherKind::Parameter) {
             self.consider_parameters(search);
+        }
+        if search.filter.has(MatcherKind::Key) {
+            self.consider_keys(search);
         }
     }
 
@@ -297,6 +301,22 @@ impl<'a> Matcher<'_, '_, 'a> {
                 candidate.value = parameter.default.map(|default| self.operand(default));
                 search.add(&candidate, wanted);
             }
+        }
+    }
+
+    fn consider_keys(&mut self, search: &mut Search<'_, '_, 'a>) {
+        let kind = MatcherKind::Key;
+        for key in keys_of(self.unit) {
+            let wanted = search.filter.rules_for(kind, Name::of(&key.path), &key.path);
+            if wanted.is_empty() {
+                continue;
+            }
+            let mut candidate = Candidate::new(kind, &key.path, key.place);
+            candidate.written_key = key.written;
+            if key.value != ExprId::UNKNOWN {
+                candidate.value = Some(self.operand(key.value));
+            }
+            search.add(&candidate, wanted);
         }
     }
 

@@ -175,8 +175,15 @@ impl<'a> Matcher<'_, '_, 'a> {
         texts: &[RuleText],
         found: &Match<'_, 'a>,
     ) -> Place {
-        let name = named.written.rsplit('.').next().unwrap_or(&named.written);
-        self.place_of(name, texts, found.bindings, found.candidate.place.line)
+        let line = found.candidate.place.line;
+        let name = named.written.rsplit(['.', ':']).next().unwrap_or(&named.written);
+        let whole = self.place_of(&named.written, texts, found.bindings, line);
+        let Some(start) = whole.column else {
+            return self.place_of(name, texts, found.bindings, line);
+        };
+        // The literal is a qualified name, such as "shop.views.home".
+        let qualifier_length = named.written.chars().count() - name.chars().count();
+        Place { column: Some(start + qualifier_length as u32), ..whole }
     }
 
     fn add_call(&mut self, calls: &frameworks::Calls, found: &Match<'_, 'a>) {

@@ -9,6 +9,7 @@ use super::matcher::Matcher;
 use crate::facts::Facts;
 use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::Dialect;
+use crate::lang::data::DATA;
 use crate::link::evaluation::Evaluator;
 use crate::link::finding::Finding;
 use crate::link::matches::{Matches, Place};
@@ -55,14 +56,26 @@ fn match_and_record<'u>(
     let mut run = |inquiry: &mut Inquiry, edges: &[Edge]| {
         find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules, trials)
     };
-    if unit.dialect.is_some() {
+    let Some(stand_in) = stand_in_for(world, unit) else {
         let (resolved, matches) = resolve_then(world, unit, |inquiry, edges| run(inquiry, edges));
         return (resolved, matches.unwrap_or_default());
-    }
-    let stand_in = Unit::new(unit.id, unit.path.clone(), Some(&UNREAD), Facts::empty());
+    };
     let (Resolved { reads, .. }, matches) =
         resolve_then(world, &stand_in, |inquiry, edges| run(inquiry, edges));
     (Resolved { reads, ..Resolved::default() }, matches.unwrap_or_default())
+}
+
+/// The unit to match in place of one whose own dialect can look nothing up.
+fn stand_in_for(world: &dyn World, unit: &Unit) -> Option<Unit> {
+    let (dialect, facts) = match unit.dialect {
+        None => (&UNREAD, Facts::empty()),
+        // A manifest names code as the language of its project does.
+        Some(dialect) if dialect.is(DATA.dialect) => {
+            (world.layout().manifest_at(&unit.path)?.dialect(), unit.facts.clone())
+        }
+        Some(_) => return None,
+    };
+    Some(Unit::new(unit.id, unit.path.clone(), Some(dialect), facts))
 }
 
 fn find_matches(

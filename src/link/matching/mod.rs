@@ -7,6 +7,7 @@
 // The data.
 mod candidate;
 mod captured;
+mod keys;
 mod pass;
 mod rails_callbacks;
 mod surroundings;

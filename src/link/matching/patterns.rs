@@ -50,6 +50,15 @@ fn locate_captures(pattern: &Pattern, name: &str, start: Position, bindings: &mu
     }
 }
 
+/// Like `locate_captures`, for a dotted key. The keys around it are written on other lines.
+fn locate_key(pattern: &Pattern, key: &Candidate, start: Position, bindings: &mut Bindings) {
+    for (capture, text) in pattern.name.captures(&key.name).into_iter().flatten() {
+        if key.written_key == Some(text) {
+            bindings.set(capture, Some(Captured::Text(text.to_owned(), Some(start))));
+        }
+    }
+}
+
 /// The name that an operand is, if it is written without a receiver.
 pub fn bare_name(operand: Operand<'_>) -> Option<&str> {
     let facts = &operand.unit()?.facts;
@@ -93,7 +102,11 @@ impl<'a> Matcher<'_, '_, 'a> {
         if let Some(column) = candidate.place.column {
             let start = Position { line: candidate.place.line, column };
             for bindings in &mut forks {
-                locate_captures(pattern, &candidate.name, start, bindings);
+                if candidate.kind == MatcherKind::Key {
+                    locate_key(pattern, candidate, start, bindings);
+                } else {
+                    locate_captures(pattern, &candidate.name, start, bindings);
+                }
             }
         }
         let Some(value_pattern) = &pattern.value else { return forks };
