@@ -109,17 +109,4 @@ WHERE reached.parent_id IS NULL AND reached.kind = 'method'
 UNION
 SELECT t.id, 0
 FROM reached CROSS JOIN test_case AS t ON t.parent_id = reached.id
-WHERE reached.kind != 'module'
-
--- pytest passes a fixture to each function that has a parameter of its name, in the fixture's own
--- file or under the folder of its `conftest.py`.
-UNION
-SELECT s.id, 0
-FROM reached
-CROSS JOIN file AS f
-    ON f.id = reached.file_id
-    OR reached.path GLOB '*conftest.py' AND f.is_test
-       AND instr(f.path, replace(reached.path, 'conftest.py', '')) <= 1
-CROSS JOIN symbol AS s ON s.file_id = f.id
-WHERE reached.is_test AND reached.is_annotated AND reached.path GLOB '*.py'
-  AND s.signature GLOB '*[(, ]' || reached.name || '[,:)]*';
+WHERE reached.kind != 'module';

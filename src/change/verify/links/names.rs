@@ -71,7 +71,11 @@ impl<'k> KindComparison<'k> {
         let linked_places: BTreeSet<_> = linked.map(|new| (&new.path, new.used.place)).collect();
 
         let mut problems = Vec::new();
-        for new in self.after.uses.iter().filter(|new| !new.used.is_optional) {
+        for new in &self.after.uses {
+            // What a convention only looks for may be absent. What someone wrote was meant to exist.
+            if new.used.is_optional && new.used.place.column.is_none() {
+                continue;
+            }
             let old = self.old_use_for(new);
             let fault = match old {
                 _ if !new.names.is_empty() => old.and_then(|old| self.check_takeover(old, new)),
@@ -109,6 +113,9 @@ impl<'k> KindComparison<'k> {
     }
 
     fn check_new_use(&self, new: &LinkedUse) -> Option<Fault> {
+        if new.used.is_optional {
+            return None;
+        }
         if let Some(old_name) = self.lost.old_name(&new.key)
             && self.lost.is_gone(old_name)
         {
@@ -162,6 +169,7 @@ impl<'k> KindComparison<'k> {
         let successor = self.lost.successor_of(old_name);
         let is_stop = was_certain
             && new.used.is_certain
+            && !new.used.is_optional
             && self.kind.missing == Missing::Stop
             && !self.may_still_work(new, old_name, successor.is_some());
         let old_location = location_of(old_name);
