@@ -21,6 +21,16 @@ pub enum CodeView {
     Concrete,
     /// The parts of a value of Go's `http.Handler`.
     HttpHandler,
+    /// Of a call's arguments, the paths that come first.
+    LeadingPaths,
+    /// Of a call's arguments, those that are neither paths nor options, without their wrappers.
+    Handlers,
+    /// The arguments that an object was made or injected with.
+    Arguments,
+    /// A text, or the name of a constant whose value is no known text.
+    TextOrConstant,
+    /// The keys of the routes in a list of NestJS's.
+    NestRoutes,
 }
 
 /// A filter on a chain of calls. Its argument lists the names of some methods.

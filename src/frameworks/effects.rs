@@ -31,6 +31,8 @@ pub struct Declare {
     pub means: Vec<RuleText>,
     pub guards: Vec<RuleText>,
     pub group: Option<RuleText>,
+    /// The version of a route, for a mount that puts it in the path.
+    pub version: Option<RuleText>,
     /// The folder or file in which the name can be used. The nearest declaration wins.
     pub visible: Option<RuleText>,
     /// Whether nothing is declared unless the handler exists.
@@ -101,6 +103,13 @@ pub struct Mount {
     pub guards: Vec<RuleText>,
     /// Whether the mount counts only if the group has no other.
     pub fallback: bool,
+    /// Whether the prefix is the group's own, and comes after that of each of its other mounts.
+    pub own: bool,
+    /// The routes that get no prefix.
+    pub except: Vec<RuleText>,
+    /// What comes before each route's version. Without it, versions are not in the path.
+    pub version_prefix: Option<RuleText>,
+    pub default_version: Option<RuleText>,
 }
 
 #[derive(Debug, Clone)]
@@ -149,6 +158,7 @@ fn read_declare(node: Node, words: &mut Vocabulary) -> ReadResult<Declare> {
         means: words.texts(&mut table, "means")?,
         guards: words.texts(&mut table, "guards")?,
         group: words.optional_text(&mut table, "group")?,
+        version: words.optional_text(&mut table, "version")?,
         visible: words.optional_text(&mut table, "visible")?,
         optional: table.flag("optional")?,
         once: table.flag("once")?,
@@ -230,6 +240,10 @@ fn read_mount(node: Node, words: &mut Vocabulary) -> ReadResult<Mount> {
         prefix: prefix.unwrap_or_default(),
         guards: words.texts(&mut table, "guards")?,
         fallback: table.flag("fallback")?,
+        own: table.flag("own")?,
+        except: words.texts(&mut table, "except")?,
+        version_prefix: words.optional_text(&mut table, "version_prefix")?,
+        default_version: words.optional_text(&mut table, "default_version")?,
     };
     table.finish()?;
     Ok(mount)

@@ -37,6 +37,8 @@ pub enum Reach {
     Bare,
     /// `*.name` matches a member of anything.
     AnyReceiver,
+    /// `*?.name` also matches a variable or a parameter that is called `name`.
+    AnyReceiverOrVariable,
     /// `.name` matches a later call in the same chain.
     Chained,
 }
@@ -192,6 +194,7 @@ fn read_pattern(scanner: &mut Scanner, depth: usize) -> SyntaxResult<Pattern> {
         None => (Reach::Bare, name.as_str()),
         Some(("", last_part)) => (Reach::Chained, last_part),
         Some(("*", last_part)) => (Reach::AnyReceiver, last_part),
+        Some(("*?", last_part)) => (Reach::AnyReceiverOrVariable, last_part),
         Some((_, last_part)) => (Reach::Qualified, last_part),
     };
     let whole = NamePattern::dotted(if reach == Reach::Qualified { &name } else { last_part })?;

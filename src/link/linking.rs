@@ -20,6 +20,7 @@ const MAX_BODIES_SEARCHED: usize = 256;
 pub struct NameIdentity {
     pub id: i64,
     pub symbol_id: i64,
+    pub handler_id: Option<i64>,
     pub kind: String,
     pub key: NameKey,
     pub may_repeat: bool,
@@ -45,6 +46,7 @@ impl NumberedName<'_> {
         NameIdentity {
             id: self.id,
             symbol_id: self.symbol_id(),
+            handler_id: self.declaration.handler(),
             kind: kind.clone(),
             key: self.key.clone(),
             may_repeat: *may_repeat,
@@ -58,6 +60,10 @@ impl Declaration {
         self.means.as_ref()?.symbol
     }
 
+    pub fn handler(&self) -> Option<i64> {
+        self.runs.as_ref()?.symbol
+    }
+
     /// What linking needs to know of the name that this gives under a full key.
     pub fn candidate(&self, path: &str, key: &NameKey) -> Candidate {
         Candidate {
@@ -66,6 +72,7 @@ impl Declaration {
             visible: self.visible.clone(),
             may_repeat: self.may_repeat,
             means: self.meant_symbol(),
+            handler: self.handler(),
         }
     }
 }

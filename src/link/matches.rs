@@ -112,6 +112,8 @@ pub struct Declaration {
     pub key: NameKey,
     /// Without a group, the key is complete.
     pub group: Option<GroupId>,
+    /// The version that a route asks a mount to put before it. It is empty if the route wants none.
+    pub version: Option<NameKey>,
     /// What using the name runs.
     pub runs: Option<Target>,
     /// The symbol that the name is just another word for. Uses lead straight to it.
@@ -193,9 +195,14 @@ pub struct Mount {
     pub parent: Option<GroupId>,
     /// A kind that is not listed gets no prefix.
     pub prefixes: Vec<Prefix>,
+    /// The routes that get no prefix, in the form of their keys.
+    pub exceptions: Vec<NameKey>,
+    pub versioning: Option<Versioning>,
     pub guards: Vec<Target>,
     /// Whether it counts only for a group that has no other mount.
     pub is_fallback: bool,
+    /// Whether it is the group's own prefix, which comes after that of each of its other mounts.
+    pub is_own: bool,
     pub place: Place,
     pub rule: RuleName,
 }
@@ -204,6 +211,15 @@ pub struct Mount {
 pub struct Prefix {
     pub kind: String,
     pub key: NameKey,
+}
+
+/// How a mount puts each route's version between its prefix and the route's path.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Versioning {
+    /// What comes before the version, such as `/v`.
+    pub prefix: NameKey,
+    /// The version of the routes that name none.
+    pub default: Option<NameKey>,
 }
 
 /// Something that runs before the handlers of a group, or before one handler.

@@ -25,6 +25,8 @@ pub struct Candidate {
     pub may_repeat: bool,
     /// The symbol that it is another word for.
     pub means: Option<i64>,
+    /// The symbol that it runs.
+    pub handler: Option<i64>,
 }
 
 /// Where a use leads.
@@ -123,12 +125,20 @@ impl NameIndex {
                 .sorted()
                 .take(MAX_LINKS_PER_USE)
                 .collect_vec();
-            let is_unambiguous =
-                names.len() == 1 || names.iter().all(|&name| self.candidates[name].may_repeat);
+            let is_unambiguous = self.lead_to_one_thing(&names);
             link = Link { key, names, is_certain: is_key_certain && is_exact && is_unambiguous };
             break;
         }
         Some(link)
+    }
+
+    /// Whether it does not matter which of some names is meant, since all are or all run the same.
+    fn lead_to_one_thing(&self, names: &[usize]) -> bool {
+        let candidates = || names.iter().map(|&name| &self.candidates[name]);
+        let handlers = candidates().map(|candidate| candidate.handler);
+        names.len() == 1
+            || candidates().all(|candidate| candidate.may_repeat)
+            || matches!(handlers.dedup().exactly_one(), Ok(Some(_)))
     }
 
     fn best_matches(&self, key: &NameKey, path: &str, used: &Use) -> Vec<(usize, KeyRank)> {
@@ -198,10 +208,12 @@ impl Candidate {
         }
     }
 
-    /// Of two names that a use sees, the one that less of the repository sees has more.
+    /// Of two names that a use sees, the one that less of the repository sees has more. Names
+    /// that may repeat do not hide each other.
     fn nearness(&self) -> (usize, Option<u32>) {
         match &self.visible {
             None => (0, None),
+            Some(_) if self.may_repeat => (0, None),
             Some(Visibility { lines: Some(lines), .. }) => (self.path.len(), Some(lines.first)),
             Some(Visibility { path, lines: None }) => (path.len(), None),
         }

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::matches::{Declaration, GroupId, Guard, Guarded, Matches, Mount, Target};
+use super::matches::{Declaration, GroupId, Guard, Guarded, Matches, Mount, Target, Versioning};
 use super::name_key::{NameKey, is_path_kind};
-use super::routes::{RouteKey, join_paths};
+use super::routes::{RouteIndex, RouteKey, join_paths};
 use crate::lang::is_test;
 
 /// Routers that are mounted in each other several times multiply. Past any of these limits, the
@@ -35,6 +35,7 @@ struct Written<'m, T> {
 #[derive(Default)]
 pub struct Wiring<'m> {
     mounts: FxHashMap<GroupId, Vec<Written<'m, Mount>>>,
+    own_prefixes: FxHashMap<GroupId, Written<'m, Mount>>,
     guards: FxHashMap<GroupId, Vec<Written<'m, Guard>>>,
     roots: FxHashSet<GroupId>,
     /// The frameworks with an application outside the tests. Others are used as by a library, whose
@@ -49,11 +50,12 @@ impl<'m> Wiring<'m> {
         for (path, matches) in files {
             let is_in_test = is_test(path);
             for item in &matches.mounts {
-                wiring.mounts.entry(item.group).or_default().push(Written {
-                    item,
-                    path,
-                    is_in_test,
-                });
+                let mount = Written { item, path, is_in_test };
+                if item.is_own {
+                    wiring.own_prefixes.insert(item.group, mount);
+                } else {
+                    wiring.mounts.entry(item.group).or_default().push(mount);
+                }
             }
             for item in &matches.guards {
                 if let Guarded::Group { group, .. } = item.guarded {
@@ -97,7 +99,13 @@ impl<'m> Wiring<'m> {
             let guards = declaration.guards.clone();
             climb.enter(
                 declaration.group,
-                Partial { key, guards, path, line: declaration.place.line },
+                Partial {
+                    unversioned_key: key.clone(),
+                    key,
+                    guards,
+                    path,
+                    line: declaration.place.line,
+                },
             );
             names.append(&mut climb.names);
         }
@@ -108,6 +116,8 @@ impl<'m> Wiring<'m> {
 /// A name on its way from its declaration up to an application.
 struct Partial<'p> {
     key: NameKey,
+    /// The key without any version, which is what a mount's exceptions are compared with.
+    unversioned_key: NameKey,
     guards: Vec<Target>,
     /// Where it was put into the group that it has reached.
     path: &'p str,
@@ -128,10 +138,13 @@ struct Climb<'c> {
 }
 
 impl<'c> Climb<'c> {
-    fn enter(&mut self, group: Option<GroupId>, mut name: Partial) {
+    fn enter(&mut self, group: Option<GroupId>, mut name: Partial<'c>) {
         let Some(group) = group else { return self.finish(name) };
         if self.is_route() {
             name.guards.splice(0..0, self.guards_of(group, &name));
+        }
+        if let Some(mount) = self.wiring.own_prefixes.get(&group) {
+            name = self.mounted(mount, &name);
         }
         self.visited.push(group);
         let mounts = self.mounts_of(group);
@@ -143,7 +156,7 @@ impl<'c> Climb<'c> {
         self.visited.pop();
     }
 
-    fn follow(&mut self, mounts: &[&Written<Mount>], name: Partial) {
+    fn follow(&mut self, mounts: &[&Written<'c, Mount>], name: Partial) {
         for mount in mounts {
             self.steps += 1;
             if self.visited.len() > MAX_DEPTH
@@ -153,16 +166,54 @@ impl<'c> Climb<'c> {
             {
                 return self.finish_under_unknown_prefix(name);
             }
-            let Mount { parent, prefixes, guards, place, .. } = mount.item;
-            let prefix = prefixes.iter().find(|prefix| prefix.kind == self.declaration.kind);
-            let key = match prefix {
-                Some(prefix) => self.join(&prefix.key, &name.key),
-                None => name.key.clone(),
-            };
-            let inherited = if self.is_route() { guards.as_slice() } else { &[] };
-            let guards = [inherited, &name.guards].concat();
-            self.enter(*parent, Partial { key, guards, path: mount.path, line: place.line });
+            self.enter(mount.item.parent, self.mounted(mount, &name));
         }
+    }
+
+    /// The name as the parent of a mount has it.
+    fn mounted<'p>(&self, mount: &Written<'p, Mount>, name: &Partial) -> Partial<'p> {
+        let Mount { prefixes, exceptions, versioning, guards, place, .. } = mount.item;
+        let mut mounted = Partial {
+            key: name.key.clone(),
+            unversioned_key: name.unversioned_key.clone(),
+            guards: name.guards.clone(),
+            path: mount.path,
+            line: place.line,
+        };
+        if self.is_route() {
+            mounted.guards.splice(0..0, guards.iter().cloned());
+            if let Some(version) = versioning.as_ref().and_then(|how| self.version_prefix(how)) {
+                mounted.key = join_paths(&version, &mounted.key);
+            }
+            if self.is_among(&name.unversioned_key, exceptions) {
+                return mounted;
+            }
+        }
+        if let Some(prefix) = prefixes.iter().find(|prefix| prefix.kind == self.declaration.kind) {
+            mounted.key = self.join(&prefix.key, &mounted.key);
+            mounted.unversioned_key = self.join(&prefix.key, &mounted.unversioned_key);
+        }
+        mounted
+    }
+
+    fn version_prefix(&self, versioning: &Versioning) -> Option<NameKey> {
+        let version = self.declaration.version.as_ref().or(versioning.default.as_ref())?;
+        if version.as_str().is_empty() {
+            return None;
+        }
+        let mut prefix = versioning.prefix.clone();
+        prefix.append(version);
+        Some(prefix)
+    }
+
+    /// Whether any of some routes would take the declaration's verb at a path.
+    fn is_among(&self, path: &NameKey, routes: &[NameKey]) -> bool {
+        if routes.is_empty() {
+            return false;
+        }
+        let request = RouteKey { verb: self.verb.clone(), path: path.clone() }.full_key();
+        let candidates = RouteIndex::new(routes.iter()).candidates(&request);
+        candidates.iter().any(|(_, rank)| rank.is_complete())
     }
 
     /// The mounts that count. One that closes a circle does not, nor does a fallback beside another.

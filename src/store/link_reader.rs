@@ -75,7 +75,7 @@ impl Store {
 
     /// The names that a file declares, in the order of their places.
     pub fn names_in(&self, file: FileId) -> Result<Vec<NameIdentity>> {
-        let sql = "SELECT id, symbol_id, kind, key, has_holes, may_repeat, visible_path
+        let sql = "SELECT id, symbol_id, handler_id, kind, key, has_holes, may_repeat, visible_path
                    FROM app_name WHERE id BETWEEN ? AND ? ORDER BY seq";
         let range = [file.row(FIRST_NAME_ROW), file.row(MAX_ROWS_PER_FILE - 1)];
         let mut statement = self.connection.prepare_cached(sql)?;
@@ -83,6 +83,7 @@ impl Store {
             Ok(NameIdentity {
                 id: row.get("id")?,
                 symbol_id: row.get("symbol_id")?,
+                handler_id: row.get("handler_id")?,
                 kind: row.get("kind")?,
                 key: NameKey::from_shown(row.get::<_, String>("key")?, row.get("has_holes")?),
                 may_repeat: row.get("may_repeat")?,
@@ -98,6 +99,7 @@ impl Store {
         struct Row {
             id: i64,
             symbol_id: i64,
+            handler_id: Option<i64>,
             key: String,
             has_holes: bool,
             may_repeat: bool,
@@ -116,6 +118,7 @@ impl Store {
                 path: row.path,
                 visible: row.visible_path.map(|path| Visibility { path, lines }),
                 may_repeat: row.may_repeat,
+                handler: row.handler_id,
                 means: Some(row.symbol_id).filter(|&symbol| symbol != row.id),
             };
             StoredName { id: row.id, symbol_id: row.symbol_id, candidate }

@@ -90,7 +90,7 @@ impl Writer<'_> {
             place.line,
             place.column,
             source,
-            runs.as_ref().and_then(|handler| handler.symbol),
+            name.declaration.handler(),
             handler.filter(|written| !written.is_empty()),
             rule.to_string()
         ];

@@ -118,6 +118,14 @@ fn fixtures_of_several_files() -> Vec<Fixture> {
     fixtures.filter(|files| files.len() > 1).collect()
 }
 
+/// The applications that use frameworks. A project's own rule files are left out, since an edit
+/// would make them faulty.
+fn fixtures_of_frameworks() -> Vec<Fixture> {
+    let paths = listing(source_path("fixtures/frameworks")).into_iter();
+    let fixtures = paths.map(|path| sections(&std::fs::read_to_string(path).unwrap()));
+    fixtures.filter(|files| files.iter().all(|(path, _)| !path.starts_with(".loom/"))).collect()
+}
+
 fn is_installed(path: &str) -> bool {
     path.split('/').any(|folder| [".venv", "node_modules", "vendor"].contains(&folder))
 }
@@ -137,7 +145,17 @@ fn compare_after_each_step(
             apply(&edit, file, editable, &mut tree);
         }
         write_differences(&project, &before, &tree);
-        prop_assert_eq!(project.dump(), project.dump_of_new_index());
+        let updated = project.dump();
+        let new = project.dump_of_new_index();
+        let only_in = |dump: &[String], other: &[String]| -> Vec<String> {
+            dump.iter().filter(|row| other.binary_search(row).is_err()).cloned().collect()
+        };
+        prop_assert!(
+            updated == new,
+            "updated: {:#?}\nnew: {:#?}",
+            only_in(&updated, &new),
+            only_in(&new, &updated)
+        );
     }
     Ok(())
 }
@@ -159,6 +177,12 @@ proptest! {
     #[test]
     fn an_updated_index_equals_a_new_one(choice in any::<Index>(), steps in steps()) {
         let fixture = choice.get(&fixtures_of_several_files()).clone();
+        compare_after_each_step(&fixture, fixture.iter().cloned().collect(), steps)?;
+    }
+
+    #[test]
+    fn updated_links_equal_new_ones(choice in any::<Index>(), steps in steps()) {
+        let fixture = choice.get(&fixtures_of_frameworks()).clone();
         compare_after_each_step(&fixture, fixture.iter().cloned().collect(), steps)?;
     }
 

@@ -57,7 +57,8 @@ fn emitters_and_listeners_meet_by_name() {
         ),
         (
             "b.py",
-            "def save(): saved.send(sender=1)\n@receiver(saved, sender=Order)\n\
+            "import blinker\nsaved = blinker.signal('saved')\n\
+             def save(): saved.send(1)\n@saved.connect\n\
              def log(): ...\ndef write(): socket.send('x')\n",
         ),
     ]);

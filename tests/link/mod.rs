@@ -1,4 +1,5 @@
 //! The application layer: rule files, and the links that they make.
 
 mod carets;
+mod linking;
 mod rule_files;

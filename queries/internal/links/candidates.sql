@@ -1,7 +1,7 @@
 -- The names of a :kind whose keys lie in any of the :ranges, and those that have holes. The order
 -- depends on no id, so it is the same in every build of the index.
-SELECT name.id, name.symbol_id, name.key, name.has_holes, name.may_repeat, file.path,
-       name.visible_path, name.visible_from, name.visible_to
+SELECT name.id, name.symbol_id, name.handler_id, name.key, name.has_holes, name.may_repeat,
+       file.path, name.visible_path, name.visible_from, name.visible_to
 FROM app_name AS name
 CROSS JOIN file ON file.id = name.file_id
 WHERE name.id IN (

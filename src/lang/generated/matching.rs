@@ -41,7 +41,7 @@ impl Matcher<'_> {
         let is_in_reach = match pattern.reach {
             Reach::Bare => qualifier == Qualifier::None,
             Reach::Qualified => self.imports_package_of(pattern),
-            Reach::AnyReceiver | Reach::Chained => true,
+            Reach::AnyReceiver | Reach::AnyReceiverOrVariable | Reach::Chained => true,
         };
         if is_in_reach { self.arguments(pattern, arguments, bindings) } else { Vec::new() }
     }

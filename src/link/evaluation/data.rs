@@ -21,6 +21,10 @@ pub(super) struct Entries<'a> {
 
 impl<'a> Evaluator<'_, 'a> {
     pub fn evaluate(&mut self, operand: Operand<'a>) -> Datum<'a> {
+        // A literal stays known, however many steps the rest of its site has taken.
+        if let Some(Value::Text(_)) = operand.value() {
+            return self.datum_of_origin(operand);
+        }
         self.nested(Datum::Unknown, |this| {
             let mut options = Vec::new();
             for origin in this.origins(operand) {

@@ -160,7 +160,9 @@ impl<'a> Evaluator<'_, 'a> {
             DeclKind::Variable { value, .. } => {
                 self.inquiry.read_value(definition);
                 let mut sources = self.assigned_later(definition, frame);
-                if value != ExprId::UNKNOWN {
+                // A framework fills in a field that has an annotation and no value.
+                let is_injected = value == ExprId::NULL && !self.annotations(definition).is_empty();
+                if value != ExprId::UNKNOWN && !is_injected {
                     sources.insert(0, written(value));
                 }
                 if sources.is_empty() {

@@ -205,6 +205,19 @@ impl<'a> Evaluator<'_, 'a> {
         annotations.map(|annotation| Operand::from(subject).sibling(annotation.expr)).collect()
     }
 
+    /// The annotations of the variables, fields and parameters that a value passes through.
+    pub fn annotations_of_variable(&mut self, operand: Operand<'a>) -> Vec<Operand<'a>> {
+        let mut annotations = Vec::new();
+        for passed in self.trail(operand).visited {
+            let named = passed.definition().or_else(|| self.named_member(passed));
+            if let Some(variable) = named.filter(|named| !named.is_function() && !named.is_class())
+            {
+                annotations.extend(self.annotations(variable));
+            }
+        }
+        annotations
+    }
+
     /// The methods that a class has from the repository: its own, and then those that it inherits.
     pub fn methods(&mut self, class: Definition<'a>) -> Vec<Definition<'a>> {
         let mut names = rustc_hash::FxHashSet::default();

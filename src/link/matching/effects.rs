@@ -8,8 +8,9 @@ use crate::frameworks::{self, Effects, MatcherKind, RuleText};
 use crate::link::evaluation::Operand;
 use crate::link::matches::{
     Declaration, Entry, Guard, Guarded, Lines, Mount, Place, Prefix, Root, RuleName, SymbolUseKind,
-    Use, UseTarget, Visibility,
+    Use, UseTarget, Versioning, Visibility,
 };
+use crate::link::name_key::NameKey;
 
 /// One match of a rule, with all its captures.
 pub struct Match<'c, 'a> {
@@ -72,6 +73,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         };
         let group = declare.group.as_ref().and_then(|text| self.groups(text, bindings).pop());
         let common = Declaration {
+            version: self.single_key(declare.version.as_ref(), bindings),
             group,
             runs: runs.as_ref().map(Named::target),
             means: means.as_ref().map(Named::target),
@@ -207,6 +209,10 @@ impl<'a> Matcher<'_, '_, 'a> {
         let bindings = found.bindings;
         let parent = mount.into.as_ref().and_then(|text| self.groups(text, bindings).pop());
         let guards = self.guards(&mount.guards, bindings);
+        let exceptions = self.render_all(&mount.except, bindings);
+        let default = self.single_key(mount.default_version.as_ref(), bindings);
+        let version_prefix = self.single_key(mount.version_prefix.as_ref(), bindings);
+        let versioning = version_prefix.map(|prefix| Versioning { prefix, default });
         // A prefix with several results mounts the group once for each.
         let mut alternatives: Vec<Vec<Prefix>> = vec![Vec::new()];
         for (kind, texts) in &mount.prefix {
@@ -225,12 +231,19 @@ impl<'a> Matcher<'_, '_, 'a> {
                     parent,
                     prefixes: prefixes.clone(),
                     guards: guards.clone(),
+                    exceptions: exceptions.iter().map(|key| key_of(key)).collect(),
+                    versioning: versioning.clone(),
                     is_fallback: mount.fallback,
+                    is_own: mount.own,
                     place: found.place(),
                     rule: found.rule.clone(),
                 });
             }
         }
+    }
+
+    fn single_key(&mut self, text: Option<&RuleText>, bindings: &Bindings<'a>) -> Option<NameKey> {
+        self.render_texts(text?, bindings).pop().map(|key| key_of(&key))
     }
 
     fn guard(&mut self, guard: &frameworks::Guard, found: &Match<'_, 'a>) {
@@ -241,9 +254,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 symbols.iter().filter_map(Named::row).map(Guarded::Symbol).collect()
             }
             frameworks::Guarded::Group(text) => {
-                let under =
-                    guard.under.as_ref().and_then(|text| self.render_texts(text, bindings).pop());
-                let under = under.as_deref().map(key_of);
+                let under = self.single_key(guard.under.as_ref(), bindings);
                 let of_group = |group| Guarded::Group {
                     group,
                     under: under.clone(),

@@ -312,7 +312,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         Some(class)
     }
 
-    fn may_be_text(&mut self, value: &Captured<'a>) -> bool {
+    pub fn may_be_text(&mut self, value: &Captured<'a>) -> bool {
         let Captured::Code(code) = value else { return matches!(value, Captured::Text(..)) };
         let options = self.evaluator.evaluate(*code).into_options();
         options.iter().any(|option| matches!(option, Datum::Text(_)))

@@ -20,6 +20,7 @@ mod candidates;
 mod effects;
 mod fields;
 mod file;
+mod handlers;
 mod inherited;
 mod lookup;
 mod matcher;

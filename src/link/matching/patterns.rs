@@ -77,6 +77,13 @@ pub fn bare_name(operand: Operand<'_>) -> Option<&str> {
     }
 }
 
+/// The name of the variable or the parameter that an operand is.
+fn variable_name(operand: Operand<'_>) -> Option<&str> {
+    let &Expr::Local { decl, .. } = operand.expr()? else { return None };
+    let variable = Definition { unit: operand.unit()?, id: decl };
+    if variable.is_variable() { bare_name(operand) } else { None }
+}
+
 impl<'a> Matcher<'_, '_, 'a> {
     /// Matches one alternative of a rule's matcher.
     pub fn match_candidate(&mut self, pattern: &Pattern, candidate: &Candidate<'a>) -> Forks<'a> {
@@ -165,6 +172,11 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
             Reach::AnyReceiver | Reach::Chained => {
                 let (_, name) = self.evaluator.member_access(callee)?;
+                match_name(&pattern.last_part, &[name], bindings)
+            }
+            Reach::AnyReceiverOrVariable => {
+                let member = self.evaluator.member_access(callee).map(|(_, name)| name);
+                let name = member.or_else(|| variable_name(callee))?;
                 match_name(&pattern.last_part, &[name], bindings)
             }
             Reach::Bare => {

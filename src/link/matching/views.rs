@@ -28,6 +28,16 @@ impl<'a> Matcher<'_, '_, 'a> {
                 let verbs = items.iter().flat_map(|item| self.verbs_of(item));
                 return list_of(verbs.map(Captured::text).collect());
             }
+            CodeView::LeadingPaths => return list_of(self.leading_paths(items)),
+            CodeView::Handlers => return list_of(self.handlers(&items)),
+            CodeView::TextOrConstant => {
+                return list_of(
+                    items.iter().flat_map(|item| self.texts_or_constant(item)).collect(),
+                );
+            }
+            CodeView::NestRoutes => {
+                return list_of(items.iter().flat_map(|item| self.nest_routes(item)).collect());
+            }
             _ => {}
         }
         let Some(&Captured::Code(code)) = items.last() else { return None };
@@ -52,7 +62,8 @@ impl<'a> Matcher<'_, '_, 'a> {
                 if is_in_interface || method.has_flag(Flags::ABSTRACT) { None } else { items.pop() }
             }
             CodeView::HttpHandler => Some(self.http_handler(code)),
-            CodeView::LastItem | CodeView::ButLast | CodeView::Verbs => None,
+            CodeView::Arguments => self.arguments_of(code),
+            _ => None,
         }
     }
 
@@ -85,7 +96,7 @@ impl<'a> Matcher<'_, '_, 'a> {
     }
 
     /// A library's constant is known by its name, as in `http.MethodGet` and `RequestMethod.GET`.
-    fn verbs_of(&mut self, value: &Captured<'a>) -> Vec<String> {
+    pub fn verbs_of(&mut self, value: &Captured<'a>) -> Vec<String> {
         let texts = self.texts_of(value);
         if let Captured::Code(code) = *value
             && texts.iter().all(|text| text.contains(HOLE))

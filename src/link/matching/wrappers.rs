@@ -156,6 +156,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             let Some(parent) = self.evaluator.group(argument) else { continue };
             passed.offers.extend(self.evaluator.offers_of_type(parameter, argument));
             passed.mounts.push(Mount {
+                exceptions: Vec::new(),
+                versioning: None,
+                is_own: false,
                 group,
                 parent: Some(parent),
                 prefixes: Vec::new(),
