@@ -9,3 +9,4 @@ mod outlines;
 mod patterns;
 mod templates;
 mod unlisted_members;
+mod written_values;

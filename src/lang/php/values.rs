@@ -21,7 +21,8 @@ fn read(node: Node) -> Written {
             Written::either(field("body").or(field("condition")), field("alternative"))
         }
         "binary_expression" => match node.field_text("operator") {
-            "." => Written::Joined(vec![field("left").into(), field("right").into()]),
+            // A dot is punctuation, and so is not in the tree.
+            "" => Written::Joined(vec![field("left").into(), field("right").into()]),
             "??" => Written::either(field("left"), field("right")),
             _ => Written::Itself,
         },

@@ -66,11 +66,15 @@ impl Rust {
                 Err(_) if name.is_empty() => next_values.next(),
                 Err(_) => Some(self.builder.use_name(name, Spaces::VALUE)),
             };
-            parts.push(self.builder.text(text, line));
+            if !text.is_empty() {
+                parts.push(self.builder.text(text, line));
+            }
             parts.push(value.unwrap_or(ExprId::UNKNOWN));
             rest = after;
         }
-        parts.push(self.builder.text(rest, line));
+        if !rest.is_empty() {
+            parts.push(self.builder.text(rest, line));
+        }
         self.builder.joined(typed, parts)
     }
 

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::captured::{Bindings, Captured, marked_text};
 use super::matcher::Matcher;
 use super::rails_callbacks::before_actions;
-use super::views::list_of;
+use super::views::{list_of, type_of_parameter};
 use crate::facts::{DeclKind, Key, Name, Position};
 use crate::frameworks::{Captures, Definition, HOLE, Rendered, RuleText, Step, Variables, View};
 use crate::link::evaluation::{Call, Datum, Operand};
@@ -324,11 +324,8 @@ impl<'a> Matcher<'_, '_, 'a> {
     }
 
     fn type_of(&mut self, code: Operand<'a>) -> Option<Operand<'a>> {
-        if let Some(parameter) = code.definition().filter(|found| found.is_parameter())
-            && let DeclKind::Variable { declared, value } = parameter.decl().kind
-        {
-            let classes =
-                self.evaluator.inquiry.classes_of(parameter.unit, declared.unwrap_or(value));
+        if let Some(Operand::Written { unit, expr, .. }) = type_of_parameter(code) {
+            let classes = self.evaluator.inquiry.classes_of(unit, expr);
             return classes.defined.first().copied().map(Operand::from);
         }
         if let Some(variable) = self.evaluator.symbol(code)

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::captured::{Captured, marked_text};
 use super::matcher::Matcher;
-use crate::facts::Flags;
+use crate::facts::{DeclKind, Flags};
 use crate::frameworks::{ChainView, CodeView, HOLE};
 use crate::link::evaluation::{Datum, Innermost, Operand};
 
@@ -48,7 +48,8 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
             CodeView::Parameter => self.first_parameter(code).map(Captured::Code),
             CodeView::Paths => {
-                list_of(self.evaluator.paths(code).iter().map(Captured::text).collect())
+                let typed = type_of_parameter(code).unwrap_or(code);
+                list_of(self.evaluator.paths(typed).iter().map(Captured::text).collect())
             }
             CodeView::Bases => {
                 let class = self.evaluator.symbol(code)?;
@@ -144,6 +145,13 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         Captured::Record(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
+}
+
+/// The type that a parameter is declared with. Most languages keep it as the parameter's value.
+pub fn type_of_parameter(code: Operand) -> Option<Operand> {
+    let parameter = code.definition().filter(|found| found.is_parameter())?;
+    let DeclKind::Variable { declared, value } = parameter.decl().kind else { return None };
+    Some(code.sibling(declared.unwrap_or(value)))
 }
 
 /// No items are an absent value, and a single one stands for itself.
