@@ -6,7 +6,7 @@ use super::member_names::MODULE_VALUE;
 use super::nodes::{callee_name, first_argument, is_function_expression, without_parentheses};
 use super::patterns::PatternBinding;
 use super::state::{Definition, TypeScript};
-use crate::facts::{Binding, DeclId, DeclKind, ExprId, ScopeId, ScopeKind, SymbolId, SymbolKind};
+use crate::facts::{Binding, DeclId, DeclKind, Expr, ExprId, ScopeId, ScopeKind, SymbolId, SymbolKind};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -79,11 +79,31 @@ impl TypeScript {
                     self.wrapped_function_start = function.map(|node| node.byte_range().start);
                 }
                 let symbol = kind.map(|kind| self.add_symbol(definition, kind, body));
-                self.lower_variable(pattern.text(), symbol, declarator, value, doc)
+                let decl = self.lower_variable(pattern.text(), symbol, declarator, value, doc);
+                if let Some(value) = value { self.name_kept_callback(decl, value); }
+                decl
             }
         };
         self.builder.bind(scope, decl, Binding::Flowing);
         self.provide_if_shared(decl);
+    }
+
+    /// Gives the function in `name = useCallback(() => …)` the symbol of its holder, since a call of
+    /// the one runs the other.
+    pub(super) fn name_kept_callback(&mut self, holder: DeclId, value: Node) {
+        if !value.is("call_expression") || callee_name(value) != "useCallback" {
+            return;
+        }
+        let facts = self.builder.facts();
+        let symbol = facts.decl(holder).symbol;
+        if let DeclKind::Variable { value: call, .. } = facts.decl(holder).kind
+            && let Expr::Call { arguments, .. } = facts.expr(call)
+            && let Some(first) = arguments.first()
+            && let Expr::Declared(function) = *facts.expr(first.value)
+        {
+            let function = self.builder.decl_mut(function);
+            function.symbol = function.symbol.or(symbol);
+        }
     }
 
     /// The kind of a variable's symbol. A local variable has none, unless it holds a function.

@@ -38,6 +38,8 @@ const CONVERTING_FUNCTIONS: [&str; 13] = [
     "urllib.parse.quote",
     "net/url.PathEscape",
 ];
+/// The functions that give back the first of their two arguments.
+const KEEPING_FUNCTIONS: [&str; 2] = ["react.useCallback", "preact/hooks.useCallback"];
 /// The functions whose first argument is a format with `%s` in it.
 const PRINTF_FUNCTIONS: [&str; 5] =
     ["fmt.Sprintf", "java.lang.String.format", "String.format", "sprintf", "node:util.format"];
@@ -63,6 +65,9 @@ impl<'a> Evaluator<'_, 'a> {
         match (&arguments[..], callee.member_access()) {
             ([], Some((receiver, method))) if CONVERTING_METHODS.contains(&method) => {
                 Some(receiver)
+            }
+            ([function, _], _) if self.is_standard_function(callee, &KEEPING_FUNCTIONS) => {
+                Some(call.sibling(function.value))
             }
             ([only], _) if self.is_standard_function(callee, &CONVERTING_FUNCTIONS) => {
                 Some(call.sibling(only.value))

@@ -6,6 +6,7 @@ use super::matcher::{MAX_FORKS, Matcher};
 use super::targets::Named;
 use crate::frameworks::{self, Effects, MatcherKind, RuleText};
 use crate::link::evaluation::Operand;
+use crate::link::name_key::is_path_kind;
 use crate::link::matches::{
     Declaration, Entry, Guard, Guarded, Lines, Mount, Place, Prefix, Root, RuleName, SymbolUseKind,
     Use, UseTarget, Versioning, Visibility,
@@ -165,8 +166,11 @@ impl<'a> Matcher<'_, '_, 'a> {
                 results.iter().filter_map(|keys| keys.get(index).or(keys.last())).collect();
             let mut places = keys.iter().map(|key| self.place_of(key, texts, bindings, line));
             let place = places.find(|place| place.column.is_some()).unwrap_or(Place::on_line(line));
-            let keys = keys.into_iter().map(|key| key_of(key)).collect();
-            targets.push((UseTarget::Name { kind: kind.to_owned(), keys }, place));
+            let keys = keys.into_iter().map(|key| key_of(without_query(kind, key))).collect();
+            let target = UseTarget::Name { kind: kind.to_owned(), keys };
+            if targets.iter().all(|(earlier, _)| *earlier != target) {
+                targets.push((target, place));
+            }
         }
         targets
     }
@@ -268,5 +272,13 @@ impl<'a> Matcher<'_, '_, 'a> {
             let rule = found.rule.clone();
             self.matches.guards.push(Guard { guarded, by, place: found.place(), rule });
         }
+    }
+}
+
+/// A query does not choose the route, so an unknown part in it leaves a request certain.
+fn without_query<'k>(kind: &str, key: &'k str) -> &'k str {
+    match key.split_once('?') {
+        Some((path, _)) if is_path_kind(kind) => path,
+        _ => key,
     }
 }

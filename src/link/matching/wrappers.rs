@@ -11,10 +11,10 @@ use super::candidates::{Search, filter_for};
 use super::matcher::Matcher;
 use super::open_sites::is_telling_use;
 use super::pass::{Pass, Survey};
-use crate::facts::{Site, SiteKind};
+use crate::facts::{DeclKind, Expr, ExprId, Facts, Site, SiteKind, Value};
 use crate::lang::is_test;
 use crate::link::evaluation::{FrameId, Operand};
-use crate::link::matches::{Matches, Mount, Place, RuleName, UseTarget};
+use crate::link::matches::{Matches, Mount, Place, RuleName, Use, UseTarget};
 use crate::link::shared::{Inputs, MAX_INPUT_DEPTH};
 use crate::resolve::{Definition, Edge, EdgeKind, Outcome};
 
@@ -32,7 +32,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             edges.iter().filter(calls_wrapper).map(|edge| edge.line).collect();
         for site in &self.unit.facts.sites {
             let is_wanted = match site.kind {
-                SiteKind::Call => lines.contains(&site.line),
+                SiteKind::Call => lines.contains(&site.line) || passes_path_to_variable(&self.unit.facts, site),
                 // The call of a module, as in `require("./routes")(app)`, has no edge.
                 SiteKind::Directive => self.unit.facts.calls_module(site.expr),
                 _ => false,
@@ -203,6 +203,11 @@ impl<'a> Matcher<'_, '_, 'a> {
         for mount in &mut found.mounts {
             mount.place = Place::on_line(site.line);
         }
+        // What another rule has only guessed from the call yields to what the body says.
+        self.matches.uses.retain(|old| {
+            let replaces = |new: &Use| new.rule != old.rule && kind_of(new) == kind_of(old);
+            old.is_certain || old.place.line != site.line || !found.uses.iter().any(replaces)
+        });
         // A rule may have matched the call itself, as it does an override of a library's method.
         found.uses.retain(|new| {
             let mut on_line =
@@ -214,5 +219,26 @@ impl<'a> Matcher<'_, '_, 'a> {
                 self.matches.declarations.iter().filter(|old| old.place.line == new.place.line);
             on_line.all(|old| old.key != new.key)
         });
+    }
+}
+
+/// Whether a call such as `get("/orders")` is of a variable. That may hold a wrapper although the
+/// resolver, which goes by types, has found none.
+fn passes_path_to_variable(facts: &Facts, site: &Site) -> bool {
+    let Expr::Call { callee, ref arguments, .. } = *facts.expr(site.expr) else { return false };
+    let Expr::Local { decl, .. } = *facts.expr(callee) else { return false };
+    let Some(first) = arguments.first() else { return false };
+    let is_path = |&part: &ExprId| facts.text_of(part).is_some_and(|text| text.contains('/'));
+    matches!(facts.decl(decl).kind, DeclKind::Variable { .. })
+        && match facts.value(first.value) {
+            Some(Value::Joined(parts)) => parts.iter().any(is_path),
+            _ => is_path(&first.value),
+        }
+}
+
+fn kind_of(used: &Use) -> Option<&str> {
+    match &used.target {
+        UseTarget::Name { kind, .. } => Some(kind),
+        UseTarget::Symbol { .. } => None,
     }
 }
