@@ -124,7 +124,7 @@ impl TypeScript {
             self.lower_property_value(member, name.text, value)
         };
         self.builder.decl_mut(decl).symbol = symbol;
-self.name_kept_callback(decl, value);
+        self.name_kept_callback(decl, value);
 
         // A key that shares an earlier one's symbol is a use of it. A shorthand is one too, so that
         // both of its meanings have a site.

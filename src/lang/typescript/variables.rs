@@ -6,7 +6,9 @@ use super::member_names::MODULE_VALUE;
 use super::nodes::{callee_name, first_argument, is_function_expression, without_parentheses};
 use super::patterns::PatternBinding;
 use super::state::{Definition, TypeScript};
-use crate::facts::{Binding, DeclId, DeclKind, Expr, ExprId, ScopeId, ScopeKind, SymbolId, SymbolKind};
+use crate::facts::{
+    Binding, DeclId, DeclKind, Expr, ExprId, ScopeId, ScopeKind, SymbolId, SymbolKind,
+};
 use crate::lang::control::ExpressionLowering;
 use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
@@ -80,7 +82,9 @@ impl TypeScript {
                 }
                 let symbol = kind.map(|kind| self.add_symbol(definition, kind, body));
                 let decl = self.lower_variable(pattern.text(), symbol, declarator, value, doc);
-                if let Some(value) = value { self.name_kept_callback(decl, value); }
+                if let Some(value) = value {
+                    self.name_kept_callback(decl, value);
+                }
                 decl
             }
         };

@@ -6,12 +6,12 @@ use super::matcher::{MAX_FORKS, Matcher};
 use super::targets::Named;
 use crate::frameworks::{self, Effects, MatcherKind, RuleText};
 use crate::link::evaluation::Operand;
-use crate::link::name_key::is_path_kind;
 use crate::link::matches::{
     Declaration, Entry, Guard, Guarded, Lines, Mount, Place, Prefix, Root, RuleName, SymbolUseKind,
     Use, UseTarget, Versioning, Visibility,
 };
 use crate::link::name_key::NameKey;
+use crate::link::name_key::is_path_kind;
 
 /// One match of a rule, with all its captures.
 pub struct Match<'c, 'a> {

@@ -32,7 +32,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             edges.iter().filter(calls_wrapper).map(|edge| edge.line).collect();
         for site in &self.unit.facts.sites {
             let is_wanted = match site.kind {
-                SiteKind::Call => lines.contains(&site.line) || passes_path_to_variable(&self.unit.facts, site),
+                SiteKind::Call => {
+                    lines.contains(&site.line) || passes_path_to_variable(&self.unit.facts, site)
+                }
                 // The call of a module, as in `require("./routes")(app)`, has no edge.
                 SiteKind::Directive => self.unit.facts.calls_module(site.expr),
                 _ => false,
