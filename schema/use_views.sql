@@ -48,7 +48,7 @@ SELECT target_id AS method_id, source_id AS dependent_id, file_id, line,
 FROM any_call_edge
 WHERE target_id IS NOT NULL AND form = (SELECT id FROM call_form WHERE name = 'on_value');
 
--- Scopes, imports and types lead from the place to the symbol, or a framework's rule certainly does.
+-- Scopes, imports and types lead from the place to the symbol, or a certain link does.
 CREATE VIEW resolved_use AS
 SELECT target_id AS symbol_id, source_id AS dependent_id, file_id,
        -- An override is shown at the line of the overriding method.

@@ -96,7 +96,7 @@ FROM override_edge;
 
 -- One row per symbol and a call site that reaches it ('certain'), reached it in a traced run
 -- ('observed'), or may reach it ('possible'). `via` names the overridden method, or the variant for
--- another platform, that a possible call was resolved to. A framework calls too: then `rule` is set,
+-- another platform, that a possible call was resolved to. Where a framework calls, `rule` is set,
 -- and the caller may be a name, such as a route that runs the symbol.
 CREATE VIEW callers AS
 SELECT use.symbol_id, symbol.qualified_name AS symbol,

@@ -70,9 +70,13 @@ impl<'v> Overlay<'v> {
     }
 
     /// The revision's names and their uses. This matches the stale files again.
-    #[allow(dead_code)]
     pub fn links(&self, store: &Store) -> Result<Links<'_>> {
         Links::new(store, &self.repo.rules()?, &self.world, &self.stale_positions, &self.removed)
+    }
+
+    /// The names and uses that the index has, with nothing matched again.
+    pub fn indexed_links(&self, store: &Store) -> Result<Links<'_>> {
+        Links::new(store, &self.repo.rules()?, &self.world, &[], &[])
     }
 
     /// A file's imports, and all its mentions of names.

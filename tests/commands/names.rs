@@ -28,7 +28,7 @@ fn a_request_is_found_however_a_log_writes_it() {
         "GET /orders/42?full=1",
         "get /orders/42",
         "https://shop.example.com:8443/orders/42#top",
-        r#"10.0.0.7 - - [02/Jan/2026:10:00:00 +0000] "GET /orders/42 HTTP/1.1" 200 5 "http://a/cart""#,
+        r#"10.0.0.7 - - [02/Jan/2026:10:00] "GET /orders/42 HTTP/1.1" 200 5 "http://a/cart""#,
         r#"Started GET "/orders/42" for 127.0.0.1"#,
         r#"/srv/app.py:9 method=GET path="/orders/4%202" status=200"#,
         r#"{"path":"/orders/42","method":"GET"}"#,
@@ -49,7 +49,8 @@ fn names_are_listed_apart_from_definitions() {
     application.write("shop/mail.py", "import tiny\ntiny.variable('MAIL_PORT')\n");
     assert_eq!(
         application.text(&["query", "names", "mail", "--kind", "env"]),
-        "env\n  MAIL_HOST shop/urls.py:8: uses 1\n  MAIL_PORT shop/mail.py:2 (not declared): uses 1\n"
+        "env\n  MAIL_HOST shop/urls.py:8: uses 1\n  \
+         MAIL_PORT shop/mail.py:2 (not declared): uses 1\n"
     );
     assert_eq!(application.json(&["query", "symbols", "MAIL_HOST"])["total"], 0);
     assert_eq!(application.json(&["query", "outline", "shop/urls.py"])["total"], 0);

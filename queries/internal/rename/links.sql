@@ -18,7 +18,8 @@ place AS (
         -- A name that is written apart from the symbol's own does not change with it.
         WHEN 'uses' THEN EXISTS (
             SELECT 1 FROM app_name
-            WHERE symbol_id = symbol.id AND symbol_id != id AND (key = symbol.name OR NOT may_repeat)
+            WHERE symbol_id = symbol.id AND symbol_id != id
+              AND (key = symbol.name OR NOT may_repeat)
               AND (column IS NULL OR (line, column) = (symbol.line, symbol.column))
         )
         -- A decorator holds its function, whatever that is called.

@@ -42,7 +42,9 @@ user (node, kind, is_doubtful) AS (
     FROM same_name CROSS JOIN same_name_use AS u ON u.symbol_id = same_name.id
 )
 -- An override does not run what it overrides, and an import runs nothing.
-SELECT node, is_doubtful FROM user WHERE kind != 'overrides' AND (node > 0 OR kind IN ('call', 'uses'))
+SELECT node, is_doubtful
+FROM user
+WHERE kind != 'overrides' AND (node > 0 OR kind IN ('call', 'uses'))
 
 -- A dynamic import yields a whole module. If the importing file names nothing in that module, the
 -- code around the import may run any of it.

@@ -77,13 +77,15 @@ impl<'r> Removals<'r> {
         let departure = same_name.find(|departure| departure.former() == former);
         let departure = departure.or_else(|| self.unlisted_renames.get(&former).copied());
 
-        let is_name_kept = outline_of(file.new.as_ref()).iter().any(|other| {
+        let mut kept = outline_of(file.new.as_ref()).iter().filter(|other| {
             other.qualified_name == symbol.qualified_name && other.kind == symbol.kind
         });
+        let is_name_kept = kept.clone().next().is_some();
+        let is_defined_anew = kept.any(|other| file.hunks.is_added(other.line));
         // Several symbols may share a name, as a Rust type's methods for two traits do.
         let is_renamed_here = departure.is_some_and(is_rename)
             && file.hunks.removed().any(|line| line == symbol.line);
-        if is_name_kept && !is_renamed_here {
+        if is_defined_anew || (is_name_kept && !is_renamed_here) {
             return None;
         }
         let implements_interface = implements_interface(&extracted.facts, position);

@@ -96,7 +96,7 @@ impl Ledger<'_> {
         self.store.rows(query!("memory/symbols_in"), named_params! {":path": path})
     }
 
-    /// All in a file that a memory can be tied to: its symbols, and then the names that it declares.
+    /// All in a file that a memory can be tied to: its symbols, and then its names.
     pub(super) fn symbols_and_names_in(&self, path: &str) -> Result<Vec<AnchorableSymbol>> {
         let mut all = self.symbols_in(path)?;
         all.extend(self.store.rows(query!("memory/names_in"), named_params! {":path": path})?);

@@ -18,6 +18,9 @@ use crate::lang::purpose::Purpose;
 use crate::link::{NameKey, ROUTE_KIND, RouteKey, UseTarget, is_path_kind};
 use crate::text::{MAX_QUOTED_BYTES, clip, closest_name};
 
+/// A name that is longer or shorter than this is not taken for a misspelling of another.
+const MAX_SLIP_BYTES: usize = 3;
+
 /// One kind of name at both ends of a change.
 struct KindComparison<'k> {
     change: &'k Change,
@@ -72,7 +75,7 @@ impl<'k> KindComparison<'k> {
 
         let mut problems = Vec::new();
         for new in &self.after.uses {
-            // What a convention only looks for may be absent. What someone wrote was meant to exist.
+            // What a convention only looks for may be absent, unlike a name that someone wrote.
             if new.used.is_optional && new.used.place.column.is_none() {
                 continue;
             }
@@ -137,6 +140,8 @@ impl<'k> KindComparison<'k> {
             return None;
         }
         let keys = self.after.names.iter().map(|name| name.key.as_str());
+        let length = new.key.as_str().len();
+        let keys = keys.filter(|key| key.len().abs_diff(length) <= MAX_SLIP_BYTES);
         if let Some(close) = closest_name(new.key.as_str(), keys) {
             message += &format!("; the closest is `{close}`");
         }

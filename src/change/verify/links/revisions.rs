@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 
 use crate::change::verify::comparison::Comparison;
 use crate::error::Result;
-use crate::index::Overlay;
 use crate::index::overlay_links::{LinkedKind, Links};
 use crate::link::{Matches, UseTarget};
+use crate::repo::Revision;
 use crate::store::Store;
 use crate::text::whole_words;
 
@@ -31,11 +31,21 @@ pub(super) struct RevisionLinks<'c> {
 impl<'c> LinkComparison<'c> {
     pub fn new(comparison: &'c Comparison<'c>) -> Result<Self> {
         let store = comparison.index.store;
-        Ok(Self {
-            comparison,
-            before: RevisionLinks::new(store, comparison.before)?,
-            after: RevisionLinks::new(store, comparison.after)?,
-        })
+        let ends_in_index = comparison.change.range.head == Revision::WorkingTree;
+        let after = if ends_in_index {
+            comparison.after.indexed_links(store)?
+        } else {
+            comparison.after.links(store)?
+        };
+        // Where no rule finds anything after the change, nothing can be left dangling.
+        let has_matches = store.value::<bool>("SELECT 1 FROM file_matches LIMIT 1", [])?.is_some();
+        let before = if ends_in_index && !has_matches {
+            comparison.after.indexed_links(store)?
+        } else {
+            comparison.before.links(store)?
+        };
+        let before = RevisionLinks::new(store, before);
+        Ok(Self { comparison, before, after: RevisionLinks::new(store, after) })
     }
 
     /// The kinds whose names or uses may differ between the two ends.
@@ -65,8 +75,9 @@ impl<'c> LinkComparison<'c> {
                 UseTarget::Symbol { .. } => continue,
                 UseTarget::Name { kind, .. } => {
                     let linked_kind = self.after.of_kind(kind)?;
-                    let mut uses = linked_kind.uses.iter();
-                    match uses.find(|linked| linked.path == path && linked.used == *used) {
+                    let uses = &linked_kind.uses;
+                    let in_file = &uses[uses.partition_point(|linked| *linked.path < *path)..];
+                    match in_file.iter().find(|linked| linked.used == *used) {
                         Some(linked) if linked.is_certain && !linked.names.is_empty() => {
                             &linked.key.to_string()
                         }
@@ -93,8 +104,8 @@ impl<'c> LinkComparison<'c> {
 }
 
 impl<'c> RevisionLinks<'c> {
-    fn new(store: &'c Store, overlay: &'c Overlay) -> Result<Self> {
-        Ok(Self { store, links: overlay.links(store)?, kinds: RefCell::default() })
+    fn new(store: &'c Store, links: Links<'c>) -> Self {
+        Self { store, links, kinds: RefCell::default() }
     }
 
     pub fn matches_of(&self, path: &str) -> Result<Cow<'_, Matches>> {

@@ -1,6 +1,8 @@
 //! The handlers, callbacks and members that a rule names and that are gone, and the calls that a
 //! framework makes and that no longer fit.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::revisions::LinkComparison;
@@ -100,12 +102,13 @@ impl FileComparison<'_> {
 
         let is_renamed = removal.rename().is_some();
         if let Role::Handler(declaration) = new.role {
-            // A framework may do without a handler, and a shorthand declares routes that no one uses.
-            return Ok(match is_spelled() {
-                true => Some(Level::stop_if(is_renamed)),
-                false if is_renamed || self.is_used(declaration)? => Some(Level::Check),
-                false => None,
-            });
+            // A framework may do without a handler, as Rails does where there is a template.
+            if is_spelled() {
+                return Ok(Some(Level::stop_if(is_renamed)));
+            }
+            // A shorthand declares routes that nobody means to serve.
+            let is_meant = is_renamed || self.is_used(declaration)?;
+            return Ok(if is_meant { Some(Level::Check) } else { None });
         }
         let is_replaced = !is_renamed && self.removals.may_be_replaced(removal)?;
         Ok(Some(Level::stop_if(old.is_required && new.is_required && !is_replaced)))
@@ -138,7 +141,7 @@ impl FileComparison<'_> {
         Ok(problems)
     }
 
-    fn new_lines_for(&self, old_line: u32) -> std::ops::Range<u32> {
+    fn new_lines_for(&self, old_line: u32) -> Range<u32> {
         match self.links.comparison.change.file(self.path) {
             Some(file) => file.hunks.new_lines_for(old_line),
             None => old_line..old_line + 1,
