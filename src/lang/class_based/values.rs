@@ -120,8 +120,10 @@ impl Walker {
             _ => return typed,
         };
         // A literal in the struct's own file stands for the constructor that other languages have.
-        let sets_own_fields = call == typed
-            && matches!(self.builder.facts().expr(callee), Expr::Free { name, .. } if self.class_names.contains(name));
+        let sets_own_fields = match self.builder.facts().expr(callee) {
+            Expr::Free { name, .. } => call == typed && self.class_names.contains(name),
+            _ => false,
+        };
         let mut arguments = Vec::new();
         for WrittenArgument { label, value } in written.into_iter().take(MAX_ITEMS) {
             let value = self.lower_part(value, typed);
