@@ -1,14 +1,9 @@
 //! The filters that change one text into another, as in `{name|singular|camel}`.
 
-use regex::{Regex, RegexBuilder};
-
 use super::inflection;
-use super::scanner::{SyntaxResult, quoted};
 
 /// Stands in a text for a part that is only known when the program runs.
 pub const HOLE: char = '\u{E000}';
-
-const MAX_COMPILED_REGEX_BYTES: usize = 1 << 18;
 
 /// A filter that is applied to each text by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -129,16 +124,4 @@ fn nuxt_component(path: &str) -> String {
 fn is_rooted(text: &str) -> bool {
     let path = text.trim_start_matches(HOLE);
     path.starts_with('/') && !path.starts_with("//")
-}
-
-pub fn compile_regex(source: &str) -> SyntaxResult<Regex> {
-    let built = RegexBuilder::new(source).size_limit(MAX_COMPILED_REGEX_BYTES).build();
-    built.map_err(|_| format!("{} is not a regular expression, or is too large", quoted(source)))
-}
-
-/// The first group of the first match, or the whole match if the expression has no group.
-pub fn first_match(regex: &Regex, text: &str) -> Option<String> {
-    let groups = regex.captures(text)?;
-    let found = groups.iter().skip(1).flatten().next().or(groups.get(0))?;
-    Some(found.as_str().to_owned())
 }

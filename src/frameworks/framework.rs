@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use super::document::{self, Fault, Node, ReadResult, Table};
 use super::kinds::{NameKind, read_kinds};
 use super::rule::{Defaults, Rule, Variables, When, read_record};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Origin, Vocabulary};
 use crate::error::{Error, Kind, Result};
 use crate::facts::Name;
 
+/// The folder under `.loom/` that holds a repository's own rule files.
+pub const RULES_FOLDER: &str = "frameworks";
 const MAX_FILE_BYTES: usize = 200_000;
 const MAX_RULES: usize = 1000;
 
@@ -28,7 +30,16 @@ pub struct Framework {
 }
 
 impl Framework {
-    pub fn parse(name: &str, path: &str, text: &str, shared_kinds: &[NameKind]) -> Result<Self> {
+    pub(super) fn parse(
+        name: &str,
+        origin: Origin,
+        text: &str,
+        shared_kinds: &[NameKind],
+    ) -> Result<Self> {
+        let path = match origin {
+            Origin::BuiltIn => format!("src/frameworks/{name}.toml"),
+            Origin::Repository => format!(".loom/{RULES_FOLDER}/{name}.toml"),
+        };
         if text.len() > MAX_FILE_BYTES {
             let message = format!("{path} is larger than {MAX_FILE_BYTES} bytes");
             return Err(Error::new(Kind::Limit, message).with_hint("split it into several files"));
@@ -36,13 +47,13 @@ impl Framework {
         let lines = Lines::of(text);
         let mut framework = Self {
             name: name.to_owned(),
-            path: path.to_owned(),
+            path: path.clone(),
             kinds: Vec::new(),
             scope: Vec::new(),
             rules: Vec::new(),
             rules_by_last_name: FxHashMap::default(),
         };
-        match framework.read(text, &lines, shared_kinds) {
+        match framework.read(text, origin, &lines, shared_kinds) {
             Ok(()) => Ok(framework),
             Err(Fault { offset, message, hint }) => {
                 let message = format!("{path}:{}: {message}", lines.line_at(offset));
@@ -51,7 +62,13 @@ impl Framework {
         }
     }
 
-    fn read(&mut self, text: &str, lines: &Lines, shared_kinds: &[NameKind]) -> ReadResult<()> {
+    fn read(
+        &mut self,
+        text: &str,
+        origin: Origin,
+        lines: &Lines,
+        shared_kinds: &[NameKind],
+    ) -> ReadResult<()> {
         let document = document::parse(text)?;
         let mut table = Node::root(&document).table()?;
         let languages = table.strings("language")?;
@@ -67,11 +84,11 @@ impl Framework {
         let kinds = [shared_kinds, &self.kinds].concat();
         let scope_variables = scope_variables(scope, &rules)?;
         if let Some(scope) = scope {
-            self.scope = read_record(scope, &mut Vocabulary::new(&kinds, &[]))?;
+            self.scope = read_record(scope, &mut Vocabulary::new(&kinds, &[], origin))?;
         }
         let defaults = Defaults { languages: &languages, when: &when };
         for (position, node) in rules.into_iter().enumerate() {
-            let words = Vocabulary::new(&kinds, &scope_variables);
+            let words = Vocabulary::new(&kinds, &scope_variables, origin);
             let rule = Rule::read(node, position, lines.line_at(node.offset), &defaults, words)?;
             for name in rule.patterns.iter().flat_map(|pattern| &pattern.last_names).flatten() {
                 self.rules_by_last_name.entry(*name).or_default().push(position);

@@ -2,7 +2,6 @@
 //!
 //! Each TOML file in this folder describes one framework, in the format of `docs/rule-files.md`.
 //! The Rust here only reads that format. `link` matches the rules against code.
-#![allow(dead_code, unused_imports)]
 
 mod code_views;
 mod document;
@@ -11,6 +10,7 @@ mod filters;
 mod framework;
 mod inflection;
 mod kinds;
+mod lazy_regex;
 mod name_pattern;
 mod pattern;
 mod resolver_effects;
@@ -20,21 +20,22 @@ mod rule_filter;
 mod rule_set;
 mod rule_text;
 mod scanner;
+mod text_reader;
 mod type_text;
 mod vocabulary;
 
 pub use code_views::{ChainView, CodeView};
 pub use effects::{Calls, Declare, Effects, Fields, Guard, Guarded, Mount, Use, UseTarget};
 pub use filters::HOLE;
-pub use framework::Framework;
+pub use framework::{Framework, RULES_FOLDER};
 pub use kinds::{Missing, NameKind};
 pub use name_pattern::NamePattern;
 pub use pattern::{ArgumentPattern, Pattern, Reach, RecordPattern, ValuePattern};
-pub use resolver_effects::{Alias, AutoImport, Define, MemberForm, ResolverEffects};
+pub use resolver_effects::{Alias, AutoImport, Define, MemberForm};
 pub use resolver_rules::{ResolverRules, RulesByName};
 pub use rule::{Definition, MatcherKind, Rule, Variables, When};
 pub use rule_filter::RuleFilter;
-pub use rule_set::{RULES_FOLDER, RuleFile, RuleSet};
+pub use rule_set::{RuleFile, RuleSet};
 pub use rule_text::{Captures, Rendered, RuleText, Step, View};
 pub use scanner::is_word_character;
 pub use type_text::TypeText;

@@ -4,16 +4,15 @@ use std::sync::{LazyLock, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::framework::Framework;
+use super::framework::{Framework, RULES_FOLDER};
 use super::kinds::{NameKind, is_plain_word};
 use super::name_pattern::NamePattern;
 use super::resolver_rules::ResolverRules;
 use super::rule::{MatcherKind, Rule};
 use super::scanner::quoted;
+use super::vocabulary::Origin;
 use crate::error::{Error, Kind, Result};
 
-/// The folder under `.loom/` that holds a repository's own rule files.
-pub const RULES_FOLDER: &str = "frameworks";
 const MAX_OWN_FILES: usize = 100;
 
 /// The name and the text of each TOML file in this folder.
@@ -23,7 +22,7 @@ static BUILT_IN: LazyLock<Vec<BuiltIn>> =
     LazyLock::new(|| BUILT_IN_TEXTS.iter().map(|&(name, text)| BuiltIn::new(name, text)).collect());
 
 static SHARED_KINDS: LazyLock<Vec<NameKind>> = LazyLock::new(|| {
-    let parsed = Framework::parse("kinds", "kinds.toml", include_str!("kinds.toml"), &[]);
+    let parsed = Framework::parse("kinds", Origin::BuiltIn, include_str!("kinds.toml"), &[]);
     parsed.map(|framework| framework.kinds).unwrap_or_default()
 });
 
@@ -52,10 +51,8 @@ impl BuiltIn {
     }
 
     fn parsed(&self) -> &Result<Framework> {
-        self.parsed.get_or_init(|| {
-            let path = format!("src/frameworks/{}.toml", self.name);
-            Framework::parse(self.name, &path, self.text, &SHARED_KINDS)
-        })
+        self.parsed
+            .get_or_init(|| Framework::parse(self.name, Origin::BuiltIn, self.text, &SHARED_KINDS))
     }
 }
 
@@ -156,9 +153,9 @@ impl RuleSet {
         found
     }
 
-    /// Every framework. This parses all the built-in files.
-    pub fn all(&self) -> Vec<&Framework> {
-        self.select(|_| true, |_| true)
+    #[cfg(test)]
+    pub fn own(&self) -> &[Framework] {
+        &self.own
     }
 
     /// The kind of name that is called `name`. A repository's own definition of it comes first.
@@ -193,8 +190,8 @@ fn parse_own_file(file: &RuleFile, is_language: &impl Fn(&str) -> bool) -> Resul
         let message = format!(".loom/{RULES_FOLDER} has a file called {}", quoted(&file.name));
         return Err(Error::new(Kind::Config, message).with_hint("name it with one short word"));
     }
-    let path = format!(".loom/{RULES_FOLDER}/{}.toml", file.name);
-    let framework = Framework::parse(&file.name, &path, &file.text, &SHARED_KINDS)?;
+    let framework = Framework::parse(&file.name, Origin::Repository, &file.text, &SHARED_KINDS)?;
+    let path = &framework.path;
     for rule in &framework.rules {
         if let Some(unknown) = rule.languages.iter().find(|language| !is_language(language)) {
             let message = format!("{path}:{}: {} is no language", rule.line, quoted(unknown));

@@ -12,18 +12,26 @@ const BUILT_IN_CAPTURES: [&str; 13] = [
     "value", "holder", "scope", "unknown",
 ];
 
+/// Whose a rule file is. The tests have checked the regular expressions of a built-in one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    BuiltIn,
+    Repository,
+}
+
 pub struct Vocabulary<'f> {
     pub kinds: &'f [NameKind],
     pub scope_variables: &'f [String],
     pub captures: Vec<String>,
     /// The captures that the texts which were read so far mention.
     pub mentioned: Vec<String>,
+    pub origin: Origin,
 }
 
 impl<'f> Vocabulary<'f> {
-    pub fn new(kinds: &'f [NameKind], scope_variables: &'f [String]) -> Self {
+    pub fn new(kinds: &'f [NameKind], scope_variables: &'f [String], origin: Origin) -> Self {
         let captures = BUILT_IN_CAPTURES.map(str::to_owned).to_vec();
-        Self { kinds, scope_variables, captures, mentioned: Vec::new() }
+        Self { kinds, scope_variables, captures, mentioned: Vec::new(), origin }
     }
 
     pub fn text(&mut self, node: Node) -> ReadResult<RuleText> {
@@ -60,7 +68,7 @@ impl<'f> Vocabulary<'f> {
     }
 
     pub fn parse(&mut self, text: &str) -> SyntaxResult<RuleText> {
-        RuleText::parse(text, &mut |capture, member| {
+        let parsed = RuleText::parse(text, &mut |capture, member| {
             self.mentioned.push(capture.to_owned());
             match member {
                 Some(variable) if capture == "scope" => {
@@ -68,7 +76,11 @@ impl<'f> Vocabulary<'f> {
                 }
                 _ => require_known(capture, &self.captures, "capture"),
             }
-        })
+        })?;
+        if self.origin == Origin::Repository {
+            parsed.compile_regexes()?;
+        }
+        Ok(parsed)
     }
 }
 

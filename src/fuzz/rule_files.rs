@@ -27,7 +27,7 @@ fn a_damaged_rule_file_is_usable_or_refused_with_its_place() {
                 return;
             }
         };
-        for rule in rules.all().iter().take(1).flat_map(|framework| &framework.rules) {
+        for rule in rules.own().iter().flat_map(|framework| &framework.rules) {
             for pattern in &rule.patterns {
                 pattern.name.matches_end_of("app/é.a/b.rb");
             }

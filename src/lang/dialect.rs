@@ -105,6 +105,8 @@ pub struct Dialect {
     pub static_members: StaticMembers,
     /// Whether a class can have parts elsewhere: methods out of line, extensions, reopened classes.
     pub has_parts: bool,
+    /// Whether a module may exist only because classes are declared in it, as an autoloader has it.
+    pub has_implied_modules: bool,
     /// Whether a field that a class only assigns keeps the type that a base declares for it.
     pub fields_inherit_types: bool,
     /// Whether a member of the root class is meant even where an unknown type may have its own.
@@ -270,6 +272,7 @@ impl Dialect {
             enforcement: Enforcement::Declaration,
             static_members: StaticMembers::HiddenFromInstances,
             has_parts: false,
+            has_implied_modules: false,
             fields_inherit_types: false,
             trusts_root_class: false,
             has_closed_types: false,

@@ -19,7 +19,10 @@ impl<'a> Resolver<'a> {
             Ty::Unknown | Ty::ExternalName(ExternalName { is_opaque: true, .. }) => {
                 Meaning::UNKNOWN.alone()
             }
-            Ty::ExternalName(external) => this.name_in_external(external, query),
+            Ty::ExternalName(external) => match this.class_in_implied_module(external, query) {
+                Some(class) => Meaning::Declared(class).alone(),
+                None => this.name_in_external(external, query),
+            },
             Ty::Package(from, package) => this.package_member(from, package, query),
             Ty::Module(unit, scope) => this.module_member(unit, scope, query),
             Ty::Folder(path) => this.child_module(path, query),

@@ -4,7 +4,7 @@
 //! A part is a Swift extension, a reopened Ruby class, a Go or C++ method that is defined outside
 //! its type, or a further declaration of a partial class.
 
-use super::lookup::MemberLookup;
+use super::lookup::{MemberLookup, NameQuery};
 use super::resolver::Resolver;
 use super::types::{
     Access, Bindings, Def, ExternalName, Meaning, Meanings, Member, Members, Solution, Ty, Types,
@@ -12,6 +12,7 @@ use super::types::{
 };
 use super::unit::Unit;
 use crate::facts::{Expr, ExprId, Flags, Key, Name, Spaces};
+use crate::lang::is_capitalised;
 
 impl<'a> Resolver<'a> {
     /// The class that `def` is, or is a part of.
@@ -47,6 +48,21 @@ impl<'a> Resolver<'a> {
             }
         }
         members
+    }
+
+    /// The class that `class Admin::Users` declares, where nothing declares `Admin` itself.
+    pub(super) fn class_in_implied_module(
+        &mut self,
+        module: &'a ExternalName<'a>,
+        query: NameQuery<'a>,
+    ) -> Option<Member<'a>> {
+        if !self.dialect.has_implied_modules || !is_capitalised(query.text) {
+            return None;
+        }
+        let whole = Ty::ExternalValue(module, &[]);
+        let lookup = MemberLookup::on_class(whole, query);
+        let members = self.members_from_parts(Name::of(module.name), whole, lookup);
+        members.into_iter().find(|member| member.def.is_class())
     }
 
     pub(super) fn bases_from_parts(&mut self, class: Def<'a>) -> Types<'a> {
@@ -89,7 +105,8 @@ impl<'a> Resolver<'a> {
                 Some(self.alloc_slice(&bindings))
             }
             (Ty::ExternalValue(target, _), Ty::ExternalValue(class, _))
-                if target.name == class.name =>
+                if target.name == class.name
+                    && (target.owner == class.owner || !self.dialect.has_implied_modules) =>
             {
                 Some(&[])
             }

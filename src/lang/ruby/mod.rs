@@ -38,6 +38,7 @@ static DIALECT: Dialect = Dialect {
     constructor: "initialize",
     static_members: StaticMembers::Separate,
     has_parts: true,
+    has_implied_modules: true,
     has_packages: true,
     locate: load_path::locate,
     import_cycles: ImportCycles::CanFail,

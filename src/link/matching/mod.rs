@@ -12,7 +12,7 @@ mod pass;
 mod rails_callbacks;
 mod surroundings;
 
-// The steps. Each uses only those above it.
+// The steps. `file` starts them.
 mod arguments;
 mod arity;
 mod callbacks;
@@ -32,6 +32,7 @@ mod records;
 mod rules;
 mod targets;
 mod trials;
+mod value_patterns;
 mod views;
 mod wrappers;
 

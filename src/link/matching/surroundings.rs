@@ -1,4 +1,4 @@
-//! What stands around a place in a file: the blocks, the list that holds it, and its chain of calls.
+//! What stands around a place in a file: its blocks, the list that holds it, its chain of calls.
 //!
 //! Each table is made when a match first needs it, so a file without matches pays for none.
 
