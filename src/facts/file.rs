@@ -32,6 +32,8 @@ pub struct Facts {
     pub packages: Vec<ScopeId>,
     /// The scope that an importer sees. It is the root, unless the language lists its exports.
     pub exports: ScopeId,
+    /// Whether the file is a template or a page.
+    pub is_template: bool,
     pub values: Values,
 }
 

@@ -19,6 +19,12 @@ pub enum CodeView {
     Bases,
     /// A method itself, unless it is abstract or belongs to an interface.
     Concrete,
+    /// The decorators or attributes of a function or a class.
+    Annotations,
+    /// The handler inside calls that wrap it, as `view` is in `login_required(view)`.
+    Unwrapped,
+    /// What is called to wrap it.
+    Wrappers,
     /// The parts of a value of Go's `http.Handler`.
     HttpHandler,
     /// Of a call's arguments, the paths that come first.

@@ -12,6 +12,7 @@ pub struct Effects {
     pub declare: Vec<Declare>,
     pub uses: Vec<Use>,
     pub fields: Vec<Fields>,
+    pub give: Vec<Give>,
     pub calls: Vec<Calls>,
     pub mount: Vec<Mount>,
     pub guard: Vec<Guard>,
@@ -81,6 +82,18 @@ pub struct Fields {
     pub optional: bool,
 }
 
+/// Variables that templates get, apart from any one use of them.
+#[derive(Debug, Clone)]
+pub struct Give {
+    /// The templates' key. One that is empty, or ends in a slash, stands for all that start so.
+    pub to: RuleText,
+    pub values: Vec<RuleText>,
+    /// The names under which each value is a variable. Without any, its entries or members are.
+    pub names: Vec<RuleText>,
+    /// Whether the variable is a list of such values.
+    pub as_list: bool,
+}
+
 /// A call that the framework makes on behalf of the matched one.
 #[derive(Debug, Clone)]
 pub struct Calls {
@@ -134,6 +147,7 @@ impl Effects {
             declare: rule.list("declare", |node| read_declare(node, words))?,
             uses: rule.list("use", |node| read_use(node, words))?,
             fields: rule.list("fields", |node| read_fields(node, words))?,
+            give: rule.list("give", |node| read_give(node, words))?,
             calls: rule.list("calls", |node| read_calls(node, words))?,
             mount: rule.list("mount", |node| read_mount(node, words))?,
             guard: rule.list("guard", |node| read_guard(node, words))?,
@@ -143,9 +157,10 @@ impl Effects {
     }
 
     pub fn is_empty(&self) -> bool {
-        let Self { declare, uses, fields, calls, mount, guard, root, entry } = self;
+        let Self { declare, give, uses, fields, calls, mount, guard, root, entry } = self;
         declare.len() + uses.len() + calls.len() + mount.len() + guard.len() == 0
             && fields.is_empty()
+            && give.is_empty()
             && root.is_empty()
             && entry.is_empty()
     }
@@ -208,6 +223,18 @@ fn read_fields(node: Node, words: &mut Vocabulary) -> ReadResult<Fields> {
         return Err(node.fault("`fields` needs `of`"));
     }
     Ok(fields)
+}
+
+fn read_give(node: Node, words: &mut Vocabulary) -> ReadResult<Give> {
+    let mut table = node.table()?;
+    let give = Give {
+        to: words.required_text(&mut table, "to")?,
+        values: words.texts(&mut table, "values")?,
+        names: words.texts(&mut table, "names")?,
+        as_list: table.flag("as_list")?,
+    };
+    table.finish()?;
+    Ok(give)
 }
 
 fn read_calls(node: Node, words: &mut Vocabulary) -> ReadResult<Calls> {

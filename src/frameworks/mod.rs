@@ -25,7 +25,7 @@ mod type_text;
 mod vocabulary;
 
 pub use code_views::{ChainView, CodeView};
-pub use effects::{Calls, Declare, Effects, Fields, Guard, Guarded, Mount, Use, UseTarget};
+pub use effects::{Calls, Declare, Effects, Fields, Give, Guard, Guarded, Mount, Use, UseTarget};
 pub use filters::HOLE;
 pub use framework::{Framework, RULES_FOLDER};
 pub use kinds::{Missing, NameKind};

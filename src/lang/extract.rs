@@ -63,7 +63,8 @@ impl Language {
         builder.locate_names(text);
         add_generated_declarations(&mut builder, path, &lines, &rules.generating);
         builder.search_for_remaining_names(&lines);
-        let (facts, mut outline, unstored) = builder.finish_with_unstored_names();
+        let (mut facts, mut outline, unstored) = builder.finish_with_unstored_names();
+        facts.is_template = self.is_template();
         if outline.len() >= FIRST_NAME_ROW as usize {
             return Err(format!("more than {FIRST_NAME_ROW} definitions"));
         }

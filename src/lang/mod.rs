@@ -89,5 +89,6 @@ pub use python::{
 };
 pub use regions::Region;
 pub use rust::registry as cargo;
+pub use templates::template_names;
 pub use test_files::is_test;
 pub use typescript::modules as npm;

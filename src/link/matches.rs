@@ -20,6 +20,8 @@ pub struct Matches {
     pub roots: Vec<Root>,
     pub wrappers: Vec<Wrapper>,
     pub offers: Vec<Offer>,
+    /// It is there for a template that something renders.
+    pub received: Option<Received>,
 }
 
 impl Matches {
@@ -28,7 +30,8 @@ impl Matches {
     }
 
     pub fn append(&mut self, other: Self) {
-        let Self { declarations, uses, entries, mounts, guards, roots, wrappers, offers } = other;
+        let Self { declarations, uses, entries, mounts, guards, roots, wrappers, offers, received } =
+            other;
         self.declarations.extend(declarations);
         self.uses.extend(uses);
         self.entries.extend(entries);
@@ -37,6 +40,7 @@ impl Matches {
         self.roots.extend(roots);
         self.wrappers.extend(wrappers);
         self.offers.extend(offers);
+        self.received = self.received.take().or(received);
     }
 }
 
@@ -271,4 +275,19 @@ pub struct Offer {
     /// It is 1, or one more than that of the offer that this one passes on. The limit on depth is
     /// what ends a circle, and makes an update agree with a new index.
     pub depth: u8,
+}
+
+/// Which of a template's variables are passed to it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Received {
+    pub variables: Vec<VariableUse>,
+    /// The files that pass it something whose variables are not known.
+    pub paths_passing_unknown: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct VariableUse {
+    pub name: String,
+    pub place: Place,
+    pub is_given: bool,
 }

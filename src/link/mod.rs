@@ -19,8 +19,9 @@ mod wiring;
 pub use finding::{Finding, findings};
 pub use linking::{LinkEdge, NameIdentity, NamedFile, NumberedName};
 pub use matches::{
-    Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix, Root,
-    RuleName, SymbolUseKind, Target, Use, UseTarget, Visibility, Wrapper,
+    Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix,
+    Received, Root, RuleName, SymbolUseKind, Target, Use, UseTarget, VariableUse, Visibility,
+    Wrapper,
 };
 pub use name_index::{Candidate, Link, NameIndex, is_plain_key, used_keys};
 pub use name_key::{EVENT_KIND, HOLE, NameKey, PAGE_KIND, ROUTE_KIND, is_path_kind};

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub const ROUTE_KIND: &str = "route";
 /// The kind of name whose keys are the paths of a front end's router.
 pub const PAGE_KIND: &str = "page";
+/// The kind of name whose uses can pass variables.
+pub const TEMPLATE_KIND: &str = "template";
 /// The kind of name that the view `channels` shows. Listeners declare it, and emitters use it.
 pub const EVENT_KIND: &str = "event";
 

@@ -216,7 +216,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Of several functions that a call may run, one that does not take its arguments is returned.
-    fn match_arguments(&mut self, call: CallExpr<'a>) -> Option<ArgumentMatch> {
+    pub(super) fn match_arguments(&mut self, call: CallExpr<'a>) -> Option<ArgumentMatch> {
         let arguments = call.arguments;
         let callee = self.type_of(self.current, call.callee);
         let takes_arguments = |member: &&Member| {

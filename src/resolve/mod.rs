@@ -110,10 +110,12 @@ mod mentions;
 mod occurrence;
 mod occurrences;
 mod omissions;
+mod portable_types;
 mod project_root;
 mod requirements;
 mod shortfalls;
 mod structural_partners;
+mod template_context;
 
 #[cfg(test)]
 mod memory_world;
@@ -133,11 +135,13 @@ pub use modules::DEFAULT_EXPORT;
 pub use occurrence::{Entity, Occurrence, Outside, Role, Shape, Side};
 pub use occurrences::occurrences;
 pub use omissions::{Omission, omissions};
+pub use portable_types::PortableType;
 pub use project_root::project_root;
 pub use requirements::Occasion;
 pub use resolver::STACK_BYTES;
 pub use shortfalls::{Shortfall, has_requirements, shortfalls};
 pub use structural_partners::structural_partners;
+pub use template_context::{Given, TemplateName};
 pub use types::Def as Definition;
 pub use unit::{FileId, Include, Unit, is_standard_name};
 pub use world::World;

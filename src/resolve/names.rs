@@ -28,6 +28,11 @@ impl<'a> Resolver<'a> {
             }
             Expr::Member { base, name, spaces } => {
                 let query = NameQuery::written_in(unit, name, spaces & wanted);
+                if !this.given.is_empty()
+                    && let Some(meanings) = this.member_of_context(unit, base, query)
+                {
+                    return meanings;
+                }
                 if let Some(meanings) = this.member_of_merged_namespace(unit, base, query) {
                     return meanings;
                 }

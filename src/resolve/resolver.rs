@@ -63,6 +63,8 @@ pub(super) struct Resolver<'a> {
     pub undecided_tests: Vec<&'a Conditional>,
     /// How many members and signatures deep the current match of two shapes is.
     pub matched_depth: u32,
+    /// What the current file is given, if it is a template. Only `link` sets this.
+    pub given: Vec<GivenValue<'a>>,
     steps_left: u32,
     depth: u32,
     /// How many steps each site may spend on computing types.
@@ -78,6 +80,15 @@ pub(super) struct PackageUse<'a> {
     /// Orders the files in the same way in every build, which their ids would not.
     pub path: &'a str,
     pub file: FileId,
+}
+
+/// A variable or an object that a template is given. `template_context` explains it.
+#[derive(Clone, Copy)]
+pub(super) struct GivenValue<'a> {
+    pub context: &'a str,
+    pub variable: Option<&'a str>,
+    pub is_for_all: bool,
+    pub ty: Ty<'a>,
 }
 
 /// What extensions are sought for.
@@ -163,6 +174,7 @@ impl<'a> Resolver<'a> {
             package_uses: BTreeSet::new(),
             library_symbols: Vec::new(),
             cutoffs: 0,
+            given: Vec::new(),
             steps_left: MAX_STEPS_PER_SITE,
             depth: 0,
             undecided_tests: Vec::new(),

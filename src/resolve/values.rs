@@ -40,6 +40,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn evaluate(&mut self, unit: &'a Unit, expr: ExprId) -> Ty<'a> {
+        if !self.given.is_empty()
+            && let Some(given) = self.type_of_given(unit, expr)
+        {
+            return given;
+        }
         let names = &unit.facts.names;
         match *unit.facts.expr(expr) {
             Expr::Unknown => Ty::Unknown,

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::markup;
 use super::template::{Delimiter, Template};
-use crate::facts::ExprId;
+use super::tokens::{TokenKind, Tokens};
+use crate::facts::{Argument, ExprId};
 use crate::lang::components::push_blanks;
 use crate::lang::lowered::LoweredFile;
 use crate::lang::ruby;
@@ -22,10 +23,36 @@ pub fn read(text: &str) -> Result<LoweredFile, String> {
     builder.locate_names(&program);
     let mut template = Template::new(text, builder);
     for tag in tags {
+        if tag.code.is_none() {
+            add_strict_locals(&mut template, tag.whole.clone());
+        }
         template.add_piece(tag.whole, tag.code.map(|_| ExprId::UNKNOWN));
     }
     // The limit on pieces is for readers that lower them one by one. Ruby's parser has its own.
     Ok(LoweredFile { partial, summary, ..markup::finish(template) })
+}
+
+/// A comment such as `<%# locals: (order:, size: 1) %>` lists the variables that a partial takes.
+/// Each gives the directive `locals(name)`.
+fn add_strict_locals(template: &mut Template, comment: Range<usize>) {
+    let mut tokens = Tokens::new(template.text, comment.start + "<%".len()..comment.end);
+    if !tokens.skip("#") {
+        return;
+    }
+    let Some(keyword) = tokens.take_if(|token| token.is("locals")) else { return };
+    let mut depth = 0_usize;
+    let mut starts_parameter = false;
+    while let Some(token) = tokens.take() {
+        if starts_parameter && token.kind == TokenKind::Word {
+            let arguments = vec![Argument::positional(template.text_of(token))];
+            template.add_directive(keyword, arguments);
+        } else if token.is("(") || token.is("[") || token.is("{") {
+            depth += 1;
+        } else if token.is(")") || token.is("]") || token.is("}") {
+            depth = depth.saturating_sub(1);
+        }
+        starts_parameter = depth == 1 && (token.is("(") || token.is("{") || token.is(","));
+    }
 }
 
 fn find_tags(text: &str) -> Vec<Tag> {
@@ -59,15 +86,14 @@ fn without_final_comment(code: &str) -> &str {
     for offset in line_start..bytes.len() {
         let previous = if offset == 0 { b' ' } else { bytes[offset - 1] };
         let byte = bytes[offset];
+        // The line may be the end of a string that started on an earlier one.
+        let is_interpolation = bytes[offset..].starts_with(b"#{");
         match open_quote {
             Some(quote) if byte == quote && previous != b'\\' => open_quote = None,
             Some(_) => {}
             None if matches!(byte, b'"' | b'\'') => open_quote = Some(byte),
-            None if byte == b'#' && previous.is_ascii_whitespace() => {
-                // The line may be the end of a string that started on an earlier one.
-                if bytes.get(offset + 1) != Some(&b'{') {
-                    return &code[..offset];
-                }
+            None if byte == b'#' && previous.is_ascii_whitespace() && !is_interpolation => {
+                return &code[..offset];
             }
             None => {}
         }

@@ -47,3 +47,15 @@ pub static HTML: Language = Language {
 };
 
 static HTML_DIALECT: Dialect = Dialect::plain("html");
+
+/// The names under which rules know a template of this dialect. Every template has markup, and only
+/// that of ERB has the code of its dialect.
+pub fn template_names(dialect: &Dialect) -> Vec<&'static str> {
+    let mut names = vec![HTML.name];
+    let own = [&DJANGO, &ERB, &GO_TEMPLATE].into_iter().filter(|it| it.dialect.is(dialect));
+    names.extend(own.map(|language| language.name));
+    if ERB.dialect.is(dialect) {
+        names.push(dialect.name);
+    }
+    names
+}

@@ -17,4 +17,4 @@ mod template;
 mod tokens;
 
 pub use detection::{language_of_path, language_of_text};
-pub use languages::LANGUAGES;
+pub use languages::{LANGUAGES, template_names};

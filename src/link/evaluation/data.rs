@@ -27,7 +27,8 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.nested(Datum::Unknown, |this| {
             let mut options = Vec::new();
-            for origin in this.origins(operand) {
+            let trail = this.trail(operand);
+            for origin in trail.ends {
                 // In `path += "/all"`, the earlier value is one of the other assignments.
                 if this.origins_in_progress.contains(&origin) {
                     continue;
@@ -39,6 +40,9 @@ impl<'a> Evaluator<'_, 'a> {
                     }
                 }
                 this.origins_in_progress.pop();
+            }
+            if let Some(Datum::List(items)) = options.last_mut() {
+                items.extend(this.appended_items(&trail.visited));
             }
             Datum::one_of(options)
         })

@@ -7,6 +7,7 @@
 //! Other files are read only through an `Inquiry`, which records each read. Their lines are never
 //! read, so moving code in one file makes no other stale.
 
+mod additions;
 mod calls;
 mod chains;
 mod data;

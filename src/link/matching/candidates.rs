@@ -16,7 +16,7 @@ use crate::facts::{
     SiteKind, SymbolId,
 };
 use crate::frameworks::{MatcherKind, Rule, RuleFilter, RuleSet};
-use crate::lang::{FileClass, classify};
+use crate::lang::{FileClass, classify, template_names};
 use crate::link::evaluation::Operand;
 use crate::link::matches::Place;
 use crate::resolve::Unit;
@@ -56,6 +56,9 @@ pub fn filter_for<'r>(rules: &'r RuleSet, unit: &Unit) -> RuleFilter<'r> {
 /// The names that a rule's `language` can give to a file: its dialect's, and its language's.
 fn languages_of(unit: &Unit) -> Vec<&'static str> {
     let Some(dialect) = unit.dialect else { return Vec::new() };
+    if unit.facts.is_template {
+        return template_names(dialect);
+    }
     match classify(&unit.path) {
         FileClass::Source(language) if language.name != dialect.name => {
             vec![dialect.name, language.name]

@@ -37,6 +37,9 @@ impl<'a> Matcher<'_, '_, 'a> {
         for fields in &effects.fields {
             self.use_fields(fields, found);
         }
+        for give in &effects.give {
+            self.apply_give(give, found.bindings);
+        }
         for calls in &effects.calls {
             self.add_call(calls, found);
         }
@@ -139,6 +142,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let is_choice =
             targets.len() > 1 && matches!(used.target, frameworks::UseTarget::Name { .. });
         for (target, place) in targets {
+            self.pass_variables(&target, &used.passes, bindings);
             self.matches.uses.push(Use {
                 target,
                 source,

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::candidate::{Attempt, Candidate};
 use super::candidates::{Search, filter_for};
 use super::matcher::Matcher;
+use super::receiving::remove_explained_edges;
 use crate::facts::Facts;
 use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::Dialect;
@@ -57,8 +58,13 @@ fn match_and_record<'u>(
         find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules, trials)
     };
     let Some(stand_in) = stand_in_for(world, unit) else {
-        let (resolved, matches) = resolve_then(world, unit, |inquiry, edges| run(inquiry, edges));
-        return (resolved, matches.unwrap_or_default());
+        let (mut resolved, matches) =
+            resolve_then(world, unit, |inquiry, edges| run(inquiry, edges));
+        let matches = matches.unwrap_or_default();
+        if unit.facts.is_template {
+            remove_explained_edges(&mut resolved, &matches);
+        }
+        return (resolved, matches);
     };
     let (Resolved { reads, .. }, matches) =
         resolve_then(world, &stand_in, |inquiry, edges| run(inquiry, edges));
@@ -105,6 +111,9 @@ fn find_matches(
     matcher.follow_wrappers(edges);
     matcher.report_wrappers();
     matcher.follow_callbacks(edges);
+    if unit.facts.is_template {
+        matcher.receive(edges);
+    }
     let mut matches = matcher.matches;
     matches.offers.sort_unstable();
     matches.offers.dedup();

@@ -216,6 +216,9 @@ impl<'a> Matcher<'_, '_, 'a> {
 
     fn view_of(&mut self, value: &Captured<'a>, view: View) -> Option<Captured<'a>> {
         match view {
+            View::Items if let Captured::Code(code) = value => Some(Captured::List(
+                self.evaluator.items(*code).into_iter().map(Captured::Code).collect(),
+            )),
             View::Items => Some(Captured::List(self.items_of(value).into())),
             View::Strings => {
                 let mut items = self.items_of(value);

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::pass::Giving;
 use super::pass::{OpenSite, Pass, Survey};
 use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
@@ -28,6 +29,8 @@ pub struct Matcher<'m, 'i, 'a> {
     pub matches: Matches,
     /// How each rule fared at each place. Only `loom debug` asks for it.
     pub trials: Option<Vec<Finding>>,
+    /// What a template passes to others, which waits until it knows its own variables.
+    pub postponed_givings: Vec<Giving<'a>>,
     /// The kind, the key and the group of each declaration so far.
     pub declared: FxHashSet<(String, String, Option<GroupId>)>,
     pub pass: Pass,
@@ -49,6 +52,7 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
             subject: None,
             matches: Matches::default(),
             trials: None,
+            postponed_givings: Vec::new(),
             declared: FxHashSet::default(),
             pass: Pass::Own,
             open_sites: Vec::new(),

@@ -1,5 +1,6 @@
 //! The ways in which the matcher goes over code, and what it learns of a wrapper's body.
 
+use super::captured::Captured;
 use crate::facts::{DeclId, ExprId};
 use crate::link::matches::Matches;
 use crate::resolve::Definition;
@@ -35,4 +36,21 @@ pub struct Survey<'a> {
     pub groups: Vec<Definition<'a>>,
     /// What the body matches without arguments. A caller adds only what goes beyond this.
     pub unbound: Matches,
+}
+
+/// Some values that a rule gives to some templates.
+#[derive(Clone)]
+pub struct Giving<'a> {
+    /// The templates' keys. One that is empty, or ends in a slash, stands for all that start so.
+    pub keys: Vec<String>,
+    pub values: Vec<Captured<'a>>,
+    pub form: GivingForm,
+}
+
+#[derive(Clone)]
+pub enum GivingForm {
+    /// The entries or the members of each value are variables.
+    Unpacked,
+    /// Each value is a variable with these names.
+    Named { names: Vec<String>, is_list: bool },
 }

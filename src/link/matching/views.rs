@@ -62,6 +62,16 @@ impl<'a> Matcher<'_, '_, 'a> {
                 let is_in_interface = owner.is_some_and(|owner| owner.has_flag(Flags::INTERFACE));
                 if is_in_interface || method.has_flag(Flags::ABSTRACT) { None } else { items.pop() }
             }
+            CodeView::Annotations => {
+                let subject = self.evaluator.symbol(code)?;
+                list_of(
+                    self.evaluator.annotations(subject).into_iter().map(Captured::Code).collect(),
+                )
+            }
+            CodeView::Unwrapped => Some(Captured::Code(self.without_decorators(code).handler)),
+            CodeView::Wrappers => list_of(
+                self.without_decorators(code).wrappers.into_iter().map(Captured::Code).collect(),
+            ),
             CodeView::HttpHandler => Some(self.http_handler(code)),
             CodeView::Arguments => self.arguments_of(code),
             _ => None,

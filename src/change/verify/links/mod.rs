@@ -2,6 +2,7 @@
 //!
 //! `revisions` holds the links at both ends of the change. `names` checks the uses of routes,
 //! templates and other names, and `symbols` the handlers, callbacks and members that rules name.
+//! `variables` checks what templates are passed.
 
 mod known_names;
 mod lost_names;
@@ -9,6 +10,7 @@ mod names;
 mod requests;
 mod revisions;
 mod symbols;
+mod variables;
 
 use super::problem::Problem;
 use super::removals::Removals;
@@ -18,6 +20,7 @@ pub use revisions::LinkComparison;
 pub fn find(links: &LinkComparison, removals: &Removals) -> Result<Vec<Problem>> {
     let mut problems = symbols::find(links, removals)?;
     problems.extend(names::find(links)?);
+    problems.extend(variables::find(links)?);
     problems.sort_by(|left, right| (&left.path, left.line).cmp(&(&right.path, right.line)));
     Ok(problems)
 }
