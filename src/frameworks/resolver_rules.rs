@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::framework::Framework;
 use super::pattern::Pattern;
-use super::rule::{MatcherKind, Rule};
+use super::rule::{MatcherKind, Rule, When};
 use super::type_text::TypeText;
 
 #[derive(Debug, Default)]
@@ -22,6 +22,8 @@ pub struct ResolverRules {
     pub has_distant_members: bool,
     /// The rules that give a project aliases or auto-imports.
     pub of_projects: Vec<Rule>,
+    /// The files that show a folder to be a project to any of those.
+    pub project_signs: When,
 }
 
 /// Patterns that are found by their last name, each with the type that its rule gives.
@@ -60,6 +62,9 @@ impl ResolverRules {
         if matches!(rule.matcher, MatcherKind::File | MatcherKind::Export) {
             if shares_names {
                 self.of_projects.push(rule.clone());
+                let known = self.project_signs.files.iter();
+                self.project_signs.files =
+                    known.chain(&rule.when.files).unique().cloned().collect();
             }
         } else if shares_names || !effects.define.is_empty() || !effects.register.is_empty() {
             self.has_distant_members |= effects.define.iter().any(|define| define.on.is_some());

@@ -1,15 +1,18 @@
-//! The names that a framework imports into every file of a project.
+//! The names that a framework imports into every file of a project, and its aliases for folders.
 
 use super::arguments::CallExpr;
 use super::edge::ImportEdge;
-use super::framework_project::{AutoImports, Origin, configuration_above};
+use super::framework_project::{
+    AutoImports, ExportingFile, Origin, may_be_aliased, unaliased_imports,
+};
 use super::lookup::NameQuery;
-use super::modules::{DEFAULT_EXPORT, RecordingFiles};
+use super::modules::DEFAULT_EXPORT;
+use super::project_root::project_root;
 use super::resolver::Resolver;
 use super::types::{Meaning, Meanings, Ty};
 use super::unit::Unit;
 use crate::facts::{Expr, Key, Name};
-use crate::text::paths::folder_of;
+use crate::text::paths::{child, folder_of};
 
 impl<'a> Resolver<'a> {
     /// What a name means that `unit` neither declares nor imports.
@@ -23,7 +26,10 @@ impl<'a> Resolver<'a> {
         let imports = configuration.auto_imports.get_or_init(|| {
             AutoImports::new(&configuration.path, &self.world.paths_under(folder), self.rules)
         });
-        for path in &imports.exporting_files {
+        for ExportingFile { path, if_configured } in &imports.exporting_files {
+            if !self.is_configured(configuration, if_configured.as_deref()) {
+                continue;
+            }
             let mut exported = self.export_of_file(path, query);
             exported.retain(|meaning| !meaning.members().is_empty());
             if !exported.is_empty() {
@@ -32,7 +38,7 @@ impl<'a> Resolver<'a> {
             }
         }
         for source in imports.sources.get(query.text).into_iter().flatten() {
-            if source.if_configured.as_ref().is_some_and(|key| !self.has_key(configuration, key)) {
+            if !self.is_configured(configuration, source.if_configured.as_deref()) {
                 continue;
             }
             return match &source.origin {
@@ -84,13 +90,39 @@ impl<'a> Resolver<'a> {
         edges
     }
 
+    /// The relative imports that `text` may stand for in `unit`, by the aliases of its framework.
+    pub(super) fn imports_behind_alias(
+        &self,
+        unit: &Unit,
+        text: &str,
+        reads: &mut Vec<Key>,
+    ) -> Vec<String> {
+        if !may_be_aliased(text, self.rules) {
+            return Vec::new();
+        }
+        match self.configuration_above(&unit.path, reads) {
+            Some(configuration) => unaliased_imports(text, &unit.path, &configuration, self.rules),
+            None => Vec::new(),
+        }
+    }
+
+    /// The file that shows the nearest folder above `path` to be a framework's project.
+    fn configuration_above(&self, path: &str, reads: &mut Vec<Key>) -> Option<String> {
+        let signs = &self.rules.project_signs;
+        if signs.is_empty() {
+            return None;
+        }
+        let root = project_root(self.world, signs, path, reads)?;
+        signs.files.iter().map(|name| child(root, name)).find(|file| self.world.has_file(file))
+    }
+
     fn configuration_of(&mut self, unit: &'a Unit) -> Option<&'a Unit> {
         if let Some(&known) = self.memo.configurations.get(&unit.id) {
             return known;
         }
-        let mut files = RecordingFiles { world: self.world, reads: Vec::new() };
-        let path = configuration_above(&unit.path, self.rules, &mut files);
-        self.reads.extend(files.reads);
+        let mut reads = Vec::new();
+        let path = self.configuration_above(&unit.path, &mut reads);
+        self.reads.extend(reads);
         let configuration = path.and_then(|path| self.world.unit(&path));
         self.memo.configurations.insert(unit.id, configuration);
         configuration
@@ -103,9 +135,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether any object in a file has a member of this name.
-    fn has_key(&mut self, unit: &'a Unit, key: &str) -> bool {
-        let name = Name::of(key);
+    /// Whether any object in a file has a member called `key`, if one is asked for.
+    fn is_configured(&mut self, unit: &'a Unit, key: Option<&str>) -> bool {
+        let Some(name) = key.map(Name::of) else { return true };
         self.reads.insert(Key::member(unit.path_name, name));
         unit.facts.scope_ids().any(|scope| unit.facts.members_named(scope, name).next().is_some())
     }

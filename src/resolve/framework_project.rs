@@ -4,16 +4,22 @@
 use rustc_hash::FxHashMap;
 
 use crate::frameworks::{Alias, AutoImport, Captures, MatcherKind, ResolverRules, Rule, Step};
-use crate::lang::Files;
-use crate::text::paths::{below, child, folder_of, folders_above};
+use crate::text::paths::{below, folder_of};
 
 /// The names that one project's files can use without an import.
 #[derive(Debug, Default)]
 pub(super) struct AutoImports {
     /// The files whose exports are in sight under their own names.
-    pub exporting_files: Vec<String>,
+    pub exporting_files: Vec<ExportingFile>,
     /// Where each further name may come from, in the order of the rules.
     pub sources: FxHashMap<String, Vec<NameSource>>,
+}
+
+#[derive(Debug)]
+pub(super) struct ExportingFile {
+    pub path: String,
+    /// The key that the project's configuration must have.
+    pub if_configured: Option<String>,
 }
 
 #[derive(Debug)]
@@ -41,45 +47,27 @@ impl Captures for PathCaptures<'_> {
     }
 }
 
-/// The nearest file above `path` that one of the rules takes as the sign of a project.
-pub(super) fn configuration_above(
-    path: &str,
-    rules: &ResolverRules,
-    files: &mut dyn Files,
-) -> Option<String> {
-    let mut names: Vec<&String> = rules.of_projects.iter().flat_map(|it| &it.when.files).collect();
-    names.sort_unstable();
-    names.dedup();
-    // Most repositories have no such file, and this spares asking every folder.
-    names.retain(|name| !files.named(name).is_empty());
-    let mut candidates =
-        folders_above(path).flat_map(|folder| names.iter().map(move |name| child(folder, name)));
-    candidates.find(|candidate| files.has_file(candidate))
-}
-
 fn rules_of<'r>(configuration: &str, rules: &'r ResolverRules) -> impl Iterator<Item = &'r Rule> {
     let name = below(configuration, folder_of(configuration));
     let is_sign = move |file: &String| Some(file.as_str()) == name;
     rules.of_projects.iter().filter(move |rule| rule.when.files.iter().any(is_sign))
 }
 
+pub(super) fn may_be_aliased(text: &str, rules: &ResolverRules) -> bool {
+    rules.of_projects.iter().flat_map(aliases_of).any(|alias| text.starts_with(&alias.prefix))
+}
+
 /// The relative imports that `text` may stand for in the file `importer`, likeliest first.
 pub(super) fn unaliased_imports(
     text: &str,
     importer: &str,
+    configuration: &str,
     rules: &ResolverRules,
-    files: &mut dyn Files,
 ) -> Vec<String> {
-    if !rules.of_projects.iter().flat_map(aliases_of).any(|alias| text.starts_with(&alias.prefix)) {
-        return Vec::new();
-    }
-    let Some(configuration) = configuration_above(importer, rules, files) else {
-        return Vec::new();
-    };
-    let within_project = below(importer, folder_of(&configuration)).unwrap_or(importer);
+    let within_project = below(importer, folder_of(configuration)).unwrap_or(importer);
     let to_project = "../".repeat(within_project.matches('/').count());
     let mut imports = Vec::new();
-    for alias in rules_of(&configuration, rules).flat_map(aliases_of) {
+    for alias in rules_of(configuration, rules).flat_map(aliases_of) {
         if let Some(rest) = text.strip_prefix(&alias.prefix) {
             let in_folder = |folder| format!("./{to_project}{folder}/{rest}");
             imports.extend(alias.folders.iter().map(in_folder));
@@ -104,8 +92,11 @@ impl AutoImports {
     fn add_file(&mut self, path: &str, relative: &str, rule: &Rule) {
         let effects = &rule.resolver_effects.auto_import;
         if rule.matcher == MatcherKind::Export {
-            if !effects.is_empty() && rule.under.iter().any(|glob| glob.is_match(relative)) {
-                self.exporting_files.push(path.to_owned());
+            if let Some(effect) = effects.first()
+                && rule.under.iter().any(|glob| glob.is_match(relative))
+            {
+                let if_configured = effect.if_configured.clone();
+                self.exporting_files.push(ExportingFile { path: path.to_owned(), if_configured });
             }
         } else if let Some(found) = rule.patterns.iter().find_map(|it| it.name.captures(relative)) {
             let captures = PathCaptures(found);

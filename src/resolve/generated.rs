@@ -44,14 +44,18 @@ impl<'a> Resolver<'a> {
 
     /// The classes that are registered under `text`, and that lie nearest to `unit`.
     pub(super) fn registered_classes(&mut self, unit: &'a Unit, text: &str) -> Meanings<'a> {
-        let name = loose_class_name(text);
-        let links = self.provided(Key::registered_class(&name)).iter();
-        let mut links: Members =
-            links.filter(|link| link.name_text() == name).map(|link| link.as_member()).collect();
+        let mut links = self.registrations(text);
         let nearness = |link: Def| (link.unit == unit, shared_folders(&link.unit.path, &unit.path));
         let nearest = links.iter().map(|link| nearness(link.def)).max();
         links.retain(|link| Some(nearness(link.def)) == nearest);
         self.meanings_of_members(links, Spaces::VALUE_OR_TYPE)
+    }
+
+    /// The links to all the classes that are registered under `text`.
+    pub(super) fn registrations(&mut self, text: &str) -> Members<'a> {
+        let name = loose_class_name(text);
+        let links = self.provided(Key::registered_class(&name)).iter();
+        links.filter(|link| link.name_text() == name).map(|link| link.as_member()).collect()
     }
 
     /// A member that another file defines for `ty`, as a schema does for a model.
@@ -60,7 +64,12 @@ impl<'a> Resolver<'a> {
         ty: Ty<'a>,
         lookup: MemberLookup<'a>,
     ) -> SearchResult<'a> {
-        if !self.rules.has_distant_members {
+        let is_standard = ty.widened().instance_class().is_some_and(|class| self.is_in_stub(class));
+        if !self.rules.has_distant_members || is_standard {
+            return Err(Miss::Absent);
+        }
+        let parts = self.provided(Key::distant_member(lookup.query.name));
+        if parts.is_empty() {
             return Err(Miss::Absent);
         }
         let mut owners = Vec::new();
@@ -76,7 +85,7 @@ impl<'a> Resolver<'a> {
         }
         for owner in owners {
             let mut members = Members::new();
-            for &part in self.provided(Key::distant_member(lookup.query.name)) {
+            for &part in parts {
                 let Some(extension) = part.extension() else { continue };
                 let target = self.type_of(part.unit, extension.target);
                 if target.options().iter().any(|&target| self.is_same_class(target, owner)) {

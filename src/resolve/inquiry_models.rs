@@ -25,9 +25,16 @@ impl<'a> Inquiry<'a> {
         self.models_in(ty, MAX_NESTING)
     }
 
-    /// The classes that rule files have registered under a text.
+    /// The nearest of the classes that rule files have registered under a text.
     pub fn models_named(&mut self, text: &str) -> Vec<Def<'a>> {
         let classes = self.resolver.registered_classes(self.current(), text);
+        classes.iter().flat_map(Meaning::members).map(|member| member.def).collect()
+    }
+
+    /// Like `models_named`, however far away they are.
+    pub fn all_models_named(&mut self, text: &str) -> Vec<Def<'a>> {
+        let links = self.resolver.registrations(text);
+        let classes = self.resolver.meanings_of_members(links, Spaces::VALUE_OR_TYPE);
         classes.iter().flat_map(Meaning::members).map(|member| member.def).collect()
     }
 

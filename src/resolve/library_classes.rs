@@ -1,8 +1,10 @@
 //! The classes of libraries as rule files name them: by a dotted path.
 
 use super::import_path::ImportPath;
+use super::lookup::NameQuery;
 use super::resolver::Resolver;
-use super::types::{ExternalName, Ty, Types};
+use super::types::{Def, ExternalName, Ty, Types};
+use crate::facts::Spaces;
 
 /// A library's class that some type is, or inherits from.
 pub(super) struct LibraryClass<'a> {
@@ -12,19 +14,34 @@ pub(super) struct LibraryClass<'a> {
 
 impl<'a> Resolver<'a> {
     /// A value of the class at a path such as `django.db.models.QuerySet`.
-    pub(super) fn library_value(&self, path: &'a str, arguments: &[Ty<'a>]) -> Ty<'a> {
+    pub(super) fn library_value(&mut self, path: &'a str, arguments: &[Ty<'a>]) -> Ty<'a> {
         let last_slash = path.rfind('/').unwrap_or(0);
         let mut dots = path[last_slash..].match_indices('.').map(|(dot, _)| last_slash + dot);
         // A package's name may have dots, where a module's children are its members.
         let dot = if self.dialect.has_packages { dots.next_back() } else { dots.next() };
         let Some(dot) = dot else { return Ty::Unknown };
         let module = &path[..dot];
+        if let Some(class) = self.class_in_stub_module(module, &path[dot + 1..]) {
+            return self.instance_of(class, arguments);
+        }
         let is_global = (self.dialect.is_predeclared)(module, true);
         let root = if is_global { ImportPath::Global(module) } else { ImportPath::Module(module) };
         let names = path[dot + 1..].split('.');
         let path = names.fold(self.alloc(root), |owner, name| self.path_inside(owner, name));
         let class = ExternalName { name: path.name(), path: Some(path), ..ExternalName::ANONYMOUS };
         Ty::ExternalValue(self.alloc(class), self.alloc_slice(arguments))
+    }
+
+    /// The stub's description of a package's class, as it has one of `vue.Ref`.
+    fn class_in_stub_module(&mut self, module: &'a str, name: &'a str) -> Option<Def<'a>> {
+        if !self.dialect.merges_declarations {
+            return None;
+        }
+        let modules = self.declared_in_stub(NameQuery::new(module, Spaces::TYPE));
+        let module = self.meanings_of_members(modules, Spaces::TYPE);
+        let classes =
+            self.member_of_namespace_among(&module, NameQuery::new(name, Spaces::TYPE))?;
+        Some(classes.first()?.members().first()?.def)
     }
 
     /// The libraries' classes whose members a value, or a class, of type `ty` has.
@@ -46,8 +63,6 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        // The arguments that a rule gave are surer than those of an installed declaration.
-        classes.sort_by_key(|class| !class.arguments.iter().any(|argument| argument.is_known()));
         classes
     }
 

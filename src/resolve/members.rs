@@ -50,6 +50,10 @@ impl<'a> Resolver<'a> {
 
     fn member_of_value(&mut self, ty: Ty<'a>, lookup: MemberLookup<'a>) -> Meanings<'a> {
         let miss = match self.search_with_pointees(ty, lookup) {
+            // What a framework generates for a class hides what it inherits from the library.
+            Ok(meanings) if are_all_installed(&meanings) => {
+                return self.search_distant_members(ty, lookup).unwrap_or(meanings);
+            }
             Ok(meanings) => return meanings,
             Err(miss) => miss,
         };
@@ -273,6 +277,12 @@ impl<'a> Resolver<'a> {
             None => Err(Miss::Absent),
         }
     }
+}
+
+fn are_all_installed(meanings: &[Meaning]) -> bool {
+    let is_installed =
+        |meaning: &Meaning| meaning.members().first().is_some_and(|it| it.def.is_in_library());
+    meanings.iter().all(is_installed)
 }
 
 fn all_take_wrapped_receiver(meanings: &[Meaning]) -> bool {

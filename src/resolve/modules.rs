@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, PoisonError};
 
-use super::framework_project::unaliased_imports;
 use super::library::is_library_path;
 use super::lookup::NameQuery;
 use super::resolver::Resolver;
@@ -16,9 +15,9 @@ use crate::lang::{Files, Layout, ModuleLocation};
 pub const DEFAULT_EXPORT: &str = "default";
 
 /// Answers a language's questions about paths, and records a key for each.
-pub(super) struct RecordingFiles<'w> {
-    pub world: &'w dyn World,
-    pub reads: Vec<Key>,
+struct RecordingFiles<'w> {
+    world: &'w dyn World,
+    reads: Vec<Key>,
 }
 
 impl Files for RecordingFiles<'_> {
@@ -150,7 +149,7 @@ impl<'a> Resolver<'a> {
         if !matches!(located, ModuleLocation::External | ModuleLocation::Missing) {
             return located;
         }
-        for relative in unaliased_imports(text, &unit.path, self.rules, files) {
+        for relative in self.imports_behind_alias(unit, text, &mut files.reads) {
             let aliased = (self.dialect.locate)(&relative, &unit.path, layout, files);
             if !aliased.files().is_empty() {
                 return aliased;

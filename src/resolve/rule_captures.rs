@@ -69,7 +69,7 @@ impl Captures for TypeCaptures<'_, '_> {
             (Some(Captured::Type(ty)), Some(Step::Member(name)))
                 if let Ok(index) = name.parse() =>
             {
-                type_argument(ty, index).is_some()
+                matches!(ty, Ty::Function(_)) || type_argument(ty, index).is_some()
             }
             (captured, _) => captured.is_some(),
         }
@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
             Captured::Text(name) | Captured::Type(Ty::Literal(_, name)) => {
                 self.instance_named(name, captures)?
             }
-            Captured::Type(ty) => self.instance_if_class(ty),
+            Captured::Type(ty) => self.value_behind(ty),
         };
         for step in &path[1..] {
             let Step::Member(name) = step else { continue };
@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
                 Err(_) => {
                     let query = NameQuery::new(self.arena.alloc_str(name), Spaces::VALUE);
                     let member = self.step(None, |this| this.yielded_by_member(ty, query));
-                    self.instance_if_class(member.unwrap_or(Ty::Unknown))
+                    self.value_behind(member.unwrap_or(Ty::Unknown))
                 }
             };
         }
@@ -163,9 +163,11 @@ impl<'a> Resolver<'a> {
         Some(self.instantiate(class)).filter(|instance| instance.is_known())
     }
 
-    fn instance_if_class(&mut self, ty: Ty<'a>) -> Ty<'a> {
+    /// A class stands for its instances, and a function for its result.
+    fn value_behind(&mut self, ty: Ty<'a>) -> Ty<'a> {
         self.map_options(ty, |this, option| match option {
             Ty::Class(_) | Ty::Alias(_) | Ty::ExternalName(_) => this.instantiate(option),
+            Ty::Function(_) => this.result_of(option),
             _ => option,
         })
     }

@@ -1,16 +1,16 @@
 //! Matching the pattern of a rule against the path of a callee and the types of its arguments.
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, CallExpr};
 use super::resolver::Resolver;
 use super::rule_captures::{Captured, TypeCaptures};
 use super::types::Ty;
-use crate::facts::Label;
+use crate::facts::{Expr, Label};
 use crate::frameworks::{ArgumentPattern, Pattern};
 
 /// The arguments of a call, which have only types if the language makes the call by itself.
 #[derive(Clone, Copy)]
 pub(super) enum Passed<'a, 't> {
-    Written(Arguments<'a>),
+    Written(CallExpr<'a>),
     Types(&'t [Ty<'a>]),
 }
 
@@ -22,14 +22,15 @@ pub(super) struct CandidatePath<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    /// A pattern that asks for type arguments matches only a class that has them.
+    /// A pattern that asks for type arguments matches only where they are known.
     pub(super) fn capture_path<'r>(
         &self,
         pattern: &'r Pattern,
         path: &CandidatePath<'a>,
         captures: &mut TypeCaptures<'a, 'r>,
     ) -> bool {
-        if pattern.owner_type_arguments.len() > path.owner_arguments.len()
+        let num_known = path.owner_arguments.iter().take_while(|it| it.is_known()).count();
+        if pattern.owner_type_arguments.len() > num_known
             || !self.capture_names(pattern, &path.path, captures)
         {
             return false;
@@ -60,6 +61,13 @@ impl<'a> Resolver<'a> {
         passed: Passed<'a, '_>,
         captures: &mut TypeCaptures<'a, 'r>,
     ) -> bool {
+        if let Passed::Written(CallExpr { callee, arguments: Arguments { unit, .. } }) = passed
+            && let Expr::Specialized { arguments, .. } = unit.facts.expr(callee)
+        {
+            for (name, argument) in pattern.type_arguments.iter().zip(arguments) {
+                captures.add(name, Captured::Type(self.type_of(unit, argument.value)));
+            }
+        }
         for (position, argument) in pattern.arguments.iter().enumerate() {
             let is_match = match argument {
                 ArgumentPattern::Positional { keyword, value } => {
@@ -87,7 +95,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Ty<'a>> {
         let Arguments { unit, list, .. } = match passed {
             Passed::Types(types) => return types.get(position?).copied(),
-            Passed::Written(arguments) => arguments,
+            Passed::Written(call) => call.arguments,
         };
         let at_position = position.and_then(|position| list.get(position));
         let positional = at_position.filter(|argument| argument.label == Label::Positional);

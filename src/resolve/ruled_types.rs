@@ -94,7 +94,7 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let callee = written_callee(&unit.facts, call.callee);
-        let arguments = Passed::Written(call.arguments);
+        let arguments = Passed::Written(call);
         let candidate = if matches!(unit.facts.expr(callee), Expr::Member { .. }) {
             self.written_member(rules, unit, callee, arguments)?
         } else {

@@ -1,5 +1,6 @@
 //! The application layer: rule files, and the links that they make.
 
 mod carets;
+mod generated;
 mod linking;
 mod rule_files;

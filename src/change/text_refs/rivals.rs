@@ -9,6 +9,7 @@ use super::subject::Subject;
 use crate::change::files::outline_of;
 use crate::change::symbols::bare_name;
 use crate::error::Result;
+use crate::lang::purpose::Purpose;
 use crate::resolve::is_standard_name;
 use crate::store::{Json, Store, named_params, query};
 
@@ -153,5 +154,7 @@ fn definitions_named(
             }
         }
     }
+    // A migration keeps the columns of its time, which nothing can mean today.
+    definitions.retain(|definition| Purpose::of(&definition.path, |_| false) != Purpose::Inert);
     Ok(definitions)
 }

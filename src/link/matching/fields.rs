@@ -1,24 +1,18 @@
 //! The effect `fields`: the texts and keys that name a model's fields, as in
 //! `filter(owner__name="Ada")` or `include: { owner: { select: { name: true } } }`.
 
-use itertools::Itertools;
-
 use super::captured::Captured;
 use super::effects::Match;
+use super::field_paths::{FieldRule, Owners};
 use super::matcher::Matcher;
 use crate::facts::{ExprId, Value};
-use crate::frameworks::{Fields, is_word_character};
+use crate::frameworks::Fields;
 use crate::link::evaluation::{Call, Operand};
-use crate::link::matches::{Place, SymbolUseKind, Target, Use, UseTarget};
+use crate::link::matches::Place;
 use crate::resolve::Definition;
 
 /// One match looks at this many values, however they are nested or repeated.
 const MAX_VALUES: usize = 2000;
-/// The characters before a field's name that say how to sort or to search by it.
-const PREFIXES: [char; 6] = ['-', '+', '^', '=', '@', '$'];
-
-/// The classes that a name may be a field of. A later group counts only if no earlier one has it.
-type Owners<'a> = Vec<Vec<Definition<'a>>>;
 
 /// A value that may hold names.
 struct Pending<'a> {
@@ -29,8 +23,7 @@ struct Pending<'a> {
 }
 
 struct FieldSearch<'s, 'a> {
-    effect: &'s Fields,
-    found: &'s Match<'s, 'a>,
+    rule: FieldRule<'s, 'a>,
     pending: Vec<Pending<'a>>,
     /// The calls of helpers that have been searched.
     helpers: Vec<Operand<'a>>,
@@ -44,10 +37,10 @@ impl<'a> Matcher<'_, '_, 'a> {
                 owners.push(self.models_of(&value));
             }
         }
-        owners.retain(|group| !group.is_empty());
         if owners.is_empty() {
             return;
         }
+        owners.retain(|group| !group.is_empty());
         let mut values: Vec<Captured> =
             effect.names.iter().filter_map(|text| self.render(text, found.bindings)).collect();
         if let Some(call) = found.candidate.expr {
@@ -55,7 +48,8 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         let start = |value| Pending { value, owners: owners.clone(), has_names_as_texts: true };
         let pending = values.into_iter().map(start).collect();
-        let mut search = FieldSearch { effect, found, pending, helpers: Vec::new() };
+        let mut search =
+            FieldSearch { rule: FieldRule { effect, found }, pending, helpers: Vec::new() };
         for _ in 0..MAX_VALUES {
             let Some(next) = search.pending.pop() else { break };
             self.search_value(&next, &mut search);
@@ -90,13 +84,13 @@ impl<'a> Matcher<'_, '_, 'a> {
     fn search_value(&mut self, next: &Pending<'a>, search: &mut FieldSearch<'_, 'a>) {
         match &next.value {
             Captured::Text(text, position) => {
-                let line = Place::on_line(search.found.candidate.place.line);
-                self.use_path(text, position.map_or(line, Place::from), &next.owners, search);
+                let line = Place::on_line(search.rule.found.candidate.place.line);
+                self.use_path(text, position.map_or(line, Place::from), &next.owners, &search.rule);
             }
             Captured::List(items) => search.pending.extend(items.iter().map(|it| next.with(it))),
             Captured::Record(entries) => {
                 for (key, value) in entries.iter() {
-                    let place = self.place_of_label(search.found.candidate.expr, key, search);
+                    let place = self.place_of_label(search.rule.found.candidate.expr, key, search);
                     self.search_entry(key, place, value.clone(), &next.owners, search);
                 }
             }
@@ -119,7 +113,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         match origin.value() {
             Some(Value::Text(_)) if next.has_names_as_texts => {
                 if let Some((text, place)) = self.written_text(origin, search) {
-                    self.use_path(text, place, &next.owners, search);
+                    self.use_path(text, place, &next.owners, &search.rule);
                 }
             }
             Some(Value::List(items) | Value::Choice(items)) => {
@@ -159,7 +153,7 @@ impl<'a> Matcher<'_, '_, 'a> {
     ) {
         let spelling = self.evaluator.spelling(call.callee);
         let name = spelling.rsplit('.').next().unwrap_or(&spelling);
-        if !search.effect.helpers.iter().any(|helper| helper == name)
+        if !search.rule.effect.helpers.iter().any(|helper| helper == name)
             || search.helpers.contains(&call.result)
         {
             return;
@@ -191,11 +185,11 @@ impl<'a> Matcher<'_, '_, 'a> {
         owners: &Owners<'a>,
         search: &mut FieldSearch<'_, 'a>,
     ) {
-        let effect = search.effect;
+        let effect = search.rule.effect;
         let is_passed_through = effect.through.iter().any(|listed| listed == key);
         let owners = match is_passed_through {
             true => owners.clone(),
-            false => vec![self.use_path(key, place, owners, search)],
+            false => vec![self.use_path(key, place, owners, &search.rule)],
         };
         let has_names_as_texts = effect.nested_texts || effect.lists.iter().any(|it| it == key);
         if owners.iter().any(|group| !group.is_empty()) {
@@ -203,80 +197,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
     }
 
-    /// Adds a use for each field on a path, and returns the classes that the last leads to.
-    fn use_path(
-        &mut self,
-        text: &str,
-        mut place: Place,
-        owners: &Owners<'a>,
-        search: &FieldSearch<'_, 'a>,
-    ) -> Vec<Definition<'a>> {
-        let path = text.trim_start_matches(PREFIXES);
-        let names: Vec<&str> = match &search.effect.separator {
-            Some(separator) => path.split(separator.as_str()).collect(),
-            None => vec![path],
-        };
-        let is_name = |name: &&str| !name.is_empty() && name.chars().all(is_word_character);
-        if !names.iter().all(is_name) {
-            return Vec::new();
-        }
-        let separator_length = search.effect.separator.as_ref().map_or(0, String::len);
-        let mut skipped = text.len() - path.len();
-        let mut owners = owners.clone();
-        for name in names {
-            place.column = place.column.map(|column| column + skipped as u32);
-            skipped = name.chars().count() + separator_length;
-            owners = vec![self.use_field(name, place, &owners, search)];
-        }
-        owners.concat()
-    }
-
-    fn use_field(
-        &mut self,
-        name: &str,
-        place: Place,
-        owners: &Owners<'a>,
-        search: &FieldSearch<'_, 'a>,
-    ) -> Vec<Definition<'a>> {
-        let Some(first) = owners.iter().flatten().next() else { return Vec::new() };
-        let mut rows = Vec::new();
-        let mut related = Vec::new();
-        for group in owners {
-            for &owner in group {
-                let Some(field) = self.evaluator.inquiry.field_of_model(owner, name) else {
-                    continue;
-                };
-                rows.push(field.row());
-                related.extend(self.evaluator.inquiry.models_behind_field(owner, name));
-            }
-            if !rows.is_empty() {
-                break;
-            }
-        }
-        // A name that is no field is kept too, so that a change which removes the field is seen.
-        if rows.is_empty() {
-            rows.push(None);
-        }
-        for symbol in rows.into_iter().unique() {
-            let target = Target { symbol, written: format!("{}.{name}", first.written_name()) };
-            self.matches.uses.push(Use {
-                target: UseTarget::Symbol { target, kind: SymbolUseKind::Reference },
-                source: search.found.candidate.source,
-                is_optional: search.effect.optional,
-                is_certain: true,
-                place,
-                rule: search.found.rule.clone(),
-            });
-        }
-        related.into_iter().unique().collect()
-    }
-
     /// A literal with its place. One in another file counts as being on the line of the match.
     fn written_text(&self, literal: Operand<'a>, search: &FieldSearch) -> Option<(&'a str, Place)> {
         let Operand::Written { unit, expr, .. } = literal else { return None };
         let text = unit.facts.text_of(expr)?;
         if unit != self.unit {
-            return Some((text, Place::on_line(search.found.candidate.place.line)));
+            return Some((text, Place::on_line(search.rule.found.candidate.place.line)));
         }
         let line = Place::on_line(unit.facts.line_of(expr)?);
         Some((text, unit.facts.place_of(expr).map_or(line, Place::from)))
@@ -285,7 +211,7 @@ impl<'a> Matcher<'_, '_, 'a> {
     fn place_of_label(&self, call: Option<ExprId>, label: &str, search: &FieldSearch) -> Place {
         match call.and_then(|call| self.surroundings.argument_sites().label(call, label)) {
             Some(site) => Place { line: site.line, column: site.column },
-            None => Place::on_line(search.found.candidate.place.line),
+            None => Place::on_line(search.rule.found.candidate.place.line),
         }
     }
 }

@@ -19,6 +19,7 @@ mod callbacks;
 mod candidates;
 mod decorators;
 mod effects;
+mod field_paths;
 mod fields;
 mod file;
 mod giving;

@@ -16,8 +16,8 @@ use crate::text::paths::{child, folder_of, folders_above, join};
 
 /// The packages that the module `react` in `standard.stub` describes.
 const REACT_PACKAGES: [&str; 3] = ["react", "preact/hooks", "preact/compat"];
-/// The package that `vue.stub` describes.
-const VUE_PACKAGE: &str = "vue";
+/// The packages that the module `vue` in `vue.stub` describes.
+const VUE_PACKAGES: [&str; 3] = ["vue", "@vue/composition-api", "@nuxtjs/composition-api"];
 /// What React Native's bundler allows before a file's extension, as in `haptics.ios.ts`.
 const PLATFORMS: [&str; 6] = ["native", "ios", "android", "web", "macos", "windows"];
 
@@ -115,8 +115,8 @@ impl ModuleSearch<'_> {
         }
         if REACT_PACKAGES.contains(&module) {
             ModuleLocation::Stub(Some("react".into()))
-        } else if module == VUE_PACKAGE {
-            ModuleLocation::Stub(Some(VUE_PACKAGE.into()))
+        } else if VUE_PACKAGES.contains(&module) {
+            ModuleLocation::Stub(Some("vue".into()))
         } else if is_relative(module) || is_alias(module) {
             ModuleLocation::Missing
         } else {
