@@ -17,10 +17,18 @@
 -- also: text
 -- example: loom query callers Cart.total
 -- example: loom query callers json.dumps
-WITH call AS (
+WITH
+-- A route stands for its other names.
+alias AS (
+    SELECT alias_id
+    FROM link_use AS runs
+    CROSS JOIN route_alias ON route_id = runs.dependent_id
+    WHERE runs.symbol_id = :symbol
+),
+call AS (
     SELECT path, line, caller, certainty, via, column, end_column, NULL AS member, rule
     FROM callers
-    WHERE symbol_id = :symbol
+    WHERE symbol_id = :symbol AND coalesce(caller_id, 0) NOT IN alias
       -- A possible call that a trace has confirmed is listed once, as observed.
       AND (certainty != 'possible' OR NOT EXISTS (
           SELECT 1 FROM observed_use AS observed

@@ -24,8 +24,19 @@ search AS (
     SELECT :text GLOB '/*' OR NOT EXISTS (SELECT 1 FROM listed WHERE is_serving) AS is_by_text
 )
 SELECT listed.method, listed.route, listed.handler, listed.path, listed.line,
-       definition.path AS handler_path, definition.line AS handler_line, listed.guards, listed.rule
+       definition.path AS handler_path, definition.line AS handler_line,
+       -- A guard is shown without the handler's own qualifier. rtrim() cuts at the last dot.
+       coalesce(
+           substr(replace(
+               ', ' || listed.guards,
+               ', ' || rtrim(name.handler, replace(name.handler, '.', '')),
+               ', '
+           ), 3),
+           listed.guards
+       ) AS guards,
+       listed.rule
 FROM listed
+CROSS JOIN app_name AS name ON name.id = listed.id
 CROSS JOIN search
 LEFT JOIN symbols AS definition ON definition.id = listed.handler_id
 WHERE listed.is_serving OR search.is_by_text AND holds(

@@ -7,7 +7,7 @@
 --
 -- given: uses of :symbol
 -- group: {path}
--- row: {line} {kind}[ in {user}][ (via {via})][ ({member})]: {source}
+-- row: {line} {kind}[ in {user}][ (via {via})][ ({member})][: {source}]
 -- also: text
 -- example: loom query usages Cart
 WITH

@@ -50,6 +50,16 @@ LEFT JOIN symbol AS source ON source.id = use.dependent_id;
 CREATE VIEW whole_file_name AS
 SELECT * FROM app_name WHERE line = 1 AND column IS NULL AND source_id IS NULL;
 
+-- Private: one row per route and another name that its declaration gives to the same handler, such
+-- as its URL name. The ids of a file's names lie within 2^20 of the file's first.
+CREATE VIEW route_alias AS
+SELECT route.id AS route_id, alias.id AS alias_id, alias.kind
+FROM app_name AS route
+CROSS JOIN app_name AS alias
+    ON alias.id BETWEEN route.file_id << 20 AND ((route.file_id + 1) << 20) - 1
+WHERE route.kind = 'route' AND alias.kind != 'route'
+  AND alias.handler_id = route.handler_id AND alias.line = route.line;
+
 -- Private: the view `symbols`, with the names too. A name has its own kind, such as route.
 CREATE VIEW symbol_or_name AS
 SELECT symbol.id, symbol.name, symbol.qualified_name,

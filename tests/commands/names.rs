@@ -40,7 +40,7 @@ fn a_request_is_found_however_a_log_writes_it() {
     assert_eq!(column(&recent, "handler"), ["recent_orders"]);
     assert_eq!(application.json(&["query", "routes", "/orders"])["total"], 2);
     assert_eq!(application.json(&["query", "routes", "GET /nowhere/1"])["total"], 0);
-    assert_has(&application.text(&["query", "routes", "/orders/42"]), "signed_in)");
+    assert_has(&application.text(&["query", "routes", "/orders/42"]), "(guards: signed_in)");
 }
 
 #[test]
@@ -74,6 +74,8 @@ fn a_name_is_a_subject() {
         let tests = application.json(&["query", "tests", template]);
         assert_eq!(column(&tests, "name"), ["test_cart"], "{template}");
     }
+    let by_other_name = application.json(&["query", "usages", "/help/returns"]);
+    assert_eq!(places(&by_other_name), ["shop/urls.py:7", "shop/client.py:18"]);
     let card = application.text(&["show", "GET /orders/7"]);
     assert_has(&card, "runs order_page shop/views.py:12");
     assert_has(&application.text(&["show", "/cart"]), "show_cart shop/client.py:13");
@@ -147,7 +149,11 @@ fn a_memory_goes_stale_with_its_name() {
 #[test]
 fn a_rename_changes_the_strings_that_name_a_symbol_and_no_others() {
     let application = application();
-    application.text(&["rename", "Account.load", "fetch", "--write"]);
+    let other = "import tiny\nclass Other:\n    tiny.before('load')\n    def load(self): ...\n";
+    application.write("shop/other.py", other);
+    let answer = application.json(&["rename", "Account.load", "fetch", "--write"]);
+    assert_eq!(answer["unproved"].as_array().unwrap().len(), 0, "{answer}");
+    assert_eq!(application.read("shop/other.py"), other);
     assert_has(&application.read("shop/views.py"), "tiny.before(\"fetch\")");
     application.text(&["rename", "help_page", "topic_page", "--write"]);
     assert_has(&application.read("shop/urls.py"), "views.topic_page, name=\"help_page\"");

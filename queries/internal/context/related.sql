@@ -41,7 +41,9 @@ related (relation, id, distance) AS (
     UNION ALL
     SELECT 'caller', id, 0 FROM caller WHERE id NOT IN trigger_name
     UNION ALL
-    SELECT 'trigger', id, 0 FROM trigger_name
+    SELECT 'trigger', id, 0
+    FROM trigger_name
+    WHERE id NOT IN (SELECT alias_id FROM trigger_name CROSS JOIN route_alias ON route_id = id)
     UNION ALL
     SELECT DISTINCT 'linked', symbol_id, 0
     FROM control_link_use

@@ -18,6 +18,14 @@ place AS (
     CROSS JOIN app_use AS use ON use.file_id = link.file_id AND use.seq = link.use_seq
     GROUP BY use.file_id, use.seq
     UNION ALL
+    -- A route is requested through its other names too. An address that is made may never be used.
+    SELECT use.key, 'uses', link.is_possible OR alias.kind = 'url', use.file_id, use.line,
+           use.column, use.key, use.source_id, use.rule
+    FROM asked
+    CROSS JOIN route_alias AS alias ON alias.route_id = asked.id
+    CROSS JOIN app_link AS link ON link.name_id = alias.alias_id
+    CROSS JOIN app_use AS use ON use.file_id = link.file_id AND use.seq = link.use_seq
+    UNION ALL
     SELECT key, 'uses', NOT is_certain, file_id, line, column, key, source_id, rule
     FROM app_use AS use
     WHERE kind = :kind AND key = :key

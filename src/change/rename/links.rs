@@ -22,6 +22,8 @@ pub struct LinkedPlaces {
     spelled: BTreeMap<String, BTreeSet<Position>>,
     /// The path and the line of each link that has no such place.
     pub implied: BTreeSet<(String, u32)>,
+    /// The same for each link that leads to another symbol of that name, and not to this one.
+    pub of_others: BTreeSet<(String, u32)>,
 }
 
 #[derive(Deserialize)]
@@ -39,10 +41,13 @@ impl LinkedPlaces {
         let parameters = named_params! {":id": subject.symbol.id};
         let links: Vec<LinkRow> = index.store.rows(query!("rename/links"), parameters)?;
         let mut places = Self::default();
+        let parameters = named_params! {":name": subject.symbol.name};
+        places.of_others.extend(index.store.rows(query!("rename/links_to_others"), parameters)?);
         for in_file in links.chunk_by(|left, right| left.path == right.path) {
             let text = index.repo.text_of(&in_file[0].path).unwrap_or_default();
             let lines = Lines::new(&text);
             for link in in_file {
+                places.of_others.remove(&(link.path.clone(), link.line));
                 match link.position_of(&subject.old_name, lines.span(link.line, link.line)) {
                     Some(at) => places.spelled.entry(link.path.clone()).or_default().insert(at),
                     None => places.implied.insert((link.path.clone(), link.line)),

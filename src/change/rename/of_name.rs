@@ -81,13 +81,21 @@ fn full_key(kind: &str, old_key: &str, new: &str) -> String {
 }
 
 impl NameRenaming<'_> {
+    /// The declarations and uses, without those of a route's other names.
+    fn places(&self) -> impl Iterator<Item = &Use> {
+        self.subject.uses.iter().filter(|place| place.member.is_none())
+    }
+
     fn certain_places(&self) -> impl Iterator<Item = &Use> {
-        self.subject.uses.iter().filter(|place| place.certainty == Certainty::Certain)
+        self.places().filter(|place| place.certainty == Certainty::Certain)
     }
 
     fn edits(&self) -> Result<Edits> {
         if self.new_key == self.subject.name {
             return Err(self.conflict("it is called that already"));
+        }
+        if self.subject.declared_at.iter().any(|found| found.name != self.subject.name) {
+            return Err(self.refusal("it stands for several routes"));
         }
         let mut texts = BTreeMap::new();
         let mut edits = Edits::new();
@@ -179,9 +187,7 @@ impl NameRenaming<'_> {
         let last_part = sought.rsplit('.').next().unwrap_or(sought);
         let is_translated = self.subject.declared_at.iter().any(|at| is_translation_path(&at.path));
         let possible_uses: Vec<&Use> = self
-            .subject
-            .uses
-            .iter()
+            .places()
             .filter(|used| used.kind == UseKind::Uses && used.certainty != Certainty::Certain)
             .collect();
 

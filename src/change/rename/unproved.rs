@@ -13,8 +13,8 @@ use crate::index::Index;
 use crate::lang::{FileClass, Region, Spans, classify};
 use crate::resolve::{Occurrence, Outside, Role, Shape, Side};
 use crate::text::body::Lines;
-use crate::text::clip;
 use crate::text::paths::file_name;
+use crate::text::{clip, whole_words};
 
 const MAX_SOURCE_BYTES: usize = 160;
 /// The kinds of symbol that a language may look for in a file of their name.
@@ -142,6 +142,8 @@ impl<'r> Judge<'r> {
             let here = self.renaming.survey.at(source.path(), word.position);
             let reason = if is_edited {
                 self.doubt_about_definition(source, word, &here)
+            } else if self.is_linked_to_another(source, word, &lines) {
+                None
             } else if here.is_empty() {
                 self.doubt_about_text(source, word, &spans)
             } else {
@@ -158,6 +160,13 @@ impl<'r> Judge<'r> {
             });
         }
         unproved
+    }
+
+    /// Whether a framework takes the word for another symbol. Its line must have it only once.
+    fn is_linked_to_another(&self, source: &Source, word: &Word, lines: &Lines) -> bool {
+        let line = word.position.line;
+        self.renaming.links.of_others.contains(&(source.path().to_owned(), line))
+            && whole_words(lines.span(line, line), &self.renaming.subject.old_name).count() == 1
     }
 
     /// What may depend on the name of a definition that is renamed, though no code names it.

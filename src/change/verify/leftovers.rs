@@ -3,7 +3,7 @@
 
 use super::comparison::{Comparison, UnparsedFiles};
 use super::gone;
-use super::links::LinkComparison;
+use super::links::{LinkComparison, gone_names};
 use super::problem::{Fault, Level, Problem, ProblemKind};
 use super::unseen::UnindexedFiles;
 use crate::change::text_refs::{self, AfterChange, SearchScope, Subject};
@@ -16,6 +16,9 @@ pub fn find(
     unindexed: &mut UnindexedFiles,
 ) -> Result<Vec<Problem>> {
     let mut sought = gone::find(comparison, unparsed);
+    if unparsed.is_empty() {
+        sought.extend(gone_names(links)?);
+    }
     let num_gone = sought.len();
     // Changed signatures matter only in files outside the index. The resolver checks all others.
     if !unindexed.is_empty() {

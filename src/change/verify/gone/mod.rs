@@ -11,7 +11,8 @@ use crate::lang::is_test;
 use crate::lang::purpose::{Purpose, is_tool_settings};
 use definitions::GoneDefinitions;
 pub use definitions::changed_signatures;
-use shared::{DroppedWords, FormerFile, Gone};
+pub use shared::Gone;
+use shared::{DroppedWords, FormerFile};
 
 pub fn find(comparison: &Comparison, unparsed: &UnparsedFiles) -> Vec<Gone> {
     let mut former_files = Vec::new();

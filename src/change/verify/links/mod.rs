@@ -7,6 +7,7 @@
 mod known_names;
 mod lost_names;
 mod names;
+mod quoted_names;
 mod requests;
 mod revisions;
 mod symbols;
@@ -15,6 +16,7 @@ mod variables;
 use super::problem::Problem;
 use super::removals::Removals;
 use crate::error::Result;
+pub use quoted_names::gone_names;
 pub use revisions::LinkComparison;
 
 pub fn find(links: &LinkComparison, removals: &Removals) -> Result<Vec<Problem>> {
