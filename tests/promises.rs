@@ -65,7 +65,8 @@ fn long_function(name: &str) -> String {
 /// The shop, with something for every command to find.
 fn busy_shop() -> Project {
     let shop = Project::shop().committed();
-    let route = "import cycle\n@app.get('/total')\ndef page():\n    bus.emit('paid')\n";
+    let route = "import cycle\nimport flask\napp = flask.Flask(__name__)\n\
+                 @app.get('/total')\ndef page():\n    bus.emit('paid')\n";
     shop.write("web.py", format!("{route}{}{}", long_function("one"), long_function("two")));
     shop.write("requirements.txt", "flask>=3\n");
     shop.write("cycle.py", "import web\n");
