@@ -41,8 +41,6 @@ pub enum TextFilter {
     Rooted,
     /// Puts a base URL before a URL that has no host of its own.
     BasedOn,
-    /// Makes each star a part that can be anything.
-    Wildcards,
 }
 
 impl TextFilter {
@@ -51,7 +49,7 @@ impl TextFilter {
         match self {
             Upper | Lower | Snake | Kebab | Camel | LowerCamel | Singular | Plural => 0,
             Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast => 1,
-            Known | Rooted | Wildcards => 0,
+            Known | Rooted => 0,
             Split | Prepend | Append | BasedOn => 1,
             Replace => 2,
             NuxtComponent => 0,
@@ -87,7 +85,6 @@ impl TextFilter {
             Self::Known if text.contains(HOLE) => return Vec::new(),
             Self::Rooted if !is_rooted(text) => return Vec::new(),
             Self::Known | Self::Rooted => text.to_owned(),
-            Self::Wildcards => text.replace('*', &HOLE.to_string()),
             Self::BasedOn if text.contains("://") => text.to_owned(),
             Self::BasedOn => {
                 format!("{}/{}", argument.trim_end_matches('/'), text.trim_start_matches('/'))

@@ -21,7 +21,6 @@ pub mod lookup;
 mod matching;
 mod named_manifests;
 mod overlay;
-#[allow(dead_code)]
 pub mod overlay_links;
 mod parse_phase;
 mod progress;

@@ -14,7 +14,6 @@ use crate::error::Result;
 use crate::facts::{DeclKind, Facts, Name, NameId};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
-use crate::repo::Repo;
 use crate::resolve::{
     AbsentName, FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, absent_names,
     has_requirements, inherited_occurrences, mentions, occurrences, omissions, shortfalls,
@@ -36,7 +35,6 @@ pub struct Overlay<'v> {
     stale_positions: Vec<usize>,
     /// The files of the index that the revision lacks.
     removed: Vec<(FileId, String)>,
-    repo: Repo,
     replaced_symbols: ReplacedSymbols<'v>,
 }
 
@@ -71,12 +69,12 @@ impl<'v> Overlay<'v> {
 
     /// The revision's names and their uses. This matches the stale files again.
     pub fn links(&self, store: &Store) -> Result<Links<'_>> {
-        Links::new(store, &self.repo.rules()?, &self.world, &self.stale_positions, &self.removed)
+        Links::new(store, &self.layout().rules, &self.world, &self.stale_positions, &self.removed)
     }
 
     /// The names and uses that the index has, with nothing matched again.
     pub fn indexed_links(&self, store: &Store) -> Result<Links<'_>> {
-        Links::new(store, &self.repo.rules()?, &self.world, &[], &[])
+        Links::new(store, &self.layout().rules, &self.world, &[], &[])
     }
 
     /// A file's imports, and all its mentions of names.
@@ -297,8 +295,7 @@ impl<'v> OverlayBuilder<'_, 'v> {
         let replaced = self.versions.keys().filter_map(|path| self.reader.indexed_file(path));
         let removed = replaced.filter(|file| !world.has_file(&file.path));
         let removed = removed.map(|file| (file.id, file.path.clone())).collect();
-        let repo = self.reader.repo.clone();
         let replaced_symbols = self.replaced_symbols;
-        Ok(Overlay { world, stale, stale_positions, removed, repo, replaced_symbols })
+        Ok(Overlay { world, stale, stale_positions, removed, replaced_symbols })
     }
 }

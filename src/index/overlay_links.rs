@@ -25,8 +25,6 @@ pub struct Name {
     pub path: String,
     /// With its prefixes.
     pub key: NameKey,
-    /// With those of its groups.
-    pub guards: Vec<Target>,
     pub declaration: Declaration,
 }
 
@@ -146,12 +144,7 @@ impl<'o> Links<'o> {
                 let declaration = &matches.declarations[name.declaration];
                 if declaration.kind == kind {
                     let declaration = declaration.clone();
-                    names.push(Name {
-                        path: path.to_owned(),
-                        key: name.key,
-                        guards: name.guards,
-                        declaration,
-                    });
+                    names.push(Name { path: path.to_owned(), key: name.key, declaration });
                 }
             }
         }

@@ -3,8 +3,6 @@
 //! Rules turn each file into [`Matches`], which say what the file declares and uses. Linking then
 //! joins the matches of all files: it gives each name its full key, and finds the names of each use.
 
-#![allow(dead_code, unused_imports)]
-
 pub mod evaluation;
 mod finding;
 mod linking;
@@ -19,12 +17,11 @@ mod wiring;
 pub use finding::{Finding, findings};
 pub use linking::{LinkEdge, NameIdentity, NamedFile, NumberedName};
 pub use matches::{
-    Declaration, Entry, GroupId, Guard, Guarded, Lines, Matches, Mount, Offer, Place, Prefix,
-    Received, Root, RuleName, SymbolUseKind, Target, Use, UseTarget, VariableUse, Visibility,
-    Wrapper,
+    Declaration, Lines, Matches, Received, SymbolUseKind, Target, Use, UseTarget, VariableUse,
+    Visibility,
 };
 pub use name_index::{Candidate, Link, NameIndex, is_plain_key, used_keys};
-pub use name_key::{EVENT_KIND, HOLE, NameKey, PAGE_KIND, ROUTE_KIND, is_path_kind};
-pub use routes::{Found, RouteIndex, RouteKey};
+pub use name_key::{HOLE, NameKey, PAGE_KIND, ROUTE_KIND, is_path_kind};
+pub use routes::{RouteIndex, RouteKey};
 pub use shared::{InputChanges, Inputs, MAX_INPUT_DEPTH, SharedMatches};
 pub use wiring::Wiring;

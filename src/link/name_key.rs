@@ -10,8 +10,6 @@ pub const ROUTE_KIND: &str = "route";
 pub const PAGE_KIND: &str = "page";
 /// The kind of name whose uses can pass variables.
 pub const TEMPLATE_KIND: &str = "template";
-/// The kind of name that the view `channels` shows. Listeners declare it, and emitters use it.
-pub const EVENT_KIND: &str = "event";
 
 /// How a part that is only known at run time is shown.
 pub const HOLE: char = '…';

@@ -2,7 +2,6 @@
 
 mod components;
 mod detection;
-mod endpoints;
 #[cfg(feature = "language-pack")]
 mod language_pack;
 mod outlines;

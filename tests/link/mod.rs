@@ -3,4 +3,5 @@
 mod carets;
 mod generated;
 mod linking;
+mod routes;
 mod rule_files;

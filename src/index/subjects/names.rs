@@ -101,7 +101,7 @@ fn ids_serving(index: Index, kind: &str, text: &str) -> Result<Vec<i64>> {
     for routes in [of_application, of_tests] {
         let keys: Vec<NameKey> =
             routes.iter().map(|route| NameKey::from_shown(&route.key, route.has_holes)).collect();
-        let positions = RouteIndex::new(keys.iter()).find(&request).positions;
+        let positions = RouteIndex::new(keys.iter()).find(&request);
         if !positions.is_empty() {
             return Ok(positions.into_iter().map(|position| routes[position].id).collect());
         }

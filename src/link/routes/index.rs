@@ -3,6 +3,7 @@
 //! The routes lie in a tree of their segments, the last one first. One walk then finds both those
 //! that match in full, and those that only end as the request does, since its client adds a prefix.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::key::RouteKey;
@@ -22,14 +23,6 @@ struct Node {
     other_children: Vec<(Segment, usize)>,
     /// The routes whose first segment leads here.
     routes: Vec<usize>,
-}
-
-/// The routes that serve a request best.
-#[derive(Debug, Default)]
-pub struct Found {
-    pub positions: Vec<usize>,
-    /// Whether there is one, and nothing about it or the request is unknown.
-    pub is_certain: bool,
 }
 
 /// How well a route fits a request. Less is better.
@@ -109,15 +102,11 @@ impl RouteIndex {
         self.nodes[current].routes.push(position);
     }
 
-    pub fn find(&self, request: &NameKey) -> Found {
-        let candidates = self.candidates(request);
-        let Some(best) = candidates.iter().map(|(_, rank)| rank).min() else {
-            return Found::default();
-        };
-        let with_best_rank = candidates.iter().filter(|(_, rank)| rank == best);
-        let positions: Vec<usize> = with_best_rank.map(|&(position, _)| position).collect();
-        let is_certain = positions.len() == 1 && best.is_complete() && !request.has_holes();
-        Found { positions, is_certain }
+    /// The routes that serve a request best.
+    pub fn find(&self, request: &NameKey) -> Vec<usize> {
+        let candidates = self.candidates(request).into_iter();
+        let best = candidates.min_set_by(|left, right| left.1.cmp(&right.1));
+        best.into_iter().map(|(position, _)| position).collect()
     }
 
     /// Each route that could serve a request, once, with its best rank. They are in order.
@@ -280,9 +269,12 @@ mod tests {
     /// The routes that serve a request, followed by `?` if that is not certain.
     fn served(routes: &[&str], request: &str) -> String {
         let keys: Vec<NameKey> = routes.iter().map(|route| key(route)).collect();
-        let found = RouteIndex::new(keys.iter()).find(&key(request));
-        let names: Vec<&str> = found.positions.iter().map(|&position| routes[position]).collect();
-        let doubt = if found.is_certain || names.is_empty() { "" } else { "?" };
+        let index = RouteIndex::new(keys.iter());
+        let request = key(request);
+        let names: Vec<&str> = index.find(&request).iter().map(|&found| routes[found]).collect();
+        let is_complete = index.candidates(&request).iter().any(|(_, rank)| rank.is_complete());
+        let is_certain = names.len() == 1 && is_complete && !request.has_holes();
+        let doubt = if is_certain || names.is_empty() { "" } else { "?" };
         format!("{}{doubt}", names.join(" | "))
     }
 

@@ -5,6 +5,6 @@ mod key;
 mod pattern;
 mod request;
 
-pub use index::{Found, RouteIndex, RouteRank};
+pub use index::{RouteIndex, RouteRank};
 pub use key::{RouteKey, join_paths};
 pub use request::is_for_another_host;

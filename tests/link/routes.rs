@@ -34,10 +34,15 @@ fn each_framework_gives_its_full_paths_and_handlers() {
 #[test]
 fn a_handler_is_an_entry_point_and_its_route_follows_an_edit_elsewhere() {
     let project = Project::with(&[
-        ("main.py", "import users\napp.include_router(users.router, prefix='/v1')\n"),
+        (
+            "main.py",
+            "import fastapi, users\napp = fastapi.FastAPI()\n\
+             app.include_router(users.router, prefix='/v1')\n",
+        ),
         (
             "users.py",
-            "router = APIRouter()\ndef load(): ...\ndef unused(): ...\n\
+            "from fastapi import APIRouter\nrouter = APIRouter()\n\
+             def load(): ...\ndef unused(): ...\n\
              @router.get('/me')\ndef me(): load()\n",
         ),
     ]);
