@@ -62,7 +62,8 @@ fn identities_of_decls(facts: &Facts) -> Vec<u64> {
     identities
 }
 
-/// A call is known by the symbol that it is in, and by which call of its name it is there.
+/// A call is known by the symbol that it is in, such as the variable that holds its result, and by
+/// which call of its name it is there.
 fn identities_of_calls(facts: &Facts) -> FxHashMap<ExprId, u64> {
     let mut num_calls: FxHashMap<(u32, NameId), u32> = FxHashMap::default();
     let mut identities = FxHashMap::default();

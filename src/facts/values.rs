@@ -26,8 +26,10 @@ pub enum Value {
     Record(Box<[Entry]>),
     /// An item of a list, or the value of an entry, that stands for all the items of the operand.
     Spread(ExprId),
-    /// Any one of the options, as after `?:`, `or` or `??`. A cast has a single option.
+    /// Any one of the options, as after `?:`. A cast has a single option.
     Choice(Box<[ExprId]>),
+    /// The first of two, or the second in place of a missing one, as after `or` or `??`.
+    Fallback([ExprId; 2]),
     /// `base[key]`.
     Subscript {
         base: ExprId,

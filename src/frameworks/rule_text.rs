@@ -71,8 +71,8 @@ pub enum View {
     Dependencies,
     /// The decorators that run around a Flask view.
     Decorators,
-    /// The parameters of a test that pytest's `parametrize` gives values.
-    Parametrized,
+    /// The names of the parameters that pytest fills with fixtures.
+    Fixtures,
 }
 
 /// What a text stands for in one match.

@@ -127,7 +127,8 @@ pub trait ControlFlowLowering: Lowering {
         let left = self.optional_condition(node.field("left"));
         self.builder().flow = left.when_false;
         let right = self.optional_condition(node.field("right"));
-        let value = self.either(left.value, right.value);
+        let typed = self.builder().union(vec![left.value, right.value]);
+        let value = self.builder().fallback(typed, left.value, right.value);
         let when_true = self.builder().join_flows(&[left.when_true, right.when_true]);
         LoweredCondition { value, when_true, when_false: right.when_false }
     }

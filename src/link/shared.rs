@@ -16,6 +16,8 @@ pub const MAX_INPUT_DEPTH: u8 = 4;
 #[derive(Default)]
 pub struct Inputs {
     wrapper_depths: FxHashMap<i64, u8>,
+    /// The key of each wrapper's file. A row is no key, since it differs from build to build.
+    wrapper_keys: FxHashMap<i64, Key>,
     offers: FxHashMap<String, Vec<Offer>>,
 }
 
@@ -25,9 +27,9 @@ impl Inputs {
         Key::offers(Name::of(topic))
     }
 
-    /// The key to record when asking about a wrapper to which the file may have no edge.
-    pub fn key_of_wrapper(symbol: i64) -> Key {
-        Self::key(&format!("wrapper {symbol}"))
+    /// The key to record when asking about a function in the file at `path` without an edge to it.
+    pub fn key_of_wrappers(path: &str) -> Key {
+        Self::key(&format!("wrappers in {path}"))
     }
 
     /// It is `None` unless the symbol is a wrapper.
@@ -52,7 +54,11 @@ impl Inputs {
         let topics = self.offers.keys().chain(old.offers.keys());
         let topics = topics.filter(|topic| self.offers(topic) != old.offers(topic));
         let mut keys: Vec<Key> = topics.map(|topic| Self::key(topic)).collect();
-        keys.extend(wrappers.iter().copied().map(Self::key_of_wrapper));
+        for symbol in &wrappers {
+            keys.extend(
+                self.wrapper_keys.get(symbol).into_iter().chain(old.wrapper_keys.get(symbol)),
+            );
+        }
         keys.sort_unstable();
         keys.dedup();
         InputChanges { wrappers, keys }
@@ -105,12 +111,13 @@ impl SharedMatches {
 
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::default();
-        for matches in self.0.values() {
+        for (path, matches) in &self.0 {
             for wrapper in
                 matches.wrappers.iter().filter(|wrapper| wrapper.depth <= MAX_INPUT_DEPTH)
             {
                 let depth = inputs.wrapper_depths.entry(wrapper.symbol).or_insert(wrapper.depth);
                 *depth = wrapper.depth.min(*depth);
+                inputs.wrapper_keys.insert(wrapper.symbol, Inputs::key_of_wrappers(path));
             }
             for offer in matches.offers.iter().filter(|offer| offer.depth <= MAX_INPUT_DEPTH) {
                 inputs.offers.entry(offer.topic.clone()).or_default().push(offer.clone());

@@ -99,7 +99,6 @@ mod conversions;
 mod edges;
 mod imports;
 mod inheritance;
-#[allow(dead_code)]
 mod inquiry;
 #[allow(dead_code)]
 mod inquiry_models;

@@ -2,6 +2,8 @@
 
 mod carets;
 mod generated;
+mod installed_libraries;
 mod linking;
 mod routes;
 mod rule_files;
+mod values;

@@ -130,6 +130,13 @@ impl Builder {
         self.with_value(typed, Value::Choice(options.into()))
     }
 
+    pub fn fallback(&mut self, typed: ExprId, first: ExprId, second: ExprId) -> ExprId {
+        if first == ExprId::UNKNOWN && second == ExprId::UNKNOWN {
+            return typed;
+        }
+        self.with_value(typed, Value::Fallback([first, second]))
+    }
+
     /// An expression with the type of `typed` that is worth what `original` is, as a cast is.
     pub fn retyped(&mut self, typed: ExprId, original: ExprId) -> ExprId {
         self.choice(typed, vec![original])
@@ -237,6 +244,7 @@ fn has_part(value: &Value, part: ExprId) -> bool {
     match value {
         Value::Text(_) => false,
         Value::Joined(parts) | Value::List(parts) | Value::Choice(parts) => parts.contains(&part),
+        Value::Fallback(parts) => parts.contains(&part),
         Value::Record(entries) => entries.iter().any(|it| it.key == part || it.value == part),
         Value::Spread(operand) => *operand == part,
         Value::Subscript { base, key } => *base == part || *key == part,

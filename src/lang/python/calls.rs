@@ -35,6 +35,9 @@ impl Python {
         self.builder.fill_expr(call, Expr::Call { callee, arguments, constructs: false });
         if let Some(name) = name {
             self.builder.add_site(SiteKind::Call, call, name.text(), name.line());
+        } else if function.is("call") {
+            // Rules see a decorator that is applied by hand, as in `app.get("/")(view)`.
+            self.builder.add_site(SiteKind::Directive, call, "", node.line());
         }
 
         // A few built-in functions have a result that no signature can describe.

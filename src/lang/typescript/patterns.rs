@@ -31,7 +31,7 @@ impl TypeScript {
             "assignment_pattern" | "object_assignment_pattern" => {
                 let default = self.optional_expression_expecting(pattern.field("right"), value);
                 let typed = self.builder.first_known(value, default);
-                let value = self.builder.choice(typed, vec![value, default]);
+                let value = self.builder.fallback(typed, value, default);
                 for left in pattern.fields("left") {
                     self.lower_pattern(left, value, binding);
                 }

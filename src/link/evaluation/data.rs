@@ -112,7 +112,7 @@ impl<'a> Evaluator<'_, 'a> {
             Some(Value::List(items)) => Datum::List(self.expand(origin, items)),
             Some(Value::Record(_)) => Datum::Record(self.entries_of(origin).known),
             Some(&Value::Subscript { base, .. }) => self.part_of(origin.sibling(base)),
-            Some(Value::Spread(_) | Value::Choice(_)) => Datum::Unknown,
+            Some(Value::Spread(_) | Value::Choice(_) | Value::Fallback(_)) => Datum::Unknown,
             None => match *unit.facts.expr(expr) {
                 Expr::Null => Datum::Absent,
                 Expr::Call { .. } => {

@@ -84,6 +84,9 @@ impl<'a> Evaluator<'_, 'a> {
         let local = |&id: &DeclId| defined_in(Definition { unit, id }, frame);
         match operand.value() {
             Some(Value::Choice(options)) => return siblings(options),
+            Some(Value::Fallback(options)) => {
+                return self.first_or_fallback(options.map(|option| operand.sibling(option)));
+            }
             Some(&Value::Subscript { base, key }) => {
                 return self.subscript(operand.sibling(base), operand.sibling(key));
             }
@@ -225,6 +228,23 @@ impl<'a> Evaluator<'_, 'a> {
         match arguments.find(|(parameter, _)| parameter.name() == field.name())? {
             &(_, Passed::One(argument)) => Some(argument),
             _ => None,
+        }
+    }
+
+    fn first_or_fallback(&mut self, [first, fallback]: [Operand<'a>; 2]) -> Operands<'a> {
+        let options = self.evaluate(first).into_options();
+        let is_there = |option: &Datum| match option {
+            Datum::Text(text) => text.known_len() > 0 && text.as_known() != Some("false"),
+            Datum::List(items) => !items.is_empty(),
+            Datum::Record(_) | Datum::Symbol(_) => true,
+            _ => false,
+        };
+        if options.iter().all(is_there) {
+            smallvec![first]
+        } else if options == [Datum::Absent] {
+            smallvec![fallback]
+        } else {
+            smallvec![first, fallback]
         }
     }
 

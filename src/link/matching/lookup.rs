@@ -287,9 +287,9 @@ impl<'a> Matcher<'_, '_, 'a> {
                 let code = self.code_named_by(value)?;
                 Some(Captured::List(self.view_decorators_of(code).into()))
             }
-            View::Parametrized => {
+            View::Fixtures => {
                 let test = self.code_named_by(value)?.definition()?;
-                Some(Captured::List(self.parametrized_names_of(test).into()))
+                Some(Captured::List(self.fixtures_of(test).into()))
             }
             View::Methods => {
                 let code = self.code_named_by(value)?;

@@ -2,6 +2,7 @@
 
 use super::captured::Captured;
 use super::matcher::Matcher;
+use crate::facts::ParameterKind;
 use crate::link::evaluation::{Datum, Operand};
 use crate::resolve::{Definition, Module};
 
@@ -53,8 +54,37 @@ impl<'a> Matcher<'_, '_, 'a> {
         decorators
     }
 
+    /// The names of the parameters that pytest fills with fixtures.
+    pub fn fixtures_of(&mut self, test: Definition<'a>) -> Vec<Captured<'a>> {
+        let Some(function) = test.function() else { return Vec::new() };
+        let decorators = self.evaluator.annotations(test).into_iter();
+        let num_mocks = decorators.filter(|&decorator| self.passes_mock(decorator)).count();
+        let given = self.parametrized_names_of(test);
+        let mut fixtures = Vec::new();
+        for parameter in function.parameters.iter().skip(num_mocks) {
+            let name = test.unit.facts.names.text(parameter.name);
+            if parameter.kind == ParameterKind::Required && !given.iter().any(|other| other == name)
+            {
+                fixtures.push(Captured::text(name));
+            }
+        }
+        fixtures
+    }
+
+    /// Whether a decorator is a `mock.patch` that is given no replacement, and so passes its own.
+    fn passes_mock(&mut self, decorator: Operand<'a>) -> bool {
+        let call = self.as_call(decorator);
+        let spelling = self.evaluator.spelling(call.callee);
+        let num_naming_arguments = match spelling.rsplit('.').collect::<Vec<_>>()[..] {
+            ["patch", ..] => 1,
+            ["object", "patch", ..] => 2,
+            _ => return false,
+        };
+        call.positional.len() <= num_naming_arguments && call.keyword("new").is_none()
+    }
+
     /// The parameters of a test that `parametrize` gives values, on it, its class or its module.
-    pub fn parametrized_names_of(&mut self, test: Definition<'a>) -> Vec<Captured<'a>> {
+    fn parametrized_names_of(&mut self, test: Definition<'a>) -> Vec<String> {
         let mut marks = self.evaluator.annotations(test);
         let mut holders = vec![Operand::Module(Module::of_file(test.unit))];
         if let Some(class) = self.evaluator.owner(test) {
@@ -80,7 +110,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 names.extend(given.into_iter().filter(|name| !indirect.contains(name)));
             }
         }
-        names.into_iter().map(Captured::text).collect()
+        names
     }
 
     /// The names in a list, or in a text with commas.

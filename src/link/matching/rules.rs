@@ -241,7 +241,9 @@ impl<'a> Matcher<'_, '_, 'a> {
         let receiver = match (candidate.kind, candidate.expr) {
             (MatcherKind::Read, Some(expr)) => self.parts_of_read(expr).map(|(base, _)| base),
             (_, Some(expr)) => {
-                self.as_call(candidate.returned.unwrap_or(self.operand(expr))).receiver
+                let call = self.as_call(candidate.returned.unwrap_or(self.operand(expr)));
+                // In `app.get("/")(view)`, the first call has the receiver.
+                call.receiver.or_else(|| self.evaluator.written_call(call.callee)?.receiver)
             }
             (_, None) => None,
         };

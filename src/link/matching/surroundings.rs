@@ -205,6 +205,7 @@ impl HolderSearch<'_> {
 fn parts_of(value: &Value) -> &[ExprId] {
     match value {
         Value::List(parts) | Value::Joined(parts) | Value::Choice(parts) => parts,
+        Value::Fallback(parts) => parts,
         Value::Spread(inner) => std::slice::from_ref(inner),
         _ => &[],
     }

@@ -50,7 +50,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let call = self.operand(site.expr);
         for (function, frame) in self.evaluator.invocations(call) {
             let Some(row) = function.row() else { continue };
-            self.evaluator.inquiry.read(Inputs::key_of_wrapper(row));
+            self.evaluator.inquiry.read(Inputs::key_of_wrappers(&function.unit.path));
             let Some(depth) = self.evaluator.inputs.wrapper_depth(row) else { continue };
             if self.wrappers_entered.len() == usize::from(MAX_INPUT_DEPTH)
                 || self.wrappers_entered.contains(&function)

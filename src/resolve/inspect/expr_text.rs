@@ -95,6 +95,7 @@ impl<'f> ExprWriter<'f> {
             }
             Value::Spread(operand) => format!("...{}", self.text(operand)),
             Value::Choice(ref options) => self.union(options),
+            Value::Fallback(ref options) => self.union(options),
             Value::Subscript { base, key } => format!("{}[{}]", self.base(base), self.text(key)),
         }
     }
