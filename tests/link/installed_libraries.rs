@@ -16,7 +16,10 @@ const EMITTED: [&str; 3] = ["field", "parameter", "subclass"];
 
 #[track_caller]
 fn assert_emits(project: &Project) {
-    assert_eq!(project.sql("SELECT key FROM app_use ORDER BY key"), EMITTED);
+    assert_eq!(
+        project.sql("SELECT key FROM app_use WHERE rule LIKE 'bus:%' ORDER BY key"),
+        EMITTED
+    );
 }
 
 /// Every library declares the method in a base class, in a module other than the public one.

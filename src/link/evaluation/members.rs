@@ -74,9 +74,17 @@ impl<'a> Evaluator<'_, 'a> {
                 members.extend(operands_of(&referents, FrameId::NONE));
             }
         }
+        let mut definitions = trail.visited.iter().filter_map(|passed| passed.definition());
+        let is_argument = definitions.any(Definition::is_parameter);
         if members.is_empty() {
             for origin in trail.ends {
-                members.extend(self.member_of_origin(origin, name));
+                match origin.value() {
+                    // Any other empty record is there to be filled later.
+                    Some(Value::Record(entries)) if entries.is_empty() && is_argument => {
+                        members.push(self.absent());
+                    }
+                    _ => members.extend(self.member_of_origin(origin, name)),
+                }
             }
         }
         members

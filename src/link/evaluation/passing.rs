@@ -62,12 +62,27 @@ impl<'i, 'a> Evaluator<'i, 'a> {
                 Expr::Call { callee, .. } => chain.sibling(callee).member_access()?.0,
                 Expr::Local { decl: id, .. } => {
                     let parameter = Definition { unit: chain.unit()?, id };
-                    let is_untyped = parameter.is_parameter() && self.paths(chain).is_empty();
+                    let is_untyped =
+                        parameter.is_parameter() && !self.has_own_type(parameter, chain);
                     return if is_untyped { Some(parameter) } else { None };
                 }
                 _ => return None,
             };
         }
+    }
+
+    /// What callers offer does not count. If it did, an offer would remove the reason for itself.
+    fn has_own_type(&mut self, parameter: Definition<'a>, name: Operand<'a>) -> bool {
+        let Operand::Written { unit, expr, .. } = name else { return false };
+        let classes = self.inquiry.classes_of(unit, expr);
+        if classes.is_standard || !classes.defined.is_empty() || !classes.external_paths.is_empty()
+        {
+            return true;
+        }
+        let DeclKind::Variable { declared: Some(declared), .. } = parameter.decl().kind else {
+            return false;
+        };
+        !self.paths(name.sibling(declared)).is_empty()
     }
 
     /// Tells a parameter's file what `argument` is, since the parameter may have no type.

@@ -146,9 +146,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 break;
             }
         }
-        if self.matches.is_empty() {
-            self.suspect_router(attempt);
-        }
+        self.suspect_router(attempt);
         let found = std::mem::replace(&mut self.matches, earlier_matches);
         self.settle(attempt.candidate.expr, found, 1);
         let Some(call) = attempt.candidate.expr else { return };
