@@ -43,6 +43,11 @@ impl<'a> Inquiry<'a> {
             for &part in instance.parts() {
                 classes.is_standard &= self.is_standard_type(part);
                 self.add_class(part, &mut classes);
+                // A pointer such as `Arc<Client>` has the members of what it holds.
+                if let Some(held) = self.resolver.pointee_of(part).filter(|held| held.is_known()) {
+                    classes.is_standard &= self.is_standard_type(held);
+                    self.add_class(held, &mut classes);
+                }
             }
         }
         if classes.is_standard

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::import_path::ImportPath;
 use super::unit::Unit;
 use crate::facts::{
-    Class, Conditional, Decl, DeclId, DeclKind, ExprId, Extension, Flags, Function, Mapping, Name,
-    ScopeId, Spaces,
+    Class, Conditional, Decl, DeclId, DeclKind, Expr, ExprId, Extension, Flags, Function, Mapping,
+    Name, ScopeId, Spaces,
 };
 
 /// What an expression evaluates to: the type of a value, or the module or class that it names.
@@ -314,6 +314,14 @@ impl<'a> Def<'a> {
 
     pub fn is_parameter(self) -> bool {
         self.has_flag(Flags::PARAMETER)
+    }
+
+    /// The type that is written for a variable. Some languages lower a parameter's as its value.
+    pub fn written_type(self) -> Option<ExprId> {
+        let DeclKind::Variable { declared, value } = self.decl().kind else { return None };
+        let is_type =
+            self.is_parameter() && matches!(self.unit.facts.expr(value), Expr::Instance(_));
+        if is_type { declared.or(Some(value)) } else { declared }
     }
 
     /// The row that stores it. Locals and external declarations have none.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::evaluator::Evaluator;
 use super::operand::{FrameId, Operand, Passed};
-use crate::facts::{DeclKind, Expr};
+use crate::facts::Expr;
 use crate::link::matches::Offer;
 use crate::link::shared::Inputs;
 use crate::resolve::Definition;
@@ -79,10 +79,9 @@ impl<'i, 'a> Evaluator<'i, 'a> {
         {
             return true;
         }
-        let DeclKind::Variable { declared: Some(declared), .. } = parameter.decl().kind else {
-            return false;
-        };
-        !self.paths(name.sibling(declared)).is_empty()
+        parameter
+            .written_type()
+            .is_some_and(|written| !self.paths(name.sibling(written)).is_empty())
     }
 
     /// Tells a parameter's file what `argument` is, since the parameter may have no type.
@@ -91,9 +90,7 @@ impl<'i, 'a> Evaluator<'i, 'a> {
         parameter: Definition<'a>,
         argument: Operand<'a>,
     ) -> Vec<Offer> {
-        let is_declared =
-            matches!(parameter.decl().kind, DeclKind::Variable { declared: Some(_), .. });
-        if is_declared && self.inquiry.dialect().is_static {
+        if parameter.written_type().is_some() && self.inquiry.dialect().is_static {
             return Vec::new();
         }
         let mut depth = 1;

@@ -219,7 +219,7 @@ impl<'a> Evaluator<'_, 'a> {
             return self.class_paths(definition);
         }
         let mut paths = Vec::new();
-        if let DeclKind::Variable { declared: Some(declared), .. } = definition.decl().kind {
+        if let Some(declared) = definition.written_type() {
             self.inquiry.read_value(definition);
             paths.extend_from_slice(&self.paths(operand.sibling(declared)));
         }
