@@ -22,7 +22,7 @@ fn assert_emits(project: &Project) {
     );
 }
 
-/// Every library declares the method in a base class, in a module other than the public one.
+/// Every library declares the method elsewhere than at its public path, in an `Emitter`.
 #[track_caller]
 fn assert_matches(application: &[(&str, &str)], library: &[(&str, &str)]) {
     let project = Project::with(application);
@@ -134,12 +134,12 @@ impl Service {
     let lock = "version = 4\n[[package]]\nname = \"bus\"\nversion = \"1.0.0\"\n\
                 source = \"sparse+https://example.com/\"\n";
     let in_crate = |path| format!("../home/.cargo/registry/src/example-0123/bus-1.0.0/{path}");
-    let paths = [".cargo-ok", "Cargo.toml", "src/lib.rs", "src/engine.rs"].map(in_crate);
+    let paths = [".cargo-ok", "Cargo.toml", "src/lib.rs", "src/emitter.rs"].map(in_crate);
     let texts = [
         "",
         "[package]\nname = \"bus\"\n",
-        "mod engine;\npub use engine::Emitter as Bus;\n",
-        "pub struct Emitter;\nimpl Emitter { pub fn emit(&self, name: &str) {} }\n",
+        "mod emitter;\npub use emitter::Bus;\n",
+        "pub struct Bus;\nimpl Bus { pub fn emit(&self, name: &str) {} }\n",
     ];
     let library: Vec<(&str, &str)> = paths.iter().map(String::as_str).zip(texts).collect();
     let files = [("src/lib.rs", application), ("Cargo.toml", manifest), ("Cargo.lock", lock)];
