@@ -82,7 +82,7 @@ impl From<&ImportPath<'_>> for PortablePath {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn to_portable(&mut self, ty: Ty<'a>) -> PortableType {
+    pub(super) fn portable_form(&mut self, ty: Ty<'a>) -> PortableType {
         self.portable_part(ty, 0, &mut { MAX_PARTS })
     }
 

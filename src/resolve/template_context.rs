@@ -42,11 +42,11 @@ pub enum TemplateName {
 impl<'a> Inquiry<'a> {
     pub fn portable_type_of(&mut self, unit: &'a Unit, expr: ExprId) -> PortableType {
         let ty = self.resolver.type_of(unit, expr);
-        self.resolver.to_portable(ty)
+        self.resolver.portable_form(ty)
     }
 
     pub fn portable_instance_of(&mut self, class: Def<'a>) -> PortableType {
-        self.resolver.to_portable(Ty::Instance(class, &[]))
+        self.resolver.portable_form(Ty::Instance(class, &[]))
     }
 
     /// Replaces what the current file is given, and forgets the types that may rest on that.
