@@ -28,6 +28,8 @@ pub struct Facts {
     /// The declarations that other files find without importing this one, such as a Rust `impl`.
     /// They are sorted by the keys that they are found under.
     pub provided: Vec<(Key, DeclId)>,
+    /// The keys of the frameworks that this file turns on by its imports.
+    pub frameworks: Vec<Key>,
     /// The scopes in which this file adds to a package.
     pub packages: Vec<ScopeId>,
     /// The scope that an importer sees. It is the root, unless the language lists its exports.
@@ -130,6 +132,8 @@ impl Facts {
     /// Each key that something is provided under, once.
     pub fn provided_keys(&self) -> Vec<Key> {
         let mut keys: Vec<Key> = self.provided.iter().map(|&(key, _)| key).collect();
+        keys.extend(&self.frameworks);
+        keys.sort_unstable();
         keys.dedup();
         keys
     }

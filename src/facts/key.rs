@@ -35,6 +35,7 @@ enum Question {
     RegisteredClass = 25,
     DistantMember = 26,
     Offers = 28,
+    Framework = 29,
 }
 
 impl Key {
@@ -147,6 +148,11 @@ impl Key {
     /// The interfaces that require a method with this name.
     pub fn interfaces_requiring(method: Name) -> Self {
         Self::about(method, Question::InterfacesRequiring)
+    }
+
+    /// The files that import a package of the framework with this name.
+    pub fn framework(name: &str) -> Self {
+        Self::about(Name::of(name), Question::Framework)
     }
 
     /// The files that have this name, in any folder.

@@ -66,6 +66,20 @@ impl Facts {
         matches!(self.expr(callee), Expr::Module(_))
     }
 
+    /// The assignments to any member or variable called `name`, in the order of the source.
+    pub fn writes_to(&self, name: NameId) -> impl Iterator<Item = &Write> {
+        let writes = &self.values.writes;
+        let index = self.values.writes_by_name.get_or_init(|| {
+            let name_of = |(position, write)| Some((self.name_assigned_by(write)?, position));
+            let mut index: Vec<_> = writes.iter().enumerate().filter_map(name_of).collect();
+            index.sort_unstable();
+            index
+        });
+        let first = index.partition_point(|&(other, _)| other < name);
+        let named = index[first..].iter().take_while(move |&&(other, _)| other == name);
+        named.map(|&(_, position)| &writes[position])
+    }
+
     pub fn body_of(&self, function: DeclId) -> Option<&Body> {
         let bodies = &self.values.bodies;
         Some(&bodies[bodies.binary_search_by_key(&function, |body| body.function).ok()?])

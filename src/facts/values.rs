@@ -4,10 +4,11 @@
 //! fingerprints of declarations, so editing a string makes no type stale.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::ids::{DeclId, ExprId, TextId};
+use super::ids::{DeclId, ExprId, NameId, TextId};
 
 /// A longer text is no name of anything, and gets no value.
 pub const MAX_TEXT_BYTES: usize = 300;
@@ -116,6 +117,9 @@ pub struct Values {
     /// Sorted by the function.
     pub bodies: Vec<Body>,
     pub writes: Vec<Write>,
+    /// The name that each write assigns to, with its position. It is sorted on first use.
+    #[serde(skip)]
+    pub(super) writes_by_name: OnceLock<Vec<(NameId, usize)>>,
 }
 
 impl Values {

@@ -20,6 +20,8 @@ pub struct Framework {
     pub name: String,
     /// Where the file is, for messages.
     pub path: String,
+    /// If there are any, the rules apply only in a repository that imports one of these packages.
+    pub imports: Vec<String>,
     /// The kinds of name that this file defines.
     pub kinds: Vec<NameKind>,
     /// What the variables of the scope are where no call has set them.
@@ -48,6 +50,7 @@ impl Framework {
         let mut framework = Self {
             name: name.to_owned(),
             path: path.clone(),
+            imports: Vec::new(),
             kinds: Vec::new(),
             scope: Vec::new(),
             rules: Vec::new(),
@@ -72,6 +75,7 @@ impl Framework {
         let document = document::parse(text)?;
         let mut table = Node::root(&document).table()?;
         let languages = table.strings("language")?;
+        self.imports = table.strings("imports")?;
         let when = table.optional("when", When::read)?.unwrap_or_default();
         self.kinds = table.optional("kinds", read_kinds)?.unwrap_or_default();
         let scope = table.take("scope");

@@ -1,6 +1,6 @@
 //! The rule files that apply to a repository: the built-in ones, and its own.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -12,8 +12,11 @@ use super::rule::{MatcherKind, Rule};
 use super::scanner::quoted;
 use super::vocabulary::Origin;
 use crate::error::{Error, Kind, Result};
+use crate::facts::{Facts, Key};
 
 const MAX_OWN_FILES: usize = 100;
+/// How the lines start that give the effects which change a file's facts.
+const GENERATING_FIELDS: [&str; 4] = ["\ndefine", "\nregister", "\nalias", "\nauto_import"];
 
 /// The name and the text of each TOML file in this folder.
 const BUILT_IN_TEXTS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));
@@ -31,15 +34,18 @@ struct BuiltIn {
     name: &'static str,
     text: &'static str,
     language_lines: Vec<&'static str>,
+    imports: Vec<&'static str>,
     has_file_rules: bool,
     parsed: OnceLock<Result<Framework>>,
 }
 
 impl BuiltIn {
     fn new(name: &'static str, text: &'static str) -> Self {
+        let imports_line = text.lines().find(|line| line.starts_with("imports = "));
         Self {
             name,
             text,
+            imports: imports_line.unwrap_or_default().split('"').skip(1).step_by(2).collect(),
             language_lines: text.lines().filter(|line| line.starts_with("language")).collect(),
             has_file_rules: text.contains("\nfile = "),
             parsed: OnceLock::new(),
@@ -66,7 +72,11 @@ pub struct RuleFile {
 /// The default has only the built-in files.
 #[derive(Debug, Default)]
 pub struct RuleSet {
-    own: Vec<Framework>,
+    own: Arc<[Framework]>,
+    /// The names of the frameworks that are left out.
+    left_out: Vec<String>,
+    /// The result of `for_parsing`.
+    generating: OnceLock<Box<RuleSet>>,
     /// A hash of the repository's own files. The built-in ones are part of loom's version.
     pub fingerprint: u64,
     /// The `under` of every `key` rule.
@@ -96,7 +106,59 @@ impl RuleSet {
             own.push(parse_own_file(file, &is_language)?);
             hasher.update(format!("{}\0{}\0", file.name, file.text).as_bytes());
         }
-        Ok(Self { own, fingerprint: hasher.digest(), ..Self::default() })
+        Ok(Self { own: own.into(), fingerprint: hasher.digest(), ..Self::default() })
+    }
+
+    /// The key of each framework that a file turns on by importing one of its packages.
+    pub fn frameworks_imported_by(&self, facts: &Facts) -> Vec<Key> {
+        let modules: Vec<&str> =
+            facts.imports.iter().map(|import| facts.names.text(import.module)).collect();
+        let is_imported =
+            |package: &&str| modules.iter().any(|module| is_in_package(module, package));
+        let imported = self.imports().filter(|(_, packages)| packages.iter().any(is_imported));
+        imported.map(|(name, _)| Key::framework(name)).collect()
+    }
+
+    /// These rules without the frameworks that wait for an import, unless `is_imported` accepts
+    /// their keys. A project then pays nothing for those that it does not use.
+    pub fn in_use(&self, is_imported: impl Fn(Key) -> bool) -> Self {
+        let names = self.imports().map(|(name, _)| name);
+        self.without(names.filter(|name| !is_imported(Key::framework(name))))
+    }
+
+    pub fn has_same_frameworks_as(&self, other: &Self) -> bool {
+        self.left_out == other.left_out
+    }
+
+    /// The rules that add declarations to the facts of a dialect's files. Facts depend on their
+    /// file alone, so these apply whatever the rest of the project imports.
+    pub fn for_parsing(&self, dialect: &'static str) -> &ResolverRules {
+        let generating = self.generating.get_or_init(|| {
+            let may_generate =
+                |text: &str| GENERATING_FIELDS.iter().any(|field| text.contains(field));
+            let others = self.built_in().filter(|built_in| !may_generate(built_in.text));
+            Box::new(self.without(others.map(|built_in| built_in.name)))
+        });
+        generating.resolver_rules(dialect)
+    }
+
+    fn without<'n>(&self, names: impl Iterator<Item = &'n str>) -> Self {
+        let left_out = names.map(str::to_owned).collect();
+        Self { own: Arc::clone(&self.own), left_out, ..Self::default() }
+    }
+
+    /// Each framework that has `imports`, with those packages.
+    fn imports(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        let own = self.own.iter().map(|framework| {
+            (framework.name.as_str(), framework.imports.iter().map(String::as_str).collect())
+        });
+        let built_in = self.built_in().map(|built_in| (built_in.name, built_in.imports.clone()));
+        own.chain(built_in).filter(|(_, packages): &(_, Vec<&str>)| !packages.is_empty())
+    }
+
+    /// The built-in files that the repository has not replaced.
+    fn built_in(&self) -> impl Iterator<Item = &'static BuiltIn> {
+        BUILT_IN.iter().filter(|built_in| self.own.iter().all(|own| own.name != built_in.name))
     }
 
     /// The frameworks that may have rules for a language, the repository's own first.
@@ -173,16 +235,23 @@ impl RuleSet {
         may_be_wanted: impl Fn(&BuiltIn) -> bool,
         is_wanted: impl Fn(&Rule) -> bool,
     ) -> Vec<&Framework> {
-        let mut frameworks: Vec<&Framework> = self.own.iter().collect();
-        for built_in in BUILT_IN.iter() {
-            let is_replaced = self.own.iter().any(|own| own.name == built_in.name);
-            if !is_replaced && may_be_wanted(built_in) {
+        let is_kept = |name: &str| self.left_out.iter().all(|left_out| left_out != name);
+        let mut frameworks: Vec<&Framework> =
+            self.own.iter().filter(|own| is_kept(&own.name)).collect();
+        for built_in in self.built_in() {
+            if may_be_wanted(built_in) && is_kept(built_in.name) {
                 frameworks.extend(built_in.parsed());
             }
         }
         frameworks.retain(|framework| framework.rules.iter().any(&is_wanted));
         frameworks
     }
+}
+
+/// Whether a module is a package, or lies inside it.
+fn is_in_package(module: &str, package: &str) -> bool {
+    let rest = module.strip_prefix(package);
+    rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
 }
 
 fn parse_own_file(file: &RuleFile, is_language: &impl Fn(&str) -> bool) -> Result<Framework> {

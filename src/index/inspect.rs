@@ -100,7 +100,7 @@ pub fn explain(index: Index, path: &str, line: u32) -> Result<LineExplanation> {
             Some(unit) => explain_line(overlay.world(), unit, line, &read_source),
             None => Vec::new(),
         };
-        let mut rules = findings_in(&overlay, &reader, &inputs, path, Trials::Include);
+        let mut rules = findings_in(&overlay, &inputs, path, Trials::Include);
         rules.retain(|finding| finding.line == line);
         Ok(LineExplanation { path: path.to_owned(), line, source, sites, rules })
     })?;
@@ -119,21 +119,15 @@ pub fn rule_findings(index: Index, path: &str, trials: Trials) -> Result<FileFin
     let reader = VersionReader::new(index.repo, index.store)?;
     let overlay = Overlay::new(index.store, &reader, &[])?;
     let inputs = index.store.shared_matches()?.inputs();
-    let findings = with_deep_stack(|| findings_in(&overlay, &reader, &inputs, path, trials))?;
+    let findings = with_deep_stack(|| findings_in(&overlay, &inputs, path, trials))?;
     overlay.check()?;
     Ok(FileFindings { path: path.to_owned(), findings })
 }
 
 /// Matches a file again. It needs a deep stack.
-fn findings_in(
-    overlay: &Overlay,
-    reader: &VersionReader,
-    inputs: &Inputs,
-    path: &str,
-    trials: Trials,
-) -> Vec<Finding> {
+fn findings_in(overlay: &Overlay, inputs: &Inputs, path: &str, trials: Trials) -> Vec<Finding> {
     let Some(unit) = overlay.unit(path) else { return Vec::new() };
-    let (matches, mut found) = explain_file(overlay.world(), unit, &reader.rules, inputs);
+    let (matches, mut found) = explain_file(overlay.world(), unit, inputs);
     if trials == Trials::Omit {
         found.clear();
     }

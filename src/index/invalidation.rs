@@ -91,7 +91,10 @@ impl Invalidation {
                 // Any manifest may turn on a rule that matches listed files or their keys.
                 _ => !dialects_with_new_layout.is_empty(),
             };
-            file.is_fresh || readers.contains(&file.id) || has_new_layout
+            file.is_fresh
+                || readers.contains(&file.id)
+                || has_new_layout
+                || world.has_other_frameworks
         }))
     }
 }

@@ -69,12 +69,12 @@ impl<'v> Overlay<'v> {
 
     /// The revision's names and their uses. This matches the stale files again.
     pub fn links(&self, store: &Store) -> Result<Links<'_>> {
-        Links::new(store, &self.layout().rules, &self.world, &self.stale_positions, &self.removed)
+        Links::new(store, &self.world, &self.stale_positions, &self.removed)
     }
 
     /// The names and uses that the index has, with nothing matched again.
     pub fn indexed_links(&self, store: &Store) -> Result<Links<'_>> {
-        Links::new(store, &self.layout().rules, &self.world, &[], &[])
+        Links::new(store, &self.world, &[], &[])
     }
 
     /// A file's imports, and all its mentions of names.

@@ -12,7 +12,6 @@ use super::threads::with_deep_stack;
 use super::world::{IndexWorld, WorldFile};
 use crate::error::Result;
 use crate::facts::Key;
-use crate::frameworks::RuleSet;
 use crate::link::matching::match_file;
 use crate::link::{
     Declaration, InputChanges, Inputs, Matches, NameIndex, NameKey, Target, Use, Wiring, used_keys,
@@ -77,7 +76,6 @@ impl<'o> Links<'o> {
     /// that the revision lacks.
     pub(super) fn new(
         store: &Store,
-        rules: &RuleSet,
         world: &'o IndexWorld,
         stale: &[usize],
         removed: &[(FileId, String)],
@@ -90,7 +88,7 @@ impl<'o> Links<'o> {
         let mut dependencies: FxHashMap<FileId, Dependencies> = FxHashMap::default();
         let mut files = stale.iter().map(|&position| &world.files[position]).collect_vec();
         loop {
-            for (file, matches, needed) in match_files(world, &files, rules, &rematched.inputs)? {
+            for (file, matches, needed) in match_files(world, &files, &rematched.inputs)? {
                 rematched.replace(store, file.id, &file.path, matches)?;
                 dependencies.insert(file.id, needed);
             }
@@ -197,11 +195,10 @@ impl<'o> Links<'o> {
 fn match_files<'w>(
     world: &'w IndexWorld,
     files: &[&'w WorldFile],
-    rules: &RuleSet,
     inputs: &Inputs,
 ) -> Result<Vec<(&'w WorldFile, Matches, Dependencies)>> {
     let match_one = |&file: &&'w WorldFile| {
-        let (resolved, matches) = match_file(world, world.unit_of(file), rules, inputs);
+        let (resolved, matches) = match_file(world, world.unit_of(file), inputs);
         (file, matches, Dependencies::of(resolved))
     };
     with_deep_stack(|| files.par_iter().map(match_one).collect())

@@ -221,7 +221,7 @@ impl FileReader<'_> {
         row.language = Some(language.name);
         row.lines = Some(line_count(&text));
 
-        let rules = self.rules.resolver_rules(language.dialect.name);
+        let rules = Some(self.rules);
         // One file must not keep a repository from being indexed, even if a parser panics on it.
         let extract = || language.extract_as_built(path, &text, self.compile_commands, rules);
         let Ok(extracted) = catch_unwind(AssertUnwindSafe(extract)) else {

@@ -120,7 +120,7 @@ impl ResolvePhase<'_> {
         positions: Vec<usize>,
         before_writing: impl FnOnce(&IndexWorld) -> Result<()>,
     ) -> Result<()> {
-        let UpdateContext { store, pool, rules, .. } = self.context;
+        let UpdateContext { store, pool, .. } = self.context;
         // The workers read the inputs while this thread changes the rest of `self`.
         let inputs = Arc::clone(&self.rematched.inputs);
         let max_bytes = self.context.repo.settings.facts_bytes();
@@ -134,7 +134,7 @@ impl ResolvePhase<'_> {
                 }
                 Some(&world.files[remaining.next()?])
             });
-            let resolve_file = |&file: &_| match_file(&*world, world.unit_of(file), rules, &inputs);
+            let resolve_file = |&file: &_| match_file(&*world, world.unit_of(file), &inputs);
             pipeline(pool, queue_length, round.fuse(), resolve_file, |results| {
                 if let Some(before_writing) = before_writing.take() {
                     before_writing(world)?;

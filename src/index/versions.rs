@@ -156,7 +156,7 @@ impl VersionReader {
         content: &FileContent,
     ) -> Result<(&'static Language, ExtractedFile), SkipReason> {
         let (language, text) = expected.decode(path, content)?;
-        let rules = self.rules.resolver_rules(language.dialect.name);
+        let rules = Some(&*self.rules);
         let mut extracted = language
             .extract_as_built(path, &text, &self.compile_commands, rules)
             .map_err(|reason| format!("not parsed: {reason}"))?;

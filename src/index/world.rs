@@ -4,7 +4,7 @@
 //! A file's *position* is its index in [`IndexWorld::files`].
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -62,6 +62,8 @@ type LazyPerFile<T> = OnceLock<Vec<OnceLock<T>>>;
 pub struct IndexWorld {
     /// Every file, sorted by path.
     pub files: Vec<WorldFile>,
+    /// Whether it uses other frameworks than the committed index does.
+    pub has_other_frameworks: bool,
     pub libraries: Libraries,
     layout: Layout,
     /// It is `None` if every file is fresh.
@@ -106,8 +108,9 @@ impl IndexWorld {
             providers.extend(keys.into_iter().map(|key| (key, position)));
             files.push(file);
         }
-        Self {
+        let mut world = Self {
             files,
+            has_other_frameworks: false,
             libraries,
             layout,
             stored_facts,
@@ -121,7 +124,26 @@ impl IndexWorld {
             unpacked_bytes: AtomicUsize::new(unpacked_bytes),
             unpack_count: AtomicU32::new(0),
             read_error: OnceLock::new(),
-        }
+        };
+        world.leave_out_unused_frameworks();
+        world
+    }
+
+    fn leave_out_unused_frameworks(&mut self) {
+        let is_unchanged =
+            |id| self.position_of(id).is_some_and(|position| !self.file_at(position).is_fresh);
+        let in_use = self.layout.rules.in_use(|key| {
+            self.fresh_providers.positions_of(key).next().is_some()
+                || self.has_stored_provider(key, is_unchanged)
+        });
+        let in_index = self.layout.rules.in_use(|key| self.has_stored_provider(key, |_| true));
+        self.has_other_frameworks = !in_use.has_same_frameworks_as(&in_index);
+        self.layout.rules = Arc::new(in_use);
+    }
+
+    fn has_stored_provider(&self, key: Key, is_wanted: impl Fn(FileId) -> bool) -> bool {
+        let Some(stored) = &self.stored_facts else { return false };
+        self.keep_error(stored.has_provider(key, is_wanted)) == Some(true)
     }
 
     pub fn file(&self, path: &str) -> Option<&WorldFile> {

@@ -6,7 +6,7 @@ use super::language::Language;
 use super::lowered::LoweredFile;
 use super::{c, pack, symbols};
 use crate::facts::{FIRST_NAME_ROW, Facts, Outline, UnstoredNames};
-use crate::frameworks::ResolverRules;
+use crate::frameworks::RuleSet;
 use crate::text::ColumnShifts;
 use crate::text::body::Lines;
 
@@ -46,7 +46,7 @@ impl ExtractedFile {
 impl Language {
     /// Parses a file. The error is the reason for skipping it.
     pub fn extract(&'static self, path: &str, text: &str) -> Result<ExtractedFile, String> {
-        self.extract_as_built(path, text, &CompileCommands::default(), &ResolverRules::default())
+        self.extract_as_built(path, text, &CompileCommands::default(), None)
     }
 
     /// Like `extract`, with the macros that the build defines for a C or C++ file, and with
@@ -56,15 +56,21 @@ impl Language {
         path: &str,
         text: &str,
         commands: &CompileCommands,
-        rules: &ResolverRules,
+        rules: Option<&RuleSet>,
     ) -> Result<ExtractedFile, String> {
         let LoweredFile { mut builder, partial, summary } = self.lower(path, text, commands)?;
         let lines = Lines::new(text);
         builder.locate_names(text);
-        add_generated_declarations(&mut builder, path, &lines, &rules.generating);
+        if let Some(rules) = rules {
+            let generating = &rules.for_parsing(self.dialect.name).generating;
+            add_generated_declarations(&mut builder, path, &lines, generating);
+        }
         builder.search_for_remaining_names(&lines);
         let (mut facts, mut outline, unstored) = builder.finish_with_unstored_names();
         facts.is_template = self.is_template();
+        if let Some(rules) = rules {
+            facts.frameworks = rules.frameworks_imported_by(&facts);
+        }
         if outline.len() >= FIRST_NAME_ROW as usize {
             return Err(format!("more than {FIRST_NAME_ROW} definitions"));
         }

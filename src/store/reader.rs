@@ -173,6 +173,20 @@ impl FactsReader {
         })
     }
 
+    /// Whether `is_wanted` accepts any of the files that provide something under a key.
+    pub fn has_provider(&self, key: Key, is_wanted: impl Fn(FileId) -> bool) -> Result<bool> {
+        let sql = "SELECT file_id FROM provider WHERE key = ?";
+        self.with_connection(|connection| {
+            let mut statement = connection.prepare_cached(sql)?;
+            for id in statement.query_map([key.0], |row| row.get(0).map(FileId))? {
+                if is_wanted(id?) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
     fn with_connection<T>(
         &self,
         read: impl FnOnce(&Connection) -> rusqlite::Result<T>,

@@ -168,13 +168,9 @@ impl<'a> Evaluator<'_, 'a> {
     ) -> Operands<'a> {
         let unit = variable.unit;
         let mut values = Operands::new();
-        for write in &unit.facts.values.writes {
-            if unit.facts.name_assigned_by(write) == Some(variable.decl().name)
-                && self
-                    .inquiry
-                    .referents(unit, write.target)
-                    .contains(&Referent::Definition(variable))
-            {
+        for write in unit.facts.writes_to(variable.decl().name) {
+            let targets = self.inquiry.referents(unit, write.target);
+            if targets.contains(&Referent::Definition(variable)) {
                 // To follow `app = app.route(…)` would lead back to the variable.
                 let value = Operand::Written { unit, expr: write.value, frame };
                 let is_chained_on_itself = value.variable_at_start_of_chain() == Some(variable);

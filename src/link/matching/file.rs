@@ -24,31 +24,25 @@ static UNREAD: Dialect = Dialect::plain("");
 pub fn match_file<'u>(
     world: &'u dyn World,
     unit: &'u Unit,
-    rules: &RuleSet,
     inputs: &Inputs,
 ) -> (Resolved<'u>, Matches) {
-    match_and_record(world, unit, rules, inputs, &mut None)
+    match_and_record(world, unit, inputs, &mut None)
 }
 
 /// The matches of a file, and how each rule that was tried there has fared.
-pub fn explain_file(
-    world: &dyn World,
-    unit: &Unit,
-    rules: &RuleSet,
-    inputs: &Inputs,
-) -> (Matches, Vec<Finding>) {
+pub fn explain_file(world: &dyn World, unit: &Unit, inputs: &Inputs) -> (Matches, Vec<Finding>) {
     let mut trials = Some(Vec::new());
-    let (_, matches) = match_and_record(world, unit, rules, inputs, &mut trials);
+    let (_, matches) = match_and_record(world, unit, inputs, &mut trials);
     (matches, trials.unwrap_or_default())
 }
 
 fn match_and_record<'u>(
     world: &'u dyn World,
     unit: &'u Unit,
-    rules: &RuleSet,
     inputs: &Inputs,
     trials: &mut Option<Vec<Finding>>,
 ) -> (Resolved<'u>, Matches) {
+    let rules = &*world.layout().rules;
     let file_rules = rules.for_path(&unit.path);
     let filter = filter_for(rules, unit);
     if file_rules.is_empty() && filter.is_empty() {
