@@ -44,7 +44,7 @@ pub use file::Facts;
 pub use flags::{Flags, Spaces};
 pub use flow::FlowId;
 pub use identities::Identities;
-pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId, TextId};
+pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId};
 pub use key::Key;
 pub use names::{Name, loose_class_name};
 pub use outline::{FIRST_NAME_ROW, MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind};
