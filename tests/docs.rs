@@ -147,8 +147,10 @@ fn local_links(page: &str) -> impl Iterator<Item = &str> {
 
 fn has_heading(page: &str, anchor: &str) -> bool {
     let mut headings = page.lines().filter(|line| line.starts_with('#'));
-    headings
-        .any(|line| line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == anchor)
+    headings.any(|line| {
+        let title = line.trim_start_matches(['#', ' ']).to_lowercase();
+        title.replace(['\'', ',', '`'], "").replace(' ', "-") == anchor
+    })
 }
 
 #[test]

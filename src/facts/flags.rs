@@ -69,6 +69,9 @@ bitflags! {
         const TAKES_RVALUE = 1 << 21;
         /// A property whose value is just a name, so that calling it is a call of that name.
         const FORWARDS = 1 << 22;
+        /// A function that gets all its named arguments as one more positional one, as a Ruby
+        /// method without keyword parameters does.
+        const PACKS_KEYWORDS = 1 << 23;
         /// A function or a class that a decorator or a metaclass may make into something else.
         const ALTERED = 1 << 27;
         /// A field that is also a parameter, or the function that has such parameters.

@@ -37,10 +37,6 @@ impl Inputs {
         self.wrapper_depths.get(&symbol).copied()
     }
 
-    pub fn has_wrappers(&self) -> bool {
-        !self.wrapper_depths.is_empty()
-    }
-
     /// The offers on a topic, sorted.
     pub fn offers(&self, topic: &str) -> &[Offer] {
         self.offers.get(topic).map_or(&[], Vec::as_slice)

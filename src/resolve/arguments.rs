@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::types::Member;
 use super::unit::Unit;
 use crate::facts::{
-    Argument, Expr, ExprId, Function, Label, Name, NameId, Parameter, ParameterKind,
+    Argument, Expr, ExprId, Flags, Function, Label, Name, NameId, Parameter, ParameterKind,
 };
 
 /// The arguments of one call.
@@ -55,6 +55,8 @@ pub(super) fn bind_arguments(
     let mut needs_receiver = member.takes_receiver_as_argument();
     let mut has_spread = false;
     let mut has_extra_argument = false;
+    let packs_keywords = member.def.decl().flags.contains(Flags::PACKS_KEYWORDS);
+    let mut packed_into = None;
     for argument in arguments.list {
         let index = match argument.label {
             Label::Spread => {
@@ -75,6 +77,9 @@ pub(super) fn bind_arguments(
             }
             Label::Positional => parameters.next_positional(),
             Label::Trailing => parameters.for_trailing_lambda(),
+            Label::Named(_) if packs_keywords => {
+                *packed_into.get_or_insert_with(|| parameters.next_positional())
+            }
             Label::Named(name) => parameters.named(arguments.unit.facts.names.name(name)),
         };
         match index {

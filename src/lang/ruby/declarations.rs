@@ -52,8 +52,12 @@ fn add_to_class<'t>(owner: Node<'t>, member: Construct<'t>) -> Construct<'t> {
 /// `def total`, `def self.build` or `def Cart.build`
 pub fn method(node: Node) -> Construct {
     let Some(name) = node.field("name") else { return Construct::Unknown };
+    let takes_keywords = node
+        .field_children("parameters")
+        .any(|parameter| matches!(parameter.kind(), "keyword_parameter" | "hash_splat_parameter"));
     let header = symbol_header(node, name, SymbolKind::Function)
-        .with_flag_if(Flags::STATIC, node.is("singleton_method"));
+        .with_flag_if(Flags::STATIC, node.is("singleton_method"))
+        .with_flag_if(Flags::PACKS_KEYWORDS, !takes_keywords);
     let function = Function {
         header: Some(header),
         parameters: node.field_children("parameters").map(parameter).collect(),
