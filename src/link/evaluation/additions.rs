@@ -1,9 +1,11 @@
 //! What statements add to the list or the record in a variable, after it has been assigned.
 
+use std::rc::Rc;
+
 use super::datum::Datum;
 use super::evaluator::Evaluator;
 use super::operand::{Call, Operand};
-use crate::facts::{Expr, SiteKind, Value};
+use crate::facts::{Expr, Site, SiteKind, Value};
 use crate::resolve::Definition;
 
 /// The methods that add their last argument to a list, be that one item or another list.
@@ -119,9 +121,8 @@ impl<'a> Evaluator<'_, 'a> {
         let mut calls = Vec::new();
         for (variable, holder) in self.own_variables(visited) {
             let facts = &variable.unit.facts;
-            for site in &facts.sites {
-                if site.kind == SiteKind::Call
-                    && methods.contains(&facts.names.text(site.name))
+            for site in self.adding_calls().iter() {
+                if methods.contains(&facts.names.text(site.name))
                     && let Expr::Call { callee, .. } = *facts.expr(site.expr)
                     && let Some((receiver, _)) = holder.sibling(callee).member_access()
                     && is_use_of(receiver, variable)
@@ -131,6 +132,17 @@ impl<'a> Evaluator<'_, 'a> {
             }
         }
         calls
+    }
+
+    fn adding_calls(&mut self) -> Rc<[&'a Site]> {
+        let facts = &self.inquiry.current().facts;
+        let may_add = |site: &&Site| {
+            let name = facts.names.text(site.name);
+            site.kind == SiteKind::Call
+                && (LIST_METHODS.contains(&name) || RECORD_METHODS.contains(&name))
+        };
+        let find = || facts.sites.iter().filter(may_add).collect();
+        Rc::clone(self.adding_calls.get_or_insert_with(find))
     }
 
     /// The variables among `visited` whose statements may be read, each with its operand. No key

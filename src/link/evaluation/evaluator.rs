@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::operand::{Frame, FrameId, Operand};
-use crate::facts::ExprId;
+use super::operand::{Frame, FrameId, Operand, Operands};
+use crate::facts::{ExprId, Site};
 use crate::link::matches::GroupId;
 use crate::link::shared::Inputs;
 use crate::resolve::{Definition, FileId, Inquiry, Unit};
 
 /// After this many steps, the rest of a site's values are unknown.
-const MAX_STEPS_PER_SITE: u32 = 20_000;
+const MAX_STEPS_PER_SITE: u32 = 8_000;
+/// Each site that runs out halves the allowance for the rest of its file, down to this.
+const MIN_STEPS_PER_SITE: u32 = 500;
 /// A chain of calls and members is followed this far.
 const MAX_DEPTH: u32 = 40;
 /// A site inside loops over known lists is matched at most this many times.
@@ -20,6 +22,9 @@ const MAX_ROUNDS: usize = 200;
 /// The dotted paths that something answers to.
 pub(super) type Paths = Rc<[String]>;
 
+/// Identifies an `Operand::Written` among the answers that are memoised.
+pub(super) type ExpressionKey = (FileId, ExprId, FrameId);
+
 pub struct Evaluator<'i, 'a> {
     pub inquiry: &'i mut Inquiry<'a>,
     pub inputs: &'i Inputs,
@@ -27,8 +32,10 @@ pub struct Evaluator<'i, 'a> {
     pub needs: Needs<'a>,
     /// The frame of the site that is being matched. It is set inside the body of a wrapper.
     pub frame: FrameId,
-    /// The paths of the expressions that see no arguments.
-    pub(super) known_paths: FxHashMap<(FileId, ExprId), Paths>,
+    pub(super) known_paths: FxHashMap<ExpressionKey, Paths>,
+    pub(super) known_sources: FxHashMap<ExpressionKey, Operands<'a>>,
+    /// The calls in the current file that may add to a list or a record.
+    pub(super) adding_calls: Option<Rc<[&'a Site]>>,
     pub(super) known_class_paths: FxHashMap<Definition<'a>, Paths>,
     /// How often an answer was cut short or came from a loop. Such answers are not memoised.
     pub(super) num_passing_answers: u32,
@@ -40,6 +47,7 @@ pub struct Evaluator<'i, 'a> {
     frames_by_call: FxHashMap<Option<(FileId, ExprId)>, Vec<FrameId>>,
     loops: Vec<Loop<'a>>,
     num_rounds: usize,
+    steps_per_site: u32,
     steps_left: u32,
     depth: u32,
 }
@@ -67,6 +75,8 @@ impl<'i, 'a> Evaluator<'i, 'a> {
             needs: Needs::default(),
             frame: FrameId::NONE,
             known_paths: FxHashMap::default(),
+            known_sources: FxHashMap::default(),
+            adding_calls: None,
             known_class_paths: FxHashMap::default(),
             num_passing_answers: 0,
             origins_in_progress: Vec::new(),
@@ -74,6 +84,7 @@ impl<'i, 'a> Evaluator<'i, 'a> {
             frames_by_call: FxHashMap::default(),
             loops: Vec::new(),
             num_rounds: 0,
+            steps_per_site: MAX_STEPS_PER_SITE,
             steps_left: MAX_STEPS_PER_SITE,
             depth: 0,
         }
@@ -110,7 +121,10 @@ impl<'i, 'a> Evaluator<'i, 'a> {
     }
 
     fn reset_budget(&mut self) {
-        self.steps_left = MAX_STEPS_PER_SITE;
+        if self.steps_left == 0 {
+            self.steps_per_site = MIN_STEPS_PER_SITE.max(self.steps_per_site / 2);
+        }
+        self.steps_left = self.steps_per_site;
         self.inquiry.reset_budget();
     }
 
@@ -122,6 +136,12 @@ impl<'i, 'a> Evaluator<'i, 'a> {
         }
         self.loops.push(Loop { list, position: 0, num_items });
         0
+    }
+
+    /// A count that grows whenever an answer does more than its operand alone decides. An answer
+    /// can be memoised only if this has stayed the same.
+    pub(super) fn num_side_effects(&self) -> usize {
+        self.num_passing_answers as usize + self.needs.texts.len() + self.needs.groups.len()
     }
 
     /// Counts one step. Returns false if the budget is spent.

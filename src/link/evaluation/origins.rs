@@ -69,6 +69,32 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The operands that this one directly takes its value from. An origin has none.
     pub(super) fn sources(&mut self, operand: Operand<'a>) -> Operands<'a> {
+        // Only these lead to questions about other operands, which may repeat or go in a circle.
+        let is_costly = matches!(operand.value(), Some(Value::Subscript { .. }))
+            || matches!(
+                operand.expr(),
+                Some(Expr::Member { .. } | Expr::Call { .. } | Expr::FirstKnown(..))
+            );
+        let (Operand::Written { unit, expr, frame }, true) = (operand, is_costly) else {
+            return self.find_sources(operand);
+        };
+        let key = (unit.id, expr, frame);
+        if let Some(known) = self.known_sources.get(&key) {
+            return known.clone();
+        }
+        // An expression that depends on itself finds this.
+        self.known_sources.insert(key, smallvec![self.unknown()]);
+        let side_effects_before = self.num_side_effects();
+        let sources = self.find_sources(operand);
+        if self.num_side_effects() == side_effects_before {
+            self.known_sources.insert(key, sources.clone());
+        } else {
+            self.known_sources.remove(&key);
+        }
+        sources
+    }
+
+    fn find_sources(&mut self, operand: Operand<'a>) -> Operands<'a> {
         self.nested(smallvec![self.unknown()], |this| match operand {
             Operand::Written { .. } => this.sources_of_expression(operand),
             Operand::Defined { definition, frame } => this.sources_of_definition(definition, frame),

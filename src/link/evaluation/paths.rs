@@ -23,7 +23,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// What a call makes answers to the paths of the callee, as an instance does to its class.
     pub fn paths(&mut self, operand: Operand<'a>) -> Paths {
         let key = match operand {
-            Operand::Written { unit, expr, frame: FrameId::NONE } => Some((unit.id, expr)),
+            Operand::Written { unit, expr, frame } => Some((unit.id, expr, frame)),
             _ => None,
         };
         if let Some(key) = key {

@@ -9,8 +9,8 @@ use super::matcher::Matcher;
 use super::receiving::remove_explained_edges;
 use crate::facts::Facts;
 use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
-use crate::lang::Dialect;
 use crate::lang::data::DATA;
+use crate::lang::{Dialect, Origin, origin};
 use crate::link::evaluation::Evaluator;
 use crate::link::finding::Finding;
 use crate::link::matches::{Matches, Place};
@@ -45,7 +45,9 @@ fn match_and_record<'u>(
     let rules = &*world.layout().rules;
     let file_rules = rules.for_path(&unit.path);
     let filter = filter_for(rules, unit);
-    if file_rules.is_empty() && filter.is_empty() {
+    // A copy of a library is no part of the application, and its tangled code is slow to follow.
+    let has_code_to_match = !filter.is_empty() && origin(&unit.path, "") != Origin::Vendored;
+    if file_rules.is_empty() && !has_code_to_match {
         return (resolve(world, unit), Matches::default());
     }
     let mut run = |inquiry: &mut Inquiry, edges: &[Edge]| {
@@ -92,6 +94,9 @@ fn find_matches(
     for (framework, rules) in file_rules {
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
+    }
+    if origin(&unit.path, "") == Origin::Vendored {
+        return matcher.matches;
     }
     let mut search = Search::new(filter);
     matcher.find_candidates(&mut search);
