@@ -139,6 +139,8 @@ impl<'a> Resolver<'a> {
     fn is_configured(&mut self, unit: &'a Unit, key: Option<&str>) -> bool {
         let Some(name) = key.map(Name::of) else { return true };
         self.reads.insert(Key::member(unit.path_name, name));
-        unit.facts.scope_ids().any(|scope| unit.facts.members_named(scope, name).next().is_some())
+        let has_member = |scope| unit.facts.members_named(scope, name).next().is_some();
+        let known = self.memo.configured_keys.entry((unit.id, name));
+        *known.or_insert_with(|| unit.facts.scope_ids().any(has_member))
     }
 }

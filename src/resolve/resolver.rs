@@ -145,6 +145,8 @@ pub(super) struct Memo<'a> {
     pub import_names: FxHashMap<FileId, &'a [(Name, Def<'a>)]>,
     /// The file that configures the framework of each file's project.
     pub configurations: FxHashMap<FileId, Option<&'a Unit>>,
+    /// Whether each of those files has a key.
+    pub configured_keys: FxHashMap<(FileId, Name), bool>,
     /// The file that each name of the current one was found in without an import.
     pub auto_imported_files: FxHashMap<Name, FileId>,
     pub import_paths: FxHashMap<(FileId, ExprId), Option<&'a ImportPath<'a>>>,

@@ -19,7 +19,7 @@ use crate::frameworks::{MatcherKind, Rule, RuleFilter, RuleSet};
 use crate::lang::{FileClass, classify, template_names};
 use crate::link::evaluation::Operand;
 use crate::link::matches::Place;
-use crate::resolve::Unit;
+use crate::resolve::{Referent, Unit};
 
 /// The attempts so far, for each framework of a `RuleFilter`.
 pub struct Search<'f, 'r, 'a> {
@@ -184,6 +184,12 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         let names = search.other_names.entry(decl).or_insert_with(|| {
             self.evaluator.start_site();
+            if let [Referent::Definition(named)] =
+                self.evaluator.inquiry.referents(self.unit, callee)[..]
+                && named.is_function()
+            {
+                return vec![named.written_name().to_owned()];
+            }
             let operand = self.evaluator.operand(self.unit, callee);
             let paths = self.evaluator.callee_paths(operand);
             let last_parts = paths.iter().filter_map(|path| path.rsplit('.').next());

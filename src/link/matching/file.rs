@@ -17,6 +17,8 @@ use crate::link::matches::{Matches, Place};
 use crate::link::shared::Inputs;
 use crate::resolve::{Edge, Inquiry, Resolved, Unit, World, resolve, resolve_then};
 
+const SERVED_FOLDERS: [&str; 3] = ["static", "public", "assets"];
+
 /// Stands in for the dialect of a file that is only listed, which `file` rules still match.
 static UNREAD: Dialect = Dialect::plain("");
 
@@ -45,9 +47,7 @@ fn match_and_record<'u>(
     let rules = &*world.layout().rules;
     let file_rules = rules.for_path(&unit.path);
     let filter = filter_for(rules, unit);
-    // A copy of a library is no part of the application, and its tangled code is slow to follow.
-    let has_code_to_match = !filter.is_empty() && origin(&unit.path, "") != Origin::Vendored;
-    if file_rules.is_empty() && !has_code_to_match {
+    if file_rules.is_empty() && filter.is_empty() {
         return (resolve(world, unit), Matches::default());
     }
     let mut run = |inquiry: &mut Inquiry, edges: &[Edge]| {
@@ -80,6 +80,14 @@ fn stand_in_for(world: &dyn World, unit: &Unit) -> Option<Unit> {
     Some(Unit::new(unit.id, unit.path.clone(), Some(dialect), facts))
 }
 
+/// Whether a file is a copy of a library for the browser. It is no part of the application, and its
+/// tangled code is slow to follow. A folder called `vendor` is not enough, since a shop has vendors.
+fn is_served_library(path: &str) -> bool {
+    path.ends_with(".js")
+        && origin(path, "") == Origin::Vendored
+        && path.split('/').any(|folder| SERVED_FOLDERS.contains(&folder))
+}
+
 fn find_matches(
     mut evaluator: Evaluator,
     edges: &[Edge],
@@ -95,7 +103,7 @@ fn find_matches(
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
     }
-    if origin(&unit.path, "") == Origin::Vendored {
+    if is_served_library(&unit.path) {
         return matcher.matches;
     }
     let mut search = Search::new(filter);
