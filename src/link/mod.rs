@@ -1,7 +1,8 @@
 //! The application layer: what frameworks connect through strings and conventions.
 //!
 //! Rules turn each file into [`Matches`], which say what the file declares and uses. Linking then
-//! joins the matches of all files: it gives each name its full key, and finds the names of each use.
+//! joins the matches of all files: it gives each name its full key, and finds the names of each
+//! use.
 
 pub mod evaluation;
 mod finding;

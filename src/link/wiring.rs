@@ -216,7 +216,8 @@ impl<'c> Climb<'c> {
         candidates.iter().any(|(_, rank)| rank.is_complete())
     }
 
-    /// The mounts that count. One that closes a circle does not, nor does a fallback beside another.
+    /// The mounts that count. One that closes a circle does not, nor does a fallback beside
+    /// another.
     fn mounts_of(&self, group: GroupId) -> Vec<&'c Written<'c, Mount>> {
         let mut mounts: Vec<_> = self.wiring.mounts.get(&group).into_iter().flatten().collect();
         mounts

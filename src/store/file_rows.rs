@@ -49,9 +49,9 @@ impl Writer<'_> {
         self.run("UPDATE file SET stamp = ? WHERE id = ?", params![stamp, id.0])
     }
 
-    /// Removes every row of a file, but for its matches, names and uses, which linking compares with
-    /// the new ones. `provider` has no index by file, so the caller names the keys that the file
-    /// provided.
+    /// Removes every row of a file, but for its matches, names and uses, which linking compares
+    /// with the new ones. `provider` has no index by file, so the caller names the keys that the
+    /// file provided.
     pub fn remove_file(&self, id: FileId, provided_keys: &[Key]) -> Result<()> {
         for key in provided_keys {
             self.run("DELETE FROM provider WHERE key = ? AND file_id = ?", [key.0, id.0])?;

@@ -92,8 +92,8 @@ impl TypeScript {
         self.provide_if_shared(decl);
     }
 
-    /// Gives the function in `name = useCallback(() => …)` the symbol of its holder, since a call of
-    /// the one runs the other.
+    /// Gives the function in `name = useCallback(() => …)` the symbol of its holder, since a call
+    /// of the one runs the other.
     pub(super) fn name_kept_callback(&mut self, holder: DeclId, value: Node) {
         if !value.is("call_expression") || callee_name(value) != "useCallback" {
             return;

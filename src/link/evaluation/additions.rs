@@ -87,7 +87,8 @@ impl<'a> Evaluator<'_, 'a> {
             return parts.entries.extend(entries);
         }
         parts.others.push(origin);
-        // A library's function that gives a record, as `dict(base, size=1)` does, keeps what it got.
+        // A library's function that gives a record, as `dict(base, size=1)` does, keeps what it
+        // got.
         if let Some(call) = self.written_call(origin)
             && !self.is_defined_here(call.callee)
         {

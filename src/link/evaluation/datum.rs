@@ -22,7 +22,8 @@ pub enum Datum<'a> {
     Object(Operand<'a>),
     /// A name outside the repository.
     External,
-    /// Something that only a caller knows: this parameter, a part of it, or a field of the receiver.
+    /// Something that only a caller knows: this parameter, a part of it, or a field of the
+    /// receiver.
     Parameter(Definition<'a>),
 }
 

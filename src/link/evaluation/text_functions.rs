@@ -157,7 +157,8 @@ impl<'a> Evaluator<'_, 'a> {
         Some(Datum::one_of(texts.into_iter().map(map).map(Datum::Text).collect()))
     }
 
-    /// A pattern that does not occur as it is written, as most regular expressions, changes nothing.
+    /// A pattern that does not occur as it is written, as most regular expressions, changes
+    /// nothing.
     fn replaced(
         &mut self,
         text: Operand<'a>,

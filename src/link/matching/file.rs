@@ -81,7 +81,8 @@ fn stand_in_for(world: &dyn World, unit: &Unit) -> Option<Unit> {
 }
 
 /// Whether a file is a copy of a library for the browser. It is no part of the application, and its
-/// tangled code is slow to follow. A folder called `vendor` is not enough, since a shop has vendors.
+/// tangled code is slow to follow. A folder called `vendor` is not enough, since a shop has
+/// vendors.
 fn is_served_library(path: &str) -> bool {
     path.ends_with(".js")
         && origin(path, "") == Origin::Vendored

@@ -14,7 +14,8 @@ const MAX_OPEN_SEGMENTS: usize = 2;
 pub enum Segment {
     Literal(String),
     Parameter(Constraint),
-    /// Text around parameters, as in `{name}.json`. It has the texts before, between and after them.
+    /// Text around parameters, as in `{name}.json`. It has the texts before, between and after
+    /// them.
     Mixed(Vec<String>),
     /// Any number of segments, or at least one.
     Rest {
