@@ -142,6 +142,14 @@ impl RuleSet {
         generating.resolver_rules(dialect)
     }
 
+    /// Parses ahead of time what any file of a dialect needs, whatever its project imports.
+    pub fn prepare(&self, dialect: &'static str) {
+        self.for_parsing(dialect);
+        let always_in_use = self.in_use(|_| false);
+        always_in_use.with_file_rules();
+        always_in_use.for_language(dialect);
+    }
+
     fn without<'n>(&self, names: impl Iterator<Item = &'n str>) -> Self {
         let left_out = names.map(str::to_owned).collect();
         Self { own: Arc::clone(&self.own), left_out, ..Self::default() }

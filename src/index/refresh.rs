@@ -170,6 +170,7 @@ impl<'r> Refresher<'r> {
 
     /// Carries out a plan that was made when the store was at `planned_generation`.
     fn apply(&self, mut plan: Plan, planned_generation: i64) -> Result<Summary> {
+        self.prepare_rules(&plan);
         let writer = self.writer_for(&plan.changes)?;
         if self.store.generation()? != planned_generation {
             // Another process wrote before this one had the lock.
@@ -194,6 +195,15 @@ impl<'r> Refresher<'r> {
         writer.commit()?;
         self.store.start_logging()?;
         Ok(summary)
+    }
+
+    /// Parses the rule files on another thread, since that is a tenth of the work for one edit.
+    fn prepare_rules(&self, plan: &Plan) {
+        let mut changed = plan.changes.maybe_changed.iter();
+        if let Some(language) = changed.find_map(|&position| plan.known.files[position].language) {
+            let rules = Arc::clone(&self.rules);
+            self.pool.spawn(move || rules.prepare(language.dialect.name));
+        }
     }
 
     fn writer_for(&self, changes: &Changes) -> Result<Writer<'r>> {

@@ -102,8 +102,10 @@ impl Writer<'_> {
 
     fn add_symbol_of_name(&self, file: FileId, name: &NumberedName) -> Result<()> {
         let Declaration { kind, body, place, .. } = name.declaration;
-        let sql = "INSERT INTO symbol (id, file_id, name, kind, line, end_line, signature, body, branches, marks, column)
-                   SELECT ?1, ?2, ?3, 'name', ?4, max(?4, min(?5, coalesce(lines, 1))), ?6, ?7, 0, ?8, ?9
+        let sql = "INSERT INTO symbol (id, file_id, name, kind, line, end_line,
+                                       signature, body, branches, marks, column)
+                   SELECT ?1, ?2, ?3, 'name', ?4, max(?4, min(?5, coalesce(lines, 1))),
+                          ?6, ?7, 0, ?8, ?9
                    FROM file WHERE id = ?2";
         let row = params![
             name.id,

@@ -95,7 +95,10 @@ impl Matcher<'_, '_, '_> {
             }
             let meaning = self.evaluator.inquiry.template_name(site);
             let is_given = matches!(meaning, TemplateName::Variable);
-            let has_arguments = matches!(facts.expr(site.expr), Expr::Call { arguments, .. } if !arguments.is_empty());
+            let has_arguments = match facts.expr(site.expr) {
+                Expr::Call { arguments, .. } => !arguments.is_empty(),
+                _ => false,
+            };
             if matches!(meaning, TemplateName::Variable | TemplateName::NotGiven) && !has_arguments
             {
                 variables.push(VariableUse { name: name.to_owned(), place, is_given });
