@@ -126,7 +126,8 @@ impl NameRenaming<'_> {
         let start = starts.find(|&start| written.starts_with(&old_key[start..]));
         let (prefix, old) = old_key.split_at(start.ok_or_else(not_literal)?);
         let Some(new) = self.new_key.strip_prefix(prefix) else {
-            return Err(self.conflict(&format!("at {location} the start `{prefix}` is implied")));
+            let conflict = self.conflict(&format!("at {location} the start `{prefix}` is implied"));
+            return Err(conflict.with_hint(format!("begin the new name with `{prefix}` too")));
         };
 
         // Outside quotes, any new punctuation would end the name.
