@@ -8,6 +8,7 @@ use super::rule::{Defaults, Rule, Variables, When, read_record};
 use super::vocabulary::{Origin, Vocabulary};
 use crate::error::{Error, Kind, Result};
 use crate::facts::Name;
+use crate::text::body::Lines;
 
 /// The folder under `.loom/` that holds a repository's own rule files.
 pub const RULES_FOLDER: &str = "frameworks";
@@ -46,7 +47,7 @@ impl Framework {
             let message = format!("{path} is larger than {MAX_FILE_BYTES} bytes");
             return Err(Error::new(Kind::Limit, message).with_hint("split it into several files"));
         }
-        let lines = Lines::of(text);
+        let lines = Lines::new(text);
         let mut framework = Self {
             name: name.to_owned(),
             path: path.clone(),
@@ -111,17 +112,4 @@ fn scope_variables(defaults: Option<Node>, rules: &[Node]) -> ReadResult<Vec<Str
     }
     let tables: Vec<Table> = scopes.into_iter().map(Node::table).collect::<ReadResult<_>>()?;
     Ok(tables.into_iter().flat_map(Table::into_fields).map(|field| field.key.into()).collect())
-}
-
-/// The offsets of a text's line breaks.
-struct Lines(Vec<usize>);
-
-impl Lines {
-    fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    fn line_at(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&line_break| line_break < offset) as u32 + 1
-    }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Kind, Result};
 use crate::facts::{Facts, Key};
 
 const MAX_OWN_FILES: usize = 100;
-/// How the lines start that give the effects which change a file's facts.
+/// The effects that add to a file's facts, as they are written at the start of a line.
 const GENERATING_FIELDS: [&str; 4] = ["\ndefine", "\nregister", "\nalias", "\nauto_import"];
 
 /// The name and the text of each TOML file in this folder.
@@ -29,12 +29,15 @@ static SHARED_KINDS: LazyLock<Vec<NameKind>> = LazyLock::new(|| {
     parsed.map(|framework| framework.kinds).unwrap_or_default()
 });
 
-/// A built-in file, which is parsed only once something needs it. Its lines tell what may.
+/// A built-in file. It is parsed only when it is needed, so a few of its lines are read as plain
+/// text to tell whether it is.
 struct BuiltIn {
     name: &'static str,
     text: &'static str,
     language_lines: Vec<&'static str>,
     imports: Vec<&'static str>,
+    /// The names of the kinds that it defines.
+    kinds: Vec<&'static str>,
     has_file_rules: bool,
     parsed: OnceLock<Result<Framework>>,
 }
@@ -42,9 +45,11 @@ struct BuiltIn {
 impl BuiltIn {
     fn new(name: &'static str, text: &'static str) -> Self {
         let imports_line = text.lines().find(|line| line.starts_with("imports = "));
+        let kind_name = |line: &'static str| line.strip_prefix("[kinds.")?.strip_suffix(']');
         Self {
             name,
             text,
+            kinds: text.lines().filter_map(kind_name).collect(),
             imports: imports_line.unwrap_or_default().split('"').skip(1).step_by(2).collect(),
             language_lines: text.lines().filter(|line| line.starts_with("language")).collect(),
             has_file_rules: text.contains("\nfile = "),
@@ -82,15 +87,16 @@ pub struct RuleSet {
     /// The `under` of every `key` rule.
     key_globs: OnceLock<Vec<NamePattern>>,
     /// The results of `resolver_rules`, by the dialect.
-    sorted: OnceLock<SortedRules>,
+    by_dialect: OnceLock<DialectRules>,
 }
 
-/// A list that only grows, so that threads can keep references into it and need no lock.
+/// One dialect's rules, in a list that only grows. Threads can so keep references into it without
+/// a lock.
 #[derive(Debug)]
-struct SortedRules {
+struct DialectRules {
     dialect: &'static str,
     rules: ResolverRules,
-    next: Box<OnceLock<SortedRules>>,
+    next: Box<OnceLock<DialectRules>>,
 }
 
 impl RuleSet {
@@ -179,16 +185,16 @@ impl RuleSet {
 
     /// The rules that change what a dialect's names resolve to.
     pub fn resolver_rules(&self, dialect: &'static str) -> &ResolverRules {
-        let sort = || SortedRules {
+        let new_entry = || DialectRules {
             dialect,
             rules: ResolverRules::new(&self.for_language(dialect), dialect),
             next: Box::default(),
         };
-        let mut sorted = self.sorted.get_or_init(sort);
-        while sorted.dialect != dialect {
-            sorted = sorted.next.get_or_init(sort);
+        let mut entry = self.by_dialect.get_or_init(new_entry);
+        while entry.dialect != dialect {
+            entry = entry.next.get_or_init(new_entry);
         }
-        &sorted.rules
+        &entry.rules
     }
 
     pub fn with_file_rules(&self) -> Vec<&Framework> {
@@ -231,8 +237,7 @@ impl RuleSet {
     /// The kind of name that is called `name`. A repository's own definition of it comes first.
     pub fn kind(&self, name: &str) -> Option<&NameKind> {
         let own = self.own.iter().flat_map(|framework| &framework.kinds);
-        let header = format!("[kinds.{name}]");
-        let defining = BUILT_IN.iter().filter(|built_in| built_in.text.contains(&header));
+        let defining = BUILT_IN.iter().filter(|built_in| built_in.kinds.contains(&name));
         let parsed = defining.filter_map(|built_in| built_in.parsed().as_ref().ok());
         let built_in = parsed.flat_map(|framework| &framework.kinds);
         own.chain(SHARED_KINDS.iter()).chain(built_in).find(|kind| kind.name == name)
@@ -256,7 +261,8 @@ impl RuleSet {
     }
 }
 
-/// Whether a module is a package, or lies inside it.
+/// Whether `module` is `package`, or continues it after a separator, as in `flask.json` and
+/// `flask_restx`.
 fn is_in_package(module: &str, package: &str) -> bool {
     let rest = module.strip_prefix(package);
     rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric()))

@@ -26,9 +26,19 @@ impl<'t> Lines<'t> {
 
     /// Lines `first` to `last`, counted from 1. It is empty if there are no such lines.
     pub fn span(&self, first: u32, last: u32) -> &'t str {
-        let start = self.start_of(first.saturating_sub(1));
+        let start = self.line_start(first);
         let end = self.start_of(last);
         self.text.get(start..end).unwrap_or_default()
+    }
+
+    /// The line, counted from 1, that holds the byte at `offset`.
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The offset at which a line starts. Lines are counted from 1.
+    pub fn line_start(&self, line: u32) -> usize {
+        self.start_of(line.saturating_sub(1))
     }
 
     fn start_of(&self, line_index: u32) -> usize {

@@ -2,19 +2,18 @@
 
 use super::document::Scalar;
 use crate::facts::Position;
+use crate::text::body::Lines;
 
 pub struct Locator<'t> {
     text: &'t str,
-    line_starts: Vec<usize>,
+    lines: Lines<'t>,
     /// The latest answer. Counting on from it keeps a file of one long line linear.
     latest: (usize, Position),
 }
 
 impl<'t> Locator<'t> {
     pub fn new(text: &'t str) -> Self {
-        let mut line_starts = vec![0];
-        line_starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
-        Self { text, line_starts, latest: (0, Position::START) }
+        Self { text, lines: Lines::new(text), latest: (0, Position::START) }
     }
 
     /// The scalar that is written at `offset`, with or without quotes.
@@ -24,11 +23,11 @@ impl<'t> Locator<'t> {
     }
 
     fn position(&mut self, offset: usize) -> Position {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        let line_start = self.line_starts[line - 1];
+        let line = self.lines.line_at(offset);
+        let line_start = self.lines.line_start(line);
         let (mut start, mut position) = self.latest;
         if !(line_start..=offset).contains(&start) {
-            (start, position) = (line_start, Position { line: line as u32, column: 1 });
+            (start, position) = (line_start, Position { line, column: 1 });
         }
         position = position.after(self.text.get(start..offset).unwrap_or_default());
         self.latest = (offset, position);

@@ -17,6 +17,7 @@ use crate::link::matches::{Matches, Place};
 use crate::link::shared::Inputs;
 use crate::resolve::{Edge, Inquiry, Resolved, Unit, World, resolve, resolve_then};
 
+/// The folders whose files a web server hands to the browser as they are.
 const SERVED_FOLDERS: [&str; 3] = ["static", "public", "assets"];
 
 /// Stands in for the dialect of a file that is only listed, which `file` rules still match.
