@@ -34,7 +34,11 @@ name AS (
     FROM names
     WHERE path IN (SELECT path FROM listed_file)
     UNION ALL
-    SELECT kind, key, 'not declared', NULL, path, line, column, uses, rule
+    SELECT kind, key,
+           -- A project's translations may all be in languages or formats that are not indexed.
+           iif(kind = 'translation' AND kind NOT IN (SELECT kind FROM app_name),
+               'no translations were read', 'not declared'),
+           NULL, path, line, column, uses, rule
     FROM undeclared_use
     WHERE rank = 1
 )

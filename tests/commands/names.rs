@@ -60,6 +60,21 @@ fn names_are_listed_apart_from_definitions() {
 }
 
 #[test]
+fn a_key_is_not_called_absent_where_no_translations_were_read() {
+    let code = "import i18next from 'i18next';\ni18next.t('korb.titel');\n";
+    let german = r#"{"korb": {"titel": "Korb"}}"#;
+    let project = Project::with(&[("cart.js", code), ("locales/de.json", german)]).committed();
+    assert_has(&project.text(&["query", "names"]), "(no translations were read)");
+    assert_has(&project.text(&["show", "korb.titel"]), "not in the translations that were read");
+
+    project.write("locales/de.json", r#"{"korb": {"kopf": "Korb"}}"#);
+    assert_has(&project.text(&["verify"]), "CHECK cart.js:2 still has the key `korb.titel`");
+
+    project.write("locales/en.json", r#"{"korb": {"kopf": "Cart"}}"#);
+    assert_has(&project.text(&["query", "names"]), "korb.titel cart.js:2 (not declared)");
+}
+
+#[test]
 fn a_name_is_a_subject() {
     let application = application();
     let usages = application.json(&["query", "usages", "MAIL_HOST"]);

@@ -120,6 +120,10 @@ impl OutsideSubject {
 
     fn declarations_summary(&self) -> String {
         match &self.declared_at[..] {
+            // Only the files of one language are indexed.
+            [] if matches!(&self.kind, SubjectKind::Name(kind) if kind == "translation") => {
+                "not in the translations that were read".to_owned()
+            }
             [] => "not declared in this repository".to_owned(),
             [only] => only.location(),
             [first, others @ ..] => format!("{} and {} more", first.location(), others.len()),

@@ -52,8 +52,9 @@ impl ExpressionLowering for Rust {
 
             // Literals.
             "tuple_expression" => {
-                let items = node.children().map(|item| self.expression(item)).collect();
-                self.builder.add_expr(Expr::Tuple(items))
+                let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
+                let typed = self.builder.add_expr(Expr::Tuple(items.as_slice().into()));
+                self.builder.list(typed, items)
             }
             "array_expression" => self.collection("Array", node),
             "range_expression" if node.has_token("..=") => self.collection("RangeInclusive", node),

@@ -25,7 +25,9 @@ impl TypeScript {
             self.optional_expression(first_argument(call));
             ExprId::UNKNOWN
         };
-        self.builder.builtin("Promise", &[module])
+        let promise = self.builder.builtin("Promise", &[module]);
+        // A framework that is given the promise waits for it, so rules see the module itself.
+        self.builder.retyped(promise, module)
     }
 
     /// Remembers the callback of `import("…").then(callback)`, whose parameter can only be that

@@ -161,7 +161,11 @@ impl<'a> Evaluator<'_, 'a> {
             },
             &Expr::ViaMember { base, name, .. } => match unit.facts.names.text(name) {
                 name if TRANSPARENT_MEMBERS.contains(&name) => siblings(&[base]),
-                name if ITEM_MEMBERS.contains(&name) => self.current_item(operand.sibling(base)),
+                name if ITEM_MEMBERS.contains(&name) => {
+                    let collection = operand.sibling(base);
+                    let list = self.list_of_collection(collection).unwrap_or(collection);
+                    self.current_item(list)
+                }
                 _ => Operands::new(),
             },
             &Expr::TupleElement { base, index, .. } => self.element(operand.sibling(base), index),

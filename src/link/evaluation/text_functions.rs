@@ -76,6 +76,16 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
+    /// The list that a `Map` or a `Set` was made from. A loop goes over the same items.
+    pub(super) fn list_of_collection(&mut self, collection: Operand<'a>) -> Option<Operand<'a>> {
+        let Datum::Object(made) = self.evaluate(collection) else { return None };
+        let call = self.written_call(made)?;
+        match call.positional[..] {
+            [list] if self.is_standard_function(call.callee, &["Map", "Set"]) => Some(list),
+            _ => None,
+        }
+    }
+
     /// `None` if the call is of no function that is known here.
     pub(super) fn result_of_text_function(&mut self, result: Operand<'a>) -> Option<Datum<'a>> {
         let call = self.written_call(result)?;
