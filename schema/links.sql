@@ -12,6 +12,14 @@ CREATE TABLE shared_matches (
     matches BLOB NOT NULL
 );
 
+-- A hash of the rows that linking last wrote for a file, so that it need not write the same again.
+CREATE TABLE link_digest (
+    file_id INTEGER NOT NULL,
+    row_set TEXT NOT NULL,  -- names or links
+    digest  INTEGER NOT NULL,
+    PRIMARY KEY (file_id, row_set)
+) WITHOUT ROWID;
+
 -- One row per declaration of a name and each full key that its mounts give it. Unless the name
 -- only means another symbol, `symbol` has a row with the same id, of the kind 'name'.
 CREATE TABLE app_name (

@@ -2,7 +2,7 @@
 //!
 //! A command is a struct of arguments, a function, and a result that implements `Output`. The
 //! command line, the MCP tools and the reference are derived from those. To add one, copy
-//! `grep.rs` and list it in [`all`]; CONTRIBUTING.md goes through the steps. A command that is one
+//! `grep.rs` and list it below; CONTRIBUTING.md goes through the steps. A command that is one
 //! SQL statement is a file in `queries/` instead.
 //!
 //! | A field of the struct | Is on the command line |
@@ -59,6 +59,29 @@ pub use query_file::{LOCAL_PREFIX, QUERY_PREFIX};
 
 /// Every built-in command, in the order of the help.
 pub fn all() -> Result<Vec<Command>> {
+    let mut commands = written_in_rust();
+    commands.extend(query_file::built_in_commands(|_| true)?);
+    Ok(commands)
+}
+
+/// The commands that are needed to run the one which `is_named` accepts: that one, those above it
+/// and those below it. If it accepts none, all are. Reading every query file, and building the
+/// grammar of every command, would slow down each start.
+pub fn around(is_named: impl Fn(&str) -> bool) -> Result<Vec<Command>> {
+    let mut commands = written_in_rust();
+    let names = commands.iter().map(|command| command.name.as_str());
+    let names = names.chain(query_file::built_in_names().map(|name| -> &str { name }));
+    let Some(deepest) = names.filter(|name| is_named(name)).max_by_key(|name| name.len()) else {
+        return all();
+    };
+    let prefix = format!("{deepest} ");
+    let is_needed = |name: &str| is_named(name) || name.starts_with(&prefix);
+    commands.retain(|command| is_needed(&command.name));
+    commands.extend(query_file::built_in_commands(is_needed)?);
+    Ok(commands)
+}
+
+fn written_in_rust() -> Vec<Command> {
     let mut commands = vec![index::command(), status::command(), config::command()];
     commands.extend([query_list::command(), sql::command()]);
     commands.extend([map::command(), search::command(), grep::command(), show::command()]);
@@ -82,8 +105,7 @@ pub fn all() -> Result<Vec<Command>> {
     commands.extend(query_tests::commands());
     commands.push(query_libraries::command());
     commands.extend(analyses::commands());
-    commands.extend(query_file::built_in_commands()?);
-    Ok(commands)
+    commands
 }
 
 /// The command of this name, which may be one of the repository's own queries.
@@ -92,7 +114,8 @@ pub fn find(repo: &Repo, name: &str) -> Result<Command> {
     if let Some(local_name) = query_name.and_then(|name| name.strip_prefix(LOCAL_PREFIX)) {
         return query_file::local_command(repo, local_name);
     }
-    all()?.into_iter().find(|command| command.name == name).ok_or_else(|| {
+    let commands = around(|candidate| candidate == name)?;
+    commands.into_iter().find(|command| command.name == name).ok_or_else(|| {
         Error::new(Kind::Usage, format!("there is no command `{name}`"))
             .with_hint("`loom --help` lists the commands, and `loom query` the queries")
     })

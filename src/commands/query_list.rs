@@ -32,7 +32,7 @@ struct ListedQuery {
 }
 
 fn list(workspace: &mut Workspace, _: QueryListArgs) -> Result<QueryList> {
-    let mut built_in = query_file::built_in_commands()?;
+    let mut built_in = query_file::built_in_commands(|_| true)?;
     built_in.extend(analyses::commands());
     built_in.extend(query_tests::commands());
     built_in.push(query_libraries::command());

@@ -23,6 +23,8 @@ pub struct Framework {
     pub path: String,
     /// If there are any, the rules apply only in a repository that imports one of these packages.
     pub imports: Vec<String>,
+    /// Without `imports`, the rules apply only in a repository that shows one of these signs.
+    pub when: When,
     /// The kinds of name that this file defines.
     pub kinds: Vec<NameKind>,
     /// What the variables of the scope are where no call has set them.
@@ -52,6 +54,7 @@ impl Framework {
             name: name.to_owned(),
             path: path.clone(),
             imports: Vec::new(),
+            when: When::default(),
             kinds: Vec::new(),
             scope: Vec::new(),
             rules: Vec::new(),
@@ -100,6 +103,7 @@ impl Framework {
             }
             self.rules.push(rule);
         }
+        self.when = when;
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! Each TOML file in this folder describes one framework, in the format of `docs/rule-files.md`.
 //! The Rust here only reads that format. `link` matches the rules against code.
 
+mod built_in;
 mod code_views;
 mod document;
 mod effects;
@@ -35,7 +36,7 @@ pub use resolver_effects::{Alias, AutoImport, Define, MemberForm};
 pub use resolver_rules::{ResolverRules, RulesByName};
 pub use rule::{Definition, MatcherKind, Rule, Variables, When};
 pub use rule_filter::RuleFilter;
-pub use rule_set::{RuleFile, RuleSet};
+pub use rule_set::{RuleFile, RuleSet, Sign};
 pub use rule_text::{Captures, Rendered, RuleText, Step, View};
 pub use scanner::is_word_character;
 pub use type_text::TypeText;

@@ -62,6 +62,11 @@ pub struct AutoImport {
 }
 
 impl ResolverEffects {
+    /// Whether it lets files find a module or a name that they could not import otherwise.
+    pub fn shares_names(&self) -> bool {
+        !self.auto_import.is_empty() || !self.alias.is_empty()
+    }
+
     pub(super) fn read(rule: &mut Table, words: &mut Vocabulary) -> ReadResult<Self> {
         Ok(Self {
             returns: read_type(rule, "returns", words)?,

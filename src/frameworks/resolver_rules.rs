@@ -1,5 +1,7 @@
 //! One language's rules that have effects for `lang` and `resolve`, sorted by who asks for them.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,8 +39,38 @@ pub struct RulesByName {
     wildcard_owners: FxHashSet<String>,
 }
 
+/// Each dialect's rules, in a list that only grows. Threads can so keep references into it without
+/// a lock.
+#[derive(Debug, Default)]
+pub(super) struct RulesByDialect(OnceLock<Box<DialectRules>>);
+
+#[derive(Debug)]
+struct DialectRules {
+    dialect: &'static str,
+    rules: ResolverRules,
+    others: RulesByDialect,
+}
+
+impl RulesByDialect {
+    /// `frameworks` is called only the first time that a dialect is asked for.
+    pub fn get_or_sort<'f>(
+        &self,
+        dialect: &'static str,
+        frameworks: impl Fn() -> Vec<&'f Framework>,
+    ) -> &ResolverRules {
+        let entry = self.0.get_or_init(|| {
+            let rules = ResolverRules::new(&frameworks(), dialect);
+            Box::new(DialectRules { dialect, rules, others: Self::default() })
+        });
+        if entry.dialect == dialect {
+            return &entry.rules;
+        }
+        entry.others.get_or_sort(dialect, frameworks)
+    }
+}
+
 impl ResolverRules {
-    pub(super) fn new(frameworks: &[&Framework], language: &str) -> Self {
+    fn new(frameworks: &[&Framework], language: &str) -> Self {
         let mut sorted = Self::default();
         for rule in frameworks.iter().flat_map(|framework| &framework.rules) {
             if rule.languages.iter().any(|listed| listed == language) {
@@ -58,15 +90,13 @@ impl ResolverRules {
             MatcherKind::Read => self.typed_reads.add(rule, effects.returns.as_ref()),
             _ => {}
         }
-        let shares_names = !effects.auto_import.is_empty() || !effects.alias.is_empty();
-        if matches!(rule.matcher, MatcherKind::File | MatcherKind::Export) {
-            if shares_names {
-                self.of_projects.push(rule.clone());
-                let known = self.project_signs.files.iter();
-                self.project_signs.files =
-                    known.chain(&rule.when.files).unique().cloned().collect();
-            }
-        } else if shares_names || !effects.define.is_empty() || !effects.register.is_empty() {
+        if matches!(rule.matcher, MatcherKind::File | MatcherKind::Export) && effects.shares_names()
+        {
+            self.of_projects.push(rule.clone());
+            let known = self.project_signs.files.iter();
+            self.project_signs.files = known.chain(&rule.when.files).unique().cloned().collect();
+        }
+        if rule.generates_declarations() {
             self.has_distant_members |= effects.define.iter().any(|define| define.on.is_some());
             self.generating.push(rule.clone());
         }

@@ -124,6 +124,14 @@ impl Rule {
         !self.effects.is_empty() || self.affects_nested_calls() || self.resolver_effects.is_empty()
     }
 
+    /// Whether it adds to the facts of the file that it matches in. `build.rs` asks the same.
+    pub fn generates_declarations(&self) -> bool {
+        let effects = &self.resolver_effects;
+        let declares = !effects.define.is_empty() || !effects.register.is_empty();
+        !matches!(self.matcher, MatcherKind::File | MatcherKind::Export)
+            && (declares || effects.shares_names())
+    }
+
     pub fn affects_nested_calls(&self) -> bool {
         let includes = !self.include.blocks.is_empty() || !self.include.files.is_empty();
         includes || !self.scope.is_empty() || self.block.is_some()

@@ -1,13 +1,14 @@
 //! The rule files that apply to a repository: the built-in ones, and its own.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::built_in::{BUILT_IN, BuiltIn, SHARED_KINDS};
 use super::framework::{Framework, RULES_FOLDER};
 use super::kinds::{NameKind, is_plain_word};
 use super::name_pattern::NamePattern;
-use super::resolver_rules::ResolverRules;
+use super::resolver_rules::{ResolverRules, RulesByDialect};
 use super::rule::{MatcherKind, Rule};
 use super::scanner::quoted;
 use super::vocabulary::Origin;
@@ -15,57 +16,6 @@ use crate::error::{Error, Kind, Result};
 use crate::facts::{Facts, Key};
 
 const MAX_OWN_FILES: usize = 100;
-/// The effects that add to a file's facts, as they are written at the start of a line.
-const GENERATING_FIELDS: [&str; 4] = ["\ndefine", "\nregister", "\nalias", "\nauto_import"];
-
-/// The name and the text of each TOML file in this folder.
-const BUILT_IN_TEXTS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));
-
-static BUILT_IN: LazyLock<Vec<BuiltIn>> =
-    LazyLock::new(|| BUILT_IN_TEXTS.iter().map(|&(name, text)| BuiltIn::new(name, text)).collect());
-
-static SHARED_KINDS: LazyLock<Vec<NameKind>> = LazyLock::new(|| {
-    let parsed = Framework::parse("kinds", Origin::BuiltIn, include_str!("kinds.toml"), &[]);
-    parsed.map(|framework| framework.kinds).unwrap_or_default()
-});
-
-/// A built-in file. It is parsed only when it is needed, so a few of its lines are read as plain
-/// text to tell whether it is.
-struct BuiltIn {
-    name: &'static str,
-    text: &'static str,
-    language_lines: Vec<&'static str>,
-    imports: Vec<&'static str>,
-    /// The names of the kinds that it defines.
-    kinds: Vec<&'static str>,
-    has_file_rules: bool,
-    parsed: OnceLock<Result<Framework>>,
-}
-
-impl BuiltIn {
-    fn new(name: &'static str, text: &'static str) -> Self {
-        let imports_line = text.lines().find(|line| line.starts_with("imports = "));
-        let kind_name = |line: &'static str| line.strip_prefix("[kinds.")?.strip_suffix(']');
-        Self {
-            name,
-            text,
-            kinds: text.lines().filter_map(kind_name).collect(),
-            imports: imports_line.unwrap_or_default().split('"').skip(1).step_by(2).collect(),
-            language_lines: text.lines().filter(|line| line.starts_with("language")).collect(),
-            has_file_rules: text.contains("\nfile = "),
-            parsed: OnceLock::new(),
-        }
-    }
-
-    fn mentions(&self, language: &str) -> bool {
-        self.language_lines.iter().any(|line| line.split('"').any(|word| word == language))
-    }
-
-    fn parsed(&self) -> &Result<Framework> {
-        self.parsed
-            .get_or_init(|| Framework::parse(self.name, Origin::BuiltIn, self.text, &SHARED_KINDS))
-    }
-}
 
 /// A repository's own rule file.
 pub struct RuleFile {
@@ -74,29 +24,48 @@ pub struct RuleFile {
     pub text: String,
 }
 
+/// Something that turns a framework on, wherever in a repository it is found.
+#[derive(Clone, Copy)]
+pub enum Sign<'s> {
+    /// A file that provides this key, as one does by importing a package of the framework.
+    Import(Key),
+    /// A manifest that depends on this package.
+    Dependency(&'s str),
+    /// A file whose path ends in this one.
+    File(&'s str),
+}
+
+/// What a rule file says of the repositories that it is for.
+struct Conditions<'c> {
+    framework: &'c str,
+    imports: Vec<&'c str>,
+    dependencies: Vec<&'c str>,
+    files: Vec<&'c str>,
+}
+
+impl Conditions<'_> {
+    fn hold(&self, has_sign: &impl Fn(Sign) -> bool) -> bool {
+        if !self.imports.is_empty() {
+            return has_sign(Sign::Import(Key::framework(self.framework)));
+        }
+        (self.dependencies.is_empty() && self.files.is_empty())
+            || self.dependencies.iter().any(|package| has_sign(Sign::Dependency(package)))
+            || self.files.iter().any(|path| has_sign(Sign::File(path)))
+    }
+}
+
 /// The default has only the built-in files.
 #[derive(Debug, Default)]
 pub struct RuleSet {
     own: Arc<[Framework]>,
-    /// The names of the frameworks that are left out.
-    left_out: Vec<String>,
-    /// The result of `for_parsing`.
-    generating: OnceLock<Box<RuleSet>>,
+    /// The names of the frameworks that the repository shows no sign of.
+    unused: Vec<String>,
     /// A hash of the repository's own files. The built-in ones are part of loom's version.
     pub fingerprint: u64,
     /// The `under` of every `key` rule.
     key_globs: OnceLock<Vec<NamePattern>>,
-    /// The results of `resolver_rules`, by the dialect.
-    by_dialect: OnceLock<DialectRules>,
-}
-
-/// One dialect's rules, in a list that only grows. Threads can so keep references into it without
-/// a lock.
-#[derive(Debug)]
-struct DialectRules {
-    dialect: &'static str,
-    rules: ResolverRules,
-    next: Box<OnceLock<DialectRules>>,
+    for_parsing: RulesByDialect,
+    for_resolving: RulesByDialect,
 }
 
 impl RuleSet {
@@ -120,35 +89,42 @@ impl RuleSet {
         let modules: Vec<&str> =
             facts.imports.iter().map(|import| facts.names.text(import.module)).collect();
         let is_imported =
-            |package: &&str| modules.iter().any(|module| is_in_package(module, package));
-        let imported = self.imports().filter(|(_, packages)| packages.iter().any(is_imported));
-        imported.map(|(name, _)| Key::framework(name)).collect()
+            |package: &str| modules.iter().any(|module| is_in_package(module, package));
+        let own = self.own.iter().filter(|own| own.imports.iter().any(|it| is_imported(it)));
+        let built_in = self.built_in().map(|built_in| built_in.summary);
+        let built_in = built_in.filter(|summary| summary.imports.iter().any(|it| is_imported(it)));
+        let names = own.map(|own| own.name.as_str()).chain(built_in.map(|summary| summary.name));
+        names.map(Key::framework).collect()
     }
 
-    /// These rules without the frameworks that wait for an import, unless `is_imported` accepts
-    /// their keys. A project then pays nothing for those that it does not use.
-    pub fn in_use(&self, is_imported: impl Fn(Key) -> bool) -> Self {
-        let names = self.imports().map(|(name, _)| name);
-        self.without(names.filter(|name| !is_imported(Key::framework(name))))
+    /// These rules without the frameworks that a repository shows no sign of, so that it pays
+    /// nothing for them.
+    pub fn in_use(&self, has_sign: impl Fn(Sign) -> bool) -> Self {
+        let unused = self.conditions().filter(|conditions| !conditions.hold(&has_sign));
+        let unused = unused.map(|conditions| conditions.framework.to_owned()).collect();
+        Self { own: Arc::clone(&self.own), unused, ..Self::default() }
     }
 
-    pub fn has_same_frameworks_as(&self, other: &Self) -> bool {
-        self.left_out == other.left_out
+    /// The names of the frameworks that `in_use` has left out.
+    pub fn unused_frameworks(&self) -> &[String] {
+        &self.unused
     }
 
     /// The rules that add declarations to the facts of a dialect's files. Facts depend on their
     /// file alone, so these apply whatever the rest of the project imports.
     pub fn for_parsing(&self, dialect: &'static str) -> &ResolverRules {
-        let generating = self.generating.get_or_init(|| {
-            let may_generate =
-                |text: &str| GENERATING_FIELDS.iter().any(|field| text.contains(field));
-            let others = self.built_in().filter(|built_in| !may_generate(built_in.text));
-            Box::new(self.without(others.map(|built_in| built_in.name)))
-        });
-        generating.resolver_rules(dialect)
+        self.for_parsing.get_or_sort(dialect, || {
+            let built_in = self.built_in().filter(|it| it.summary.languages.contains(&dialect));
+            self.own.iter().chain(built_in.filter_map(BuiltIn::generating)).collect()
+        })
     }
 
-    /// Parses ahead of time what any file of a dialect needs, whatever its project imports.
+    /// The rules that change what a dialect's names resolve to.
+    pub fn resolver_rules(&self, dialect: &'static str) -> &ResolverRules {
+        self.for_resolving.get_or_sort(dialect, || self.for_language(dialect))
+    }
+
+    /// Parses ahead of time what any file of a dialect needs, whatever its project uses.
     pub fn prepare(&self, dialect: &'static str) {
         self.for_parsing(dialect);
         let always_in_use = self.in_use(|_| false);
@@ -156,49 +132,40 @@ impl RuleSet {
         always_in_use.for_language(dialect);
     }
 
-    fn without<'n>(&self, names: impl Iterator<Item = &'n str>) -> Self {
-        let left_out = names.map(str::to_owned).collect();
-        Self { own: Arc::clone(&self.own), left_out, ..Self::default() }
-    }
-
-    /// Each framework that has `imports`, with those packages.
-    fn imports(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
-        let own = self.own.iter().map(|framework| {
-            (framework.name.as_str(), framework.imports.iter().map(String::as_str).collect())
+    fn conditions(&self) -> impl Iterator<Item = Conditions<'_>> {
+        let own = self.own.iter().map(|framework| Conditions {
+            framework: &framework.name,
+            imports: framework.imports.iter().map(String::as_str).collect(),
+            dependencies: framework.when.dependencies.iter().map(String::as_str).collect(),
+            files: framework.when.files.iter().map(String::as_str).collect(),
         });
-        let built_in = self.built_in().map(|built_in| (built_in.name, built_in.imports.clone()));
-        own.chain(built_in).filter(|(_, packages): &(_, Vec<&str>)| !packages.is_empty())
+        own.chain(self.built_in().map(|BuiltIn { summary, .. }| Conditions {
+            framework: summary.name,
+            imports: summary.imports.to_vec(),
+            dependencies: summary.when_dependencies.to_vec(),
+            files: summary.when_files.to_vec(),
+        }))
     }
 
     /// The built-in files that the repository has not replaced.
-    fn built_in(&self) -> impl Iterator<Item = &'static BuiltIn> {
-        BUILT_IN.iter().filter(|built_in| self.own.iter().all(|own| own.name != built_in.name))
+    fn built_in(&self) -> impl Iterator<Item = &BuiltIn> {
+        let is_replaced = |name: &str| self.own.iter().any(|own| own.name == name);
+        BUILT_IN.iter().filter(move |built_in| !is_replaced(built_in.summary.name))
     }
 
     /// The frameworks that may have rules for a language, the repository's own first.
     pub fn for_language(&self, language: &str) -> Vec<&Framework> {
         self.select(
-            |built_in| built_in.mentions(language),
+            |built_in| built_in.summary.languages.contains(&language),
             |rule| rule.languages.iter().any(|listed| listed == language),
         )
     }
 
-    /// The rules that change what a dialect's names resolve to.
-    pub fn resolver_rules(&self, dialect: &'static str) -> &ResolverRules {
-        let new_entry = || DialectRules {
-            dialect,
-            rules: ResolverRules::new(&self.for_language(dialect), dialect),
-            next: Box::default(),
-        };
-        let mut entry = self.by_dialect.get_or_init(new_entry);
-        while entry.dialect != dialect {
-            entry = entry.next.get_or_init(new_entry);
-        }
-        &entry.rules
-    }
-
     pub fn with_file_rules(&self) -> Vec<&Framework> {
-        self.select(|built_in| built_in.has_file_rules, |rule| rule.matcher == MatcherKind::File)
+        self.select(
+            |built_in| built_in.summary.has_file_rules,
+            |rule| rule.matcher == MatcherKind::File,
+        )
     }
 
     /// Whether a `key` rule is for the file at `path`, whatever project it may lie in.
@@ -237,9 +204,8 @@ impl RuleSet {
     /// The kind of name that is called `name`. A repository's own definition of it comes first.
     pub fn kind(&self, name: &str) -> Option<&NameKind> {
         let own = self.own.iter().flat_map(|framework| &framework.kinds);
-        let defining = BUILT_IN.iter().filter(|built_in| built_in.kinds.contains(&name));
-        let parsed = defining.filter_map(|built_in| built_in.parsed().as_ref().ok());
-        let built_in = parsed.flat_map(|framework| &framework.kinds);
+        let defining = BUILT_IN.iter().filter(|built_in| built_in.summary.kinds.contains(&name));
+        let built_in = defining.filter_map(BuiltIn::whole).flat_map(|framework| &framework.kinds);
         own.chain(SHARED_KINDS.iter()).chain(built_in).find(|kind| kind.name == name)
     }
 
@@ -248,12 +214,12 @@ impl RuleSet {
         may_be_wanted: impl Fn(&BuiltIn) -> bool,
         is_wanted: impl Fn(&Rule) -> bool,
     ) -> Vec<&Framework> {
-        let is_kept = |name: &str| self.left_out.iter().all(|left_out| left_out != name);
+        let is_kept = |name: &str| self.unused.iter().all(|unused| unused != name);
         let mut frameworks: Vec<&Framework> =
             self.own.iter().filter(|own| is_kept(&own.name)).collect();
         for built_in in self.built_in() {
-            if may_be_wanted(built_in) && is_kept(built_in.name) {
-                frameworks.extend(built_in.parsed());
+            if may_be_wanted(built_in) && is_kept(built_in.summary.name) {
+                frameworks.extend(built_in.whole());
             }
         }
         frameworks.retain(|framework| framework.rules.iter().any(&is_wanted));

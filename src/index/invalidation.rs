@@ -82,6 +82,7 @@ impl Invalidation {
         changed_keys.sort_unstable();
         changed_keys.dedup();
         let readers: FxHashSet<FileId> = store.readers_of(&changed_keys)?.into_iter().collect();
+        let has_other_frameworks = !store.was_built_with(&world.layout().rules)?;
 
         Ok(world.positions_where(|file| {
             let has_new_layout = match file.language {
@@ -91,10 +92,7 @@ impl Invalidation {
                 // Any manifest may turn on a rule that matches listed files or their keys.
                 _ => !dialects_with_new_layout.is_empty(),
             };
-            file.is_fresh
-                || readers.contains(&file.id)
-                || has_new_layout
-                || world.has_other_frameworks
+            file.is_fresh || readers.contains(&file.id) || has_new_layout || has_other_frameworks
         }))
     }
 }

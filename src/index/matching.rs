@@ -28,6 +28,8 @@ pub struct Rematched {
     pub shared: SharedMatches,
     /// What files are matched with in the current round.
     pub inputs: Arc<Inputs>,
+    /// What `inputs` was made from.
+    source_of_inputs: SharedMatches,
     is_index_empty: bool,
     rounds: usize,
 }
@@ -40,6 +42,7 @@ impl Rematched {
         Ok(Self {
             files: BTreeMap::new(),
             inputs,
+            source_of_inputs: shared.clone(),
             old_shared: shared.clone(),
             shared,
             is_index_empty,
@@ -67,9 +70,11 @@ impl Rematched {
 
     /// Brings `inputs` up to date. It gives what changed in them, or `None` at the fixed point.
     pub fn next_round(&mut self) -> Option<InputChanges> {
-        if self.files.is_empty() || self.rounds == MAX_ROUNDS {
+        let differs = |path: &String| self.shared.has_other_inputs(&self.source_of_inputs, path);
+        if self.rounds == MAX_ROUNDS || !self.files.keys().any(differs) {
             return None;
         }
+        self.source_of_inputs = self.shared.clone();
         self.rounds += 1;
         let old_inputs = std::mem::replace(&mut self.inputs, Arc::new(self.shared.inputs()));
         let changes = self.inputs.changes_from(&old_inputs);

@@ -64,7 +64,7 @@ pub fn run(
             writer.create_symbol_indexes()?;
         }
         stale_files = invalidation.stale_files(world, store)?;
-        Ok(())
+        writer.note_frameworks(&world.layout().rules)
     })?;
 
     stale_files.retain(|&position| !world.files[position].is_fresh);
@@ -158,7 +158,7 @@ impl ResolvePhase<'_> {
         self.bar.inc(1);
         // The parse phase has already removed the old rows of a fresh file.
         if !file.is_fresh || self.is_repeating {
-            self.context.writer.remove_edges(file.id)?;
+            self.context.writer.remove_resolved_edges(file.id)?;
         }
         if file.language.is_some() && !self.is_repeating {
             let calls = resolved.edges.iter().filter(|edge| edge.kind == EdgeKind::Call);

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::world_tables::{FilesByName, ProviderTable};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Key};
+use crate::frameworks::Sign;
 use crate::lang::{Dialect, Files, Language, Layout, ModuleLocation, ProjectId, Projects};
 use crate::libraries::Libraries;
 use crate::resolve::{FileId, Include, Unit, World, is_library_path};
@@ -62,8 +63,6 @@ type LazyPerFile<T> = OnceLock<Vec<OnceLock<T>>>;
 pub struct IndexWorld {
     /// Every file, sorted by path.
     pub files: Vec<WorldFile>,
-    /// Whether it uses other frameworks than the committed index does.
-    pub has_other_frameworks: bool,
     pub libraries: Libraries,
     layout: Layout,
     /// It is `None` if every file is fresh.
@@ -110,7 +109,6 @@ impl IndexWorld {
         }
         let mut world = Self {
             files,
-            has_other_frameworks: false,
             libraries,
             layout,
             stored_facts,
@@ -125,25 +123,28 @@ impl IndexWorld {
             unpack_count: AtomicU32::new(0),
             read_error: OnceLock::new(),
         };
-        world.leave_out_unused_frameworks();
+        world.layout.rules = Arc::new(world.layout.rules.in_use(|sign| world.has_sign(sign)));
         world
     }
 
-    fn leave_out_unused_frameworks(&mut self) {
-        let is_unchanged =
-            |id| self.position_of(id).is_some_and(|position| !self.file_at(position).is_fresh);
-        let in_use = self.layout.rules.in_use(|key| {
-            self.fresh_providers.positions_of(key).next().is_some()
-                || self.has_stored_provider(key, is_unchanged)
-        });
-        let in_index = self.layout.rules.in_use(|key| self.has_stored_provider(key, |_| true));
-        self.has_other_frameworks = !in_use.has_same_frameworks_as(&in_index);
-        self.layout.rules = Arc::new(in_use);
+    fn has_sign(&self, sign: Sign) -> bool {
+        match sign {
+            Sign::Import(key) => {
+                self.fresh_providers.positions_of(key).next().is_some()
+                    || self.has_unchanged_provider(key)
+            }
+            Sign::Dependency(package) => self.layout.has_dependency_anywhere(package),
+            Sign::File(end) => self.files.iter().any(|file| {
+                let start = file.path.strip_suffix(end);
+                start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
+            }),
+        }
     }
 
-    fn has_stored_provider(&self, key: Key, is_wanted: impl Fn(FileId) -> bool) -> bool {
+    fn has_unchanged_provider(&self, key: Key) -> bool {
         let Some(stored) = &self.stored_facts else { return false };
-        self.keep_error(stored.has_provider(key, is_wanted)) == Some(true)
+        let is_unchanged = |id| self.file_by_id(id).is_some_and(|file| !file.is_fresh);
+        self.keep_error(stored.has_provider(key, is_unchanged)) == Some(true)
     }
 
     pub fn file(&self, path: &str) -> Option<&WorldFile> {

@@ -1,6 +1,7 @@
 //! The matches that bear on other files, and what matching may ask about them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -70,11 +71,11 @@ pub struct InputChanges {
 
 /// The shared part of each file's matches, by path.
 #[derive(Clone, Default)]
-pub struct SharedMatches(BTreeMap<String, Matches>);
+pub struct SharedMatches(BTreeMap<Arc<str>, Arc<Matches>>);
 
 impl FromIterator<(String, Matches)> for SharedMatches {
     fn from_iter<Files: IntoIterator<Item = (String, Matches)>>(files: Files) -> Self {
-        Self(files.into_iter().collect())
+        Self(files.into_iter().map(|(path, matches)| (path.into(), matches.into())).collect())
     }
 }
 
@@ -85,16 +86,16 @@ impl SharedMatches {
         if shared.is_empty() {
             self.0.remove(path);
         } else {
-            self.0.insert(path.to_owned(), shared);
+            self.0.insert(path.into(), shared.into());
         }
     }
 
     pub fn of_file(&self, path: &str) -> Option<&Matches> {
-        self.0.get(path)
+        self.0.get(path).map(Arc::as_ref)
     }
 
     pub fn wiring(&self) -> Wiring<'_> {
-        Wiring::new(self.0.iter().map(|(path, matches)| (path.as_str(), matches)))
+        Wiring::new(self.0.iter().map(|(path, matches)| (&**path, &**matches)))
     }
 
     /// Whether a file mounts or guards differently in the two, so that the names of other files may
@@ -103,6 +104,13 @@ impl SharedMatches {
         let wiring_in =
             |all: &Self| all.of_file(path).map(wiring_without_lines).unwrap_or_default();
         wiring_in(self) != wiring_in(other)
+    }
+
+    /// Whether a file has other wrappers or offers in the two.
+    pub fn has_other_inputs(&self, other: &Self, path: &str) -> bool {
+        let none = Matches::default();
+        let [ours, theirs] = [self, other].map(|all| all.of_file(path).unwrap_or(&none));
+        ours.wrappers != theirs.wrappers || ours.offers != theirs.offers
     }
 
     pub fn inputs(&self) -> Inputs {

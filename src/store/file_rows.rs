@@ -4,18 +4,16 @@ use rusqlite::params;
 use rusqlite::types::ValueRef;
 
 use super::blobs::Packed;
+use super::link_rows::FIRST_LINK_SEQ;
 use super::reader::KnownFolder;
 use super::terms::{FileTerms, remove_terms};
-use super::writer::Writer;
+use super::writer::{ROWS_PER_INSERT, Writer, integer, integer_or_null};
 use crate::error::Result;
 use crate::facts::{Key, MAX_ROWS_PER_FILE, Outline};
 use crate::lang::dependencies::{DeclaredDependency, ManifestFormat};
 use crate::lang::purpose::Purpose;
 use crate::lang::{Language, is_test};
 use crate::resolve::{FileId, LibrarySymbolId, Outcome, Resolved, Unit};
-
-/// Inserting this many rows in a statement takes half the time of one row in each.
-const ROWS_PER_INSERT: usize = 16;
 
 /// What reading a file found out, apart from its facts. `schema/derived.sql` explains the columns.
 #[derive(Default)]
@@ -61,14 +59,16 @@ impl Writer<'_> {
         self.run("DELETE FROM symbol WHERE id BETWEEN ? AND ?", symbol_range)?;
         self.remove_rows(id, &["file_facts", "manifest", "dependency"])?;
         remove_terms(&self.transaction, id)?;
-        self.remove_edges(id)
+        self.remove_resolved_edges(id)?;
+        self.remove_rows(id, &["edge", "link_digest"])
     }
 
-    /// Removes what [`Self::add_edges`] wrote for a file.
-    pub fn remove_edges(&self, id: FileId) -> Result<()> {
+    /// Removes what [`Self::add_edges`] wrote for a file. The edges that rules made stay.
+    pub fn remove_resolved_edges(&self, id: FileId) -> Result<()> {
         self.pending_reads.borrow_mut().set(id, &[]);
         self.library_symbols.borrow_mut().release_uses_in(&self.transaction, id)?;
-        self.remove_rows(id, &["edge", "unknown_reference", "import", "file_project"])
+        self.run("DELETE FROM edge WHERE file_id = ? AND seq < ?", params![id.0, FIRST_LINK_SEQ])?;
+        self.remove_rows(id, &["unknown_reference", "import", "file_project"])
     }
 
     pub(super) fn remove_rows(&self, id: FileId, tables: &[&str]) -> Result<()> {
@@ -268,12 +268,4 @@ impl Writer<'_> {
     pub fn note_all_files_changed(&self) -> Result<()> {
         self.note_changed_file("", &[])
     }
-}
-
-fn integer(value: impl Into<i64>) -> ValueRef<'static> {
-    ValueRef::Integer(value.into())
-}
-
-fn integer_or_null(value: Option<impl Into<i64>>) -> ValueRef<'static> {
-    value.map_or(ValueRef::Null, integer)
 }

@@ -11,10 +11,14 @@ use super::queries::query;
 use super::rows::Json;
 use crate::error::Result;
 use crate::facts::{FIRST_NAME_ROW, MAX_ROWS_PER_FILE};
+use crate::frameworks::RuleSet;
 use crate::link::{
     Candidate, InputChanges, Lines, Matches, NameIdentity, NameKey, SharedMatches, Visibility,
 };
 use crate::resolve::FileId;
+
+/// The row of `state` that names the frameworks whose rules were left out.
+pub(super) const UNUSED_FRAMEWORKS: &str = "unused_frameworks";
 
 /// A name that a use may lead to.
 pub struct StoredName {
@@ -57,6 +61,11 @@ impl Store {
     pub fn has_matches(&self, file: FileId) -> Result<bool> {
         let sql = "SELECT 1 FROM file_matches WHERE file_id = ?";
         Ok(self.connection.prepare_cached(sql)?.exists([file.0])?)
+    }
+
+    /// Whether the index was built with the frameworks that are in use in `rules`, and no others.
+    pub fn was_built_with(&self, rules: &RuleSet) -> Result<bool> {
+        Ok(self.state(UNUSED_FRAMEWORKS)? == Some(rules.unused_frameworks().join(" ")))
     }
 
     pub fn has_any_matches(&self) -> Result<bool> {

@@ -12,6 +12,9 @@ use super::reads::PendingReads;
 use super::terms::PendingTerms;
 use crate::error::Result;
 
+/// Inserting this many rows in a statement takes half the time of one row in each.
+pub(super) const ROWS_PER_INSERT: usize = 16;
+
 /// An open transaction. Dropping it without [`Writer::commit`] changes nothing.
 pub struct Writer<'s> {
     pub(super) transaction: Transaction<'s>,
@@ -120,4 +123,12 @@ fn insert_statement(table: &str, column_count: usize, row_count: usize) -> Strin
     let rows = row.repeat(row_count);
     // Without OR FAIL, each statement would keep a journal of its own.
     format!("INSERT OR FAIL INTO {table} VALUES {}", rows.trim_end_matches(','))
+}
+
+pub(super) fn integer(value: impl Into<i64>) -> ValueRef<'static> {
+    ValueRef::Integer(value.into())
+}
+
+pub(super) fn integer_or_null(value: Option<impl Into<i64>>) -> ValueRef<'static> {
+    value.map_or(ValueRef::Null, integer)
 }

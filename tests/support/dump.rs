@@ -57,6 +57,8 @@ fn display_of(table: &str, column: &str) -> Display {
         (_, "stamp" | "ignore_stamp") => Display::Presence,
         // This is an absolute path, and two equal projects may be in different folders.
         ("compile_database", "source") => Display::Presence,
+        // It is a hash of rows that hold ids, and those rows are compared themselves.
+        ("link_digest", "digest") => Display::Presence,
         // Facts hold the numbers of their symbols, which an update keeps and a build gives anew.
         ("file_facts", "facts") => Display::Presence,
         // So do matches. The rows that linking makes of them are compared.

@@ -27,9 +27,14 @@ pub const LOCAL_PREFIX: &str = "local/";
 const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/queries.rs"));
 const SERVING_MEMORIES: [&str; 2] = ["memory list", "memory about"];
 
-pub fn built_in_commands() -> Result<Vec<Command>> {
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|&(name, _)| name)
+}
+
+/// The commands of the query files whose names `is_wanted` accepts.
+pub fn built_in_commands(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Command>> {
     let mut commands = Vec::new();
-    for &(name, text) in BUILT_IN {
+    for &(name, text) in BUILT_IN.iter().filter(|(name, _)| is_wanted(name)) {
         let mut command = into_command(name, QueryFile::built_in(name, text)?);
         if SERVING_MEMORIES.contains(&name) {
             command = command.serves_memories();

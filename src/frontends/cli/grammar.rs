@@ -26,7 +26,7 @@ pub enum Request<'a> {
 }
 
 pub fn parse<'a>(commands: &'a [Command], words: &Words) -> Result<Request<'a>> {
-    let mut grammar = grammar(&needed_commands(commands, words));
+    let mut grammar = grammar(commands);
     let matches = match grammar.try_get_matches_from_mut(&words.0) {
         Ok(matches) => matches,
         Err(error)
@@ -66,25 +66,12 @@ pub fn completions(commands: &[Command], shell: Shell) -> String {
         Shell::Powershell => clap_complete::Shell::PowerShell,
     };
     let mut script = Vec::new();
-    let mut grammar = grammar(&commands.iter().collect_vec());
+    let mut grammar = grammar(commands);
     clap_complete::generate(shell, &mut grammar, "loom", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// The commands whose grammar is needed for these words: the one that they name, those above it and
-/// those below it. Building all of them would slow down every start.
-fn needed_commands<'a>(commands: &'a [Command], words: &Words) -> Vec<&'a Command> {
-    let named = commands.iter().filter(|command| words.start_with(&command.name));
-    let Some(deepest) = named.max_by_key(|command| command.name.len()) else {
-        return commands.iter().collect();
-    };
-    let prefix = format!("{} ", deepest.name);
-    let is_needed =
-        |command: &&Command| words.start_with(&command.name) || command.name.starts_with(&prefix);
-    commands.iter().filter(is_needed).collect()
-}
-
-fn grammar(commands: &[&Command]) -> clap::Command {
+fn grammar(commands: &[Command]) -> clap::Command {
     let json =
         Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one JSON object.");
     let directory = Arg::new("directory")
@@ -104,7 +91,7 @@ fn grammar(commands: &[&Command]) -> clap::Command {
 }
 
 /// The direct subcommands under `prefix`, such as `memory add` under `memory `.
-fn subcommands(prefix: &str, commands: &[&Command]) -> Vec<clap::Command> {
+fn subcommands(prefix: &str, commands: &[Command]) -> Vec<clap::Command> {
     let mut children = Vec::new();
     for command in commands {
         let Some(word) = command.name.strip_prefix(prefix) else { continue };

@@ -82,7 +82,7 @@ fn run(words: &Words, printer: Printer) -> Result<Ending> {
     let timer = Timer::start(Via::Cli);
     let directory = words.directory();
     let open_workspace = || Workspace::open(&directory, io::stderr().is_terminal());
-    let mut commands = commands::all()?;
+    let mut commands = commands::around(|name| words.start_with(name))?;
     // A repository's own query declares its own parameters, so it is read before they are parsed.
     if let Some(name) = words.local_query() {
         commands.push(commands::find(open_workspace()?.repo(), &name)?);
@@ -97,7 +97,8 @@ fn run(words: &Words, printer: Printer) -> Result<Ending> {
     match command.name.as_str() {
         interactive::COMPLETIONS => {
             let args: CompletionsArgs = command.parse_arguments(arguments)?;
-            return Ok(Ending::success(print(&grammar::completions(&commands, args.shell))));
+            let script = grammar::completions(&commands::all()?, args.shell);
+            return Ok(Ending::success(print(&script)));
         }
         interactive::MCP => {
             mcp::serve(directory)?;

@@ -46,6 +46,10 @@ impl Layout {
         manifests.any(|manifest| manifest.depends_on(package))
     }
 
+    pub fn has_dependency_anywhere(&self, package: &str) -> bool {
+        self.manifests.values().any(|manifest| manifest.depends_on(package))
+    }
+
     pub fn manifest_at(&self, path: &str) -> Option<&Manifest> {
         self.manifests.get(path)
     }
