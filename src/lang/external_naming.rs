@@ -80,5 +80,11 @@ fn first_part(path: &str) -> &str {
 
 /// Whether `name` is among words that are separated by white space.
 pub fn is_listed(words: &str, name: &str) -> bool {
-    words.split_ascii_whitespace().any(|word| word == name)
+    // Searching is several times faster than splitting, and some lists have hundreds of words.
+    let is_boundary = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
+    let words = words.as_bytes();
+    let is_whole_word = |start: usize| {
+        is_boundary(words[..start].last()) && is_boundary(words.get(start + name.len()))
+    };
+    !name.is_empty() && memchr::memmem::find_iter(words, name).any(is_whole_word)
 }

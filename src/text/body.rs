@@ -63,7 +63,16 @@ pub fn is_word(byte: u8) -> bool {
 
 /// Whether a formatter may add or drop this byte.
 fn is_layout(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || byte == b','
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_whitespace() || byte == b',';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The words and punctuation of a definition, without its name and its layout.

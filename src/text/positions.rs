@@ -5,12 +5,15 @@ use rustc_hash::FxHashMap;
 /// The offset of each place where `text` has `name`, other than as a part of a longer name.
 pub fn whole_words<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> + 't {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let offsets = text.match_indices(name).map(|(offset, _)| offset);
+    let offsets = memchr::memmem::find_iter(text.as_bytes(), name);
     offsets.filter(move |&offset| {
+        if name.is_empty() {
+            return false;
+        }
         let continues_before = name.starts_with(is_word) && text[..offset].ends_with(is_word);
         let continues_after =
             name.ends_with(is_word) && text[offset + name.len()..].starts_with(is_word);
-        !name.is_empty() && !continues_before && !continues_after
+        !continues_before && !continues_after
     })
 }
 
