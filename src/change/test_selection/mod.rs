@@ -3,6 +3,8 @@
 //! The search walks up from the code through its callers and overrides, one level at a time, so
 //! the nearest tests are found first.
 
+mod observed;
+
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -114,6 +116,25 @@ pub fn of_uses(index: Index, uses: &[Use], reach: Reach) -> Result<Tests> {
     search(index, starts, reach)
 }
 
+/// A function for which the search found no test.
+pub struct Unreached {
+    pub symbol_id: i64,
+    /// Why a test may reach it all the same. Only if this is `None` does no test reach it.
+    pub doubt: Option<String>,
+}
+
+/// Those of the functions with these ids for which the search finds no test, even a possible one.
+pub fn unreached(index: Index, ids: &[i64]) -> Result<Vec<Unreached>> {
+    let mut functions = Vec::new();
+    for &symbol_id in ids {
+        let tests = of_symbols(index, &[symbol_id], Reach::Nearest)?;
+        if tests.all.is_empty() && !tests.is_cut {
+            functions.push(Unreached { symbol_id, doubt: None });
+        }
+    }
+    Ok(functions)
+}
+
 fn has_change_outside_symbols(file: &FileChange) -> bool {
     let sides = [(&file.new, file.added_lines()), (&file.old, file.removed_lines())];
     sides.iter().any(|(version, lines)| {
@@ -132,6 +153,24 @@ fn search(index: Index, starts: Vec<Step>, reach: Reach) -> Result<Tests> {
     let mut visited_nodes = FxHashSet::<Node>::default();
     let mut seen_candidates = FxHashSet::default();
     let mut queue: BTreeMap<Level, Vec<Node>> = BTreeMap::new();
+    let start_nodes: Vec<Node> = starts.iter().map(|step| step.node).collect();
+    let observations = observed::observations(index, &start_nodes)?;
+    let mut seen_to_run = Vec::new();
+    for path in observations.ran.iter().map(|(path, _)| path).unique().sorted() {
+        let parameters = named_params! {":ids": "[]", ":path": path};
+        let steps: Vec<Step> =
+            index.store.rows(query!("test_selection/start_of_symbols"), parameters)?;
+        seen_to_run.extend(steps.iter().map(|step| step.node));
+    }
+    let parameters = named_params! {":nodes": Json(&seen_to_run), ":patterns": Json(&patterns)};
+    let mut candidates: Vec<Candidate> =
+        index.store.rows(query!("test_selection/candidates"), parameters)?;
+    candidates.retain(|test| observations.ran.contains(&(test.path.clone(), test.name.clone())));
+    let level = Level { certainty: Certainty::Observed, distance: 1 };
+    tests.all.extend(tests_among(candidates, level, &runners)?);
+    seen_candidates.extend(observations.ran);
+    seen_candidates.extend(observations.did_not_run);
+
     for step in starts {
         let level = Level { certainty: step.certainty(), distance: 0 };
         queue.entry(level).or_default().push(step.node);
