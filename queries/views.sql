@@ -14,6 +14,8 @@ WHERE public_view.type = 'view' AND public_view.name IN (
     'callers', 'impact_edges', 'library_uses', 'dependencies',
     -- What the application names by strings.
     'names', 'name_uses', 'links', 'routes', 'channels',
+    -- What really ran.
+    'executed_symbols', 'test_executions', 'line_coverage',
     -- Memory, and the audit.
     'memories', 'effective_memories', 'patches', 'anchors', 'sessions', 'audit',
     -- History, and reviews.

@@ -4,6 +4,7 @@
 //! so it makes no difference how a file is encoded or whether git tracks it.
 
 mod compare;
+pub mod coverage;
 pub mod dependencies;
 mod dismissals;
 mod files;

@@ -13,7 +13,7 @@ use super::errors::error_in;
 use super::seal::Seal;
 use crate::error::{Error, Kind, Result};
 
-const MIGRATIONS: [&str; 7] = [
+const MIGRATIONS: [&str; 8] = [
     include_str!("../../schema/migrations/001_audit.sql"),
     include_str!("../../schema/migrations/002_ledger.sql"),
     include_str!("../../schema/migrations/003_agents.sql"),
@@ -21,6 +21,7 @@ const MIGRATIONS: [&str; 7] = [
     include_str!("../../schema/migrations/005_embeddings.sql"),
     include_str!("../../schema/migrations/006_currency.sql"),
     include_str!("../../schema/migrations/007_usage.sql"),
+    include_str!("../../schema/migrations/008_observations.sql"),
 ];
 pub(super) const NEWEST_FORMAT: usize = MIGRATIONS.len();
 

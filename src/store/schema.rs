@@ -22,6 +22,7 @@ const VIEWS: &str = concat!(
     include_str!("../../schema/memory_views.sql"),
     include_str!("../../schema/version_views.sql"),
     include_str!("../../schema/change_views.sql"),
+    include_str!("../../schema/observation_views.sql"),
     include_str!("../../schema/link_views.sql")
 );
 
