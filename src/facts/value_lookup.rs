@@ -1,5 +1,7 @@
 //! The ways to look up values, annotations and bodies in a file's facts.
 
+use rustc_hash::FxHashMap;
+
 use super::expr::Expr;
 use super::file::Facts;
 use super::ids::{DeclId, ExprId, NameId, TextId};
@@ -83,6 +85,25 @@ impl Facts {
     pub fn body_of(&self, function: DeclId) -> Option<&Body> {
         let bodies = &self.values.bodies;
         Some(&bodies[bodies.binary_search_by_key(&function, |body| body.function).ok()?])
+    }
+
+    /// The function that has a parameter. A name that a pattern takes out of one has none.
+    pub fn function_of_parameter(&self, parameter: DeclId) -> Option<DeclId> {
+        let functions = self.values.functions_by_parameter.get_or_init(|| {
+            let mut functions = FxHashMap::default();
+            for body in &self.values.bodies {
+                let parameters = body.parameters.iter().filter_map(|parameter| parameter.decl);
+                functions.extend(parameters.map(|parameter| (parameter, body.function)));
+            }
+            functions
+        });
+        functions.get(&parameter).copied()
+    }
+
+    /// Whether `expr` is the operand of a `return`, or the whole body of a function.
+    pub fn is_returned(&self, expr: ExprId) -> bool {
+        let returns = self.values.bodies.iter().flat_map(|body| &body.returns);
+        self.values.returned.get_or_init(|| returns.copied().collect()).contains(&expr)
     }
 
     /// The sites that the resolver makes edges of, without those that only rules see.

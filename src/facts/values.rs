@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::ids::{DeclId, ExprId, NameId, TextId};
@@ -120,6 +121,12 @@ pub struct Values {
     /// The name that each write assigns to, with its position. It is sorted on first use.
     #[serde(skip)]
     pub(super) writes_by_name: OnceLock<Vec<(NameId, usize)>>,
+    /// Made from `bodies` on first use.
+    #[serde(skip)]
+    pub(super) functions_by_parameter: OnceLock<FxHashMap<DeclId, DeclId>>,
+    /// All that the bodies return. It is made on first use.
+    #[serde(skip)]
+    pub(super) returned: OnceLock<FxHashSet<ExprId>>,
 }
 
 impl Values {

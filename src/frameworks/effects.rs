@@ -158,7 +158,11 @@ impl Effects {
 
     pub fn is_empty(&self) -> bool {
         let Self { declare, give, uses, fields, calls, mount, guard, root, entry } = self;
-        declare.len() + uses.len() + calls.len() + mount.len() + guard.len() == 0
+        declare.is_empty()
+            && uses.is_empty()
+            && calls.is_empty()
+            && mount.is_empty()
+            && guard.is_empty()
             && fields.is_empty()
             && give.is_empty()
             && root.is_empty()

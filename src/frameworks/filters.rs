@@ -47,12 +47,11 @@ impl TextFilter {
     pub fn argument_count(self) -> usize {
         use TextFilter::*;
         match self {
-            Upper | Lower | Snake | Kebab | Camel | LowerCamel | Singular | Plural => 0,
-            Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast => 1,
-            Known | Rooted => 0,
-            Split | Prepend | Append | BasedOn => 1,
+            Upper | Lower | Snake | Kebab | Camel | LowerCamel | Singular | Plural
+            | NuxtComponent | Known | Rooted => 0,
+            Strip | StripPrefix | StripSuffix | Before | After | BeforeLast | AfterLast | Split
+            | Prepend | Append | BasedOn => 1,
             Replace => 2,
-            NuxtComponent => 0,
         }
     }
 

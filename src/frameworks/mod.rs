@@ -4,7 +4,7 @@
 //! The Rust here only reads that format. `link` matches the rules against code.
 
 mod built_in;
-mod code_views;
+mod captures;
 mod document;
 mod effects;
 mod filters;
@@ -14,6 +14,7 @@ mod kinds;
 mod lazy_regex;
 mod name_pattern;
 mod pattern;
+mod placeholder;
 mod resolver_effects;
 mod resolver_rules;
 mod rule;
@@ -23,9 +24,10 @@ mod rule_text;
 mod scanner;
 mod text_reader;
 mod type_text;
+mod views;
 mod vocabulary;
 
-pub use code_views::{ChainView, CodeView};
+pub use captures::{Captures, Rendered, Step};
 pub use effects::{Calls, Declare, Effects, Fields, Give, Guard, Guarded, Mount, Use, UseTarget};
 pub use filters::HOLE;
 pub use framework::{Framework, RULES_FOLDER};
@@ -35,8 +37,9 @@ pub use pattern::{ArgumentPattern, Pattern, Reach, RecordPattern, ValuePattern};
 pub use resolver_effects::{Alias, AutoImport, Define, MemberForm};
 pub use resolver_rules::{ResolverRules, RulesByName};
 pub use rule::{Definition, MatcherKind, Rule, Variables, When};
-pub use rule_filter::RuleFilter;
+pub use rule_filter::{ActiveRule, RuleFilter};
 pub use rule_set::{RuleFile, RuleSet, Sign};
-pub use rule_text::{Captures, Rendered, RuleText, Step, View};
+pub use rule_text::RuleText;
 pub use scanner::is_word_character;
 pub use type_text::TypeText;
+pub use views::{ChainView, CodeView, View};

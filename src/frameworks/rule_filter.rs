@@ -7,13 +7,21 @@ use super::rule::{MatcherKind, Rule};
 use super::rule_set::RuleSet;
 use crate::facts::{Facts, Name};
 
-/// The rules for one file. Each is given with the position of its framework among `frameworks`.
+/// A rule that can match in a file.
+#[derive(Clone, Copy)]
+pub struct ActiveRule<'r> {
+    /// The position of its framework among those of the `RuleFilter`.
+    pub framework: usize,
+    pub rule: &'r Rule,
+}
+
+/// The rules for one file.
 pub struct RuleFilter<'r> {
     frameworks: Vec<&'r Framework>,
     /// For each framework, whether each of its rules can match in this file.
     is_active: Vec<Vec<bool>>,
     /// The patterns whose last names cannot be listed, and so cannot be looked up.
-    open_patterns: Vec<(usize, &'r Rule, &'r NamePattern)>,
+    open_patterns: Vec<(ActiveRule<'r>, &'r NamePattern)>,
     /// One bit for each kind of matcher that an active rule has.
     kinds: u32,
 }
@@ -52,7 +60,8 @@ impl<'r> RuleFilter<'r> {
             is_active[rule.position] = true;
             self.kinds |= 1 << rule.matcher as u32;
             for pattern in open_patterns().filter(|pattern| may_match_in(rule, pattern, facts)) {
-                self.open_patterns.push((self.frameworks.len(), rule, &pattern.last_part));
+                let active = ActiveRule { framework: self.frameworks.len(), rule };
+                self.open_patterns.push((active, &pattern.last_part));
             }
         }
         self.frameworks.push(framework);
@@ -68,11 +77,11 @@ impl<'r> RuleFilter<'r> {
     }
 
     pub fn has(&self, kind: MatcherKind) -> bool {
-        self.kinds & 1 << kind as u32 != 0
+        self.kinds & (1 << kind as u32) != 0
     }
 
     /// The rules with a pattern that can end in a name. A rule may be listed twice.
-    pub fn rules_for(&self, kind: MatcherKind, hash: Name, name: &str) -> Vec<(usize, &'r Rule)> {
+    pub fn rules_for(&self, kind: MatcherKind, hash: Name, name: &str) -> Vec<ActiveRule<'r>> {
         let mut found = Vec::new();
         if !self.has(kind) {
             return found;
@@ -81,36 +90,38 @@ impl<'r> RuleFilter<'r> {
             for &position in framework.rules_by_last_name.get(&hash).into_iter().flatten() {
                 let rule = &framework.rules[position];
                 if rule.matcher == kind && self.is_active[index][position] {
-                    found.push((index, rule));
+                    found.push(ActiveRule { framework: index, rule });
                 }
             }
         }
-        for &(index, rule, last_part) in &self.open_patterns {
-            if rule.matcher == kind && last_part.is_match(name) {
-                found.push((index, rule));
+        for &(active, last_part) in &self.open_patterns {
+            if active.rule.matcher == kind && last_part.is_match(name) {
+                found.push(active);
             }
         }
         found
     }
 
     /// Every rule that has this kind of matcher.
-    pub fn rules_of_kind(&self, kind: MatcherKind) -> Vec<(usize, &'r Rule)> {
+    pub fn rules_of_kind(&self, kind: MatcherKind) -> Vec<ActiveRule<'r>> {
         let mut found = Vec::new();
-        if self.has(kind) {
-            for (index, framework) in self.frameworks.iter().enumerate() {
-                let active =
-                    framework.rules.iter().filter(|rule| self.is_active[index][rule.position]);
-                found.extend(active.filter(|rule| rule.matcher == kind).map(|rule| (index, rule)));
+        if !self.has(kind) {
+            return found;
+        }
+        for (index, framework) in self.frameworks.iter().enumerate() {
+            for rule in &framework.rules {
+                if rule.matcher == kind && self.is_active[index][rule.position] {
+                    found.push(ActiveRule { framework: index, rule });
+                }
             }
         }
         found
     }
 
     /// The rules for a place whose own name decides nothing: a class, or a subscript.
-    pub fn rules_for_any_name(&self, kind: MatcherKind) -> Vec<(usize, &'r Rule)> {
-        let open = self.open_patterns.iter().map(|&(index, rule, _)| (index, rule));
-        let mut found: Vec<(usize, &Rule)> =
-            open.filter(|(_, rule)| rule.matcher == kind).collect();
+    pub fn rules_for_any_name(&self, kind: MatcherKind) -> Vec<ActiveRule<'r>> {
+        let open = self.open_patterns.iter().map(|&(active, _)| active);
+        let mut found: Vec<_> = open.filter(|active| active.rule.matcher == kind).collect();
         if kind == MatcherKind::Class {
             found.extend(self.rules_of_kind(kind));
         }

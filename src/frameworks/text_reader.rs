@@ -2,12 +2,17 @@
 
 use strum::VariantNames;
 
-use super::code_views::{ChainView, CodeView};
+use super::captures::Step;
 use super::filters::TextFilter;
 use super::lazy_regex::LazyRegex;
-use super::rule_text::{Filter, Operand, Part, RuleText, Step, View, WrittenStep};
+use super::placeholder::{Filter, Operand, WrittenStep};
+use super::rule_text::{Part, RuleText};
 use super::scanner::{Scanner, SyntaxResult, quoted};
+use super::views::{ChainView, CodeView, View};
 use crate::text::closest_name;
+
+/// Each view works out all those before it again, so a longer chain would be slow.
+const MAX_FILTERS: usize = 32;
 
 const OTHER_FILTERS: [&str; 11] = [
     "before_actions",
@@ -62,6 +67,9 @@ impl TextReader<'_, '_> {
         let operand = self.operand()?;
         let mut filters = Vec::new();
         while self.scanner.eat("|") {
+            if filters.len() == MAX_FILTERS {
+                return Err(format!("a capture has more than {MAX_FILTERS} filters"));
+            }
             filters.push(self.filter()?);
         }
         self.scanner.expect("}")?;

@@ -25,7 +25,7 @@ pub struct FullName {
 }
 
 /// Something with the path of the file that it is written in.
-struct Written<'m, T> {
+struct InFile<'m, T> {
     item: &'m T,
     path: &'m str,
     is_in_test: bool,
@@ -34,9 +34,9 @@ struct Written<'m, T> {
 /// How the groups of a repository are mounted and guarded.
 #[derive(Default)]
 pub struct Wiring<'m> {
-    mounts: FxHashMap<GroupId, Vec<Written<'m, Mount>>>,
-    own_prefixes: FxHashMap<GroupId, Written<'m, Mount>>,
-    guards: FxHashMap<GroupId, Vec<Written<'m, Guard>>>,
+    mounts: FxHashMap<GroupId, Vec<InFile<'m, Mount>>>,
+    own_prefixes: FxHashMap<GroupId, InFile<'m, Mount>>,
+    guards: FxHashMap<GroupId, Vec<InFile<'m, Guard>>>,
     roots: FxHashSet<GroupId>,
     /// The frameworks with an application outside the tests. Others are used as by a library, whose
     /// routers have no prefix to find.
@@ -50,7 +50,7 @@ impl<'m> Wiring<'m> {
         for (path, matches) in files {
             let is_in_test = is_test(path);
             for item in &matches.mounts {
-                let mount = Written { item, path, is_in_test };
+                let mount = InFile { item, path, is_in_test };
                 if item.is_own {
                     wiring.own_prefixes.insert(item.group, mount);
                 } else {
@@ -59,11 +59,7 @@ impl<'m> Wiring<'m> {
             }
             for item in &matches.guards {
                 if let Guarded::Group { group, .. } = item.guarded {
-                    wiring.guards.entry(group).or_default().push(Written {
-                        item,
-                        path,
-                        is_in_test,
-                    });
+                    wiring.guards.entry(group).or_default().push(InFile { item, path, is_in_test });
                 }
             }
             for root in &matches.roots {
@@ -86,7 +82,7 @@ impl<'m> Wiring<'m> {
             if is_path_kind(&declaration.kind) {
                 RouteKey { verb, path: key } = RouteKey::parse(&key);
             }
-            let mut climb = Climb {
+            let mut search = NameSearch {
                 wiring: self,
                 declaration,
                 position,
@@ -96,25 +92,22 @@ impl<'m> Wiring<'m> {
                 steps: 0,
                 names: Vec::new(),
             };
-            let guards = declaration.guards.clone();
-            climb.enter(
-                declaration.group,
-                Partial {
-                    unversioned_key: key.clone(),
-                    key,
-                    guards,
-                    path,
-                    line: declaration.place.line,
-                },
-            );
-            names.append(&mut climb.names);
+            let name = PartialName {
+                unversioned_key: key.clone(),
+                key,
+                guards: declaration.guards.clone(),
+                path,
+                line: declaration.place.line,
+            };
+            search.enter(declaration.group, name);
+            names.append(&mut search.names);
         }
         names
     }
 }
 
 /// A name on its way from its declaration up to an application.
-struct Partial<'p> {
+struct PartialName<'p> {
     key: NameKey,
     /// The key without any version, which is what a mount's exceptions are compared with.
     unversioned_key: NameKey,
@@ -125,7 +118,7 @@ struct Partial<'p> {
 }
 
 /// The search for one declaration's names.
-struct Climb<'c> {
+struct NameSearch<'c> {
     wiring: &'c Wiring<'c>,
     declaration: &'c Declaration,
     position: usize,
@@ -137,8 +130,8 @@ struct Climb<'c> {
     names: Vec<FullName>,
 }
 
-impl<'c> Climb<'c> {
-    fn enter(&mut self, group: Option<GroupId>, mut name: Partial<'c>) {
+impl<'c> NameSearch<'c> {
+    fn enter(&mut self, group: Option<GroupId>, mut name: PartialName<'c>) {
         let Some(group) = group else { return self.finish(name) };
         if self.is_route() {
             name.guards.splice(0..0, self.guards_of(group, &name));
@@ -156,7 +149,7 @@ impl<'c> Climb<'c> {
         self.visited.pop();
     }
 
-    fn follow(&mut self, mounts: &[&Written<'c, Mount>], name: Partial) {
+    fn follow(&mut self, mounts: &[&InFile<'c, Mount>], name: PartialName) {
         for mount in mounts {
             self.steps += 1;
             if self.visited.len() > MAX_DEPTH
@@ -171,9 +164,9 @@ impl<'c> Climb<'c> {
     }
 
     /// The name as the parent of a mount has it.
-    fn mounted<'p>(&self, mount: &Written<'p, Mount>, name: &Partial) -> Partial<'p> {
+    fn mounted<'p>(&self, mount: &InFile<'p, Mount>, name: &PartialName) -> PartialName<'p> {
         let Mount { prefixes, exceptions, versioning, guards, place, .. } = mount.item;
-        let mut mounted = Partial {
+        let mut mounted = PartialName {
             key: name.key.clone(),
             unversioned_key: name.unversioned_key.clone(),
             guards: name.guards.clone(),
@@ -216,25 +209,23 @@ impl<'c> Climb<'c> {
         candidates.iter().any(|(_, rank)| rank.is_complete())
     }
 
-    /// The mounts that count. One that closes a circle does not, nor does a fallback beside
-    /// another.
-    fn mounts_of(&self, group: GroupId) -> Vec<&'c Written<'c, Mount>> {
-        let mut mounts: Vec<_> = self.wiring.mounts.get(&group).into_iter().flatten().collect();
-        mounts
-            .retain(|mount| mount.item.parent.is_none_or(|parent| !self.visited.contains(&parent)));
+    /// The mounts that count, as far as the search can follow them. One that closes a circle does
+    /// not count, nor does a fallback beside another.
+    fn mounts_of(&self, group: GroupId) -> Vec<&'c InFile<'c, Mount>> {
+        let all = self.wiring.mounts.get(&group).into_iter().flatten();
+        let acyclic = all
+            .filter(|mount| mount.item.parent.is_none_or(|parent| !self.visited.contains(&parent)));
         // A test that mounts a router in an application of its own adds no route to the real one.
         let is_placed =
-            self.wiring.roots.contains(&group) || mounts.iter().any(|mount| !mount.is_in_test);
-        if is_placed && !self.is_in_test {
-            mounts.retain(|mount| !mount.is_in_test);
-        }
-        if mounts.iter().any(|mount| !mount.item.is_fallback) {
-            mounts.retain(|mount| !mount.item.is_fallback);
-        }
-        mounts
+            self.wiring.roots.contains(&group) || acyclic.clone().any(|mount| !mount.is_in_test);
+        let tests_count = self.is_in_test || !is_placed;
+        let real = acyclic.filter(|mount| tests_count || !mount.is_in_test);
+        let fallbacks_count = real.clone().all(|mount| mount.item.is_fallback);
+        let counted = real.filter(|mount| fallbacks_count || !mount.item.is_fallback);
+        counted.take(MAX_STEPS_PER_DECLARATION + 1).collect()
     }
 
-    fn guards_of(&self, group: GroupId, name: &Partial) -> Vec<Target> {
+    fn guards_of(&self, group: GroupId, name: &PartialName) -> Vec<Target> {
         let mut targets = Vec::new();
         for guard in self.wiring.guards.get(&group).into_iter().flatten() {
             let Guarded::Group { under, is_ordered, .. } = &guard.item.guarded else { continue };
@@ -249,8 +240,8 @@ impl<'c> Climb<'c> {
         targets
     }
 
-    /// Ends the climb at a group that is mounted nowhere.
-    fn finish_at_top(&mut self, group: GroupId, name: Partial) {
+    /// Ends the search at a group that is mounted nowhere.
+    fn finish_at_top(&mut self, group: GroupId, name: PartialName) {
         let framework = self.declaration.rule.framework.as_str();
         let lacks_parent = !self.wiring.roots.contains(&group)
             && self.wiring.frameworks_with_root.contains(framework);
@@ -261,13 +252,13 @@ impl<'c> Climb<'c> {
         }
     }
 
-    fn finish_under_unknown_prefix(&mut self, name: Partial) {
+    fn finish_under_unknown_prefix(&mut self, name: PartialName) {
         let key = self.join(&NameKey::unknown(), &name.key);
-        self.finish(Partial { key, ..name });
+        self.finish(PartialName { key, ..name });
     }
 
-    fn finish(&mut self, name: Partial) {
-        let Partial { mut key, mut guards, .. } = name;
+    fn finish(&mut self, name: PartialName) {
+        let PartialName { mut key, mut guards, .. } = name;
         if self.is_route() {
             key = RouteKey { verb: self.verb.clone(), path: key }.full_key();
         }

@@ -196,3 +196,39 @@ fn rails_routes_follow_an_edit_to_a_callback_and_to_the_file_that_draws_them() {
     assert_eq!(routes(), ["/b/posts|PostsController.two"]);
     assert_eq!(project.dump(), project.dump_of_new_index());
 }
+
+#[test]
+fn a_long_file_keeps_all_its_matches() {
+    let rules = "language = 'python'\n[[rule]]\ncall = 'lib.name(a)'\ndeclare.job = '{a}'";
+    let calls: String = (0..26_000).map(|number| format!("lib.name('{number}')\n")).collect();
+    assert_eq!(names(&with_rules(rules, &format!("import lib\n{calls}"))).len(), 26_000);
+}
+
+#[test]
+fn a_chain_of_filters_has_a_limit() {
+    let text = |num_filters| format!("{{a{}}}", "|upper".repeat(num_filters));
+    assert_eq!(rendered(&text(32), "'a'"), ["A"]);
+    let rules =
+        format!("language = 'python'\n[[rule]]\ncall = 'name(a)'\ndeclare.job = '{}'", text(33));
+    assert_has(&with_rules(&rules, "").run(&["index"]).stderr, "more than 32 filters");
+}
+
+#[test]
+fn a_url_that_starts_with_a_slash_replaces_the_path_of_its_base() {
+    let joined = |url: &str| {
+        let call = format!("urljoin('http://host/api/', '{url}')");
+        let rules = "language = 'python'\n[[rule]]\ncall = 'name(a)'\ndeclare.job = '{a}'";
+        names(&with_rules(rules, &format!("from urllib.parse import urljoin\nname({call})\n")))
+    };
+    assert_eq!(joined("/users"), ["http://host/users"]);
+    assert_eq!(joined("users"), ["http://host/api/users"]);
+}
+
+#[test]
+fn rubys_sub_replaces_once_and_gsub_everywhere() {
+    let project = Project::with(&[
+        (RULES, "language = 'ruby'\n[[rule]]\ncall = 'chore(a)'\ndeclare.job = '{a}'"),
+        ("app.rb", "chore('a_b_c'.sub('_', '-'))\nchore('a_b_c'.gsub('_', '-'))\n"),
+    ]);
+    assert_eq!(names(&project), ["a-b_c", "a-b-c"]);
+}

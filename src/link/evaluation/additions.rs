@@ -1,16 +1,11 @@
 //! What statements add to the list or the record in a variable, after it has been assigned.
 
-use std::rc::Rc;
-
 use super::datum::Datum;
 use super::evaluator::Evaluator;
-use super::operand::{Call, Operand};
-use crate::facts::{Expr, Site, SiteKind, Value};
-use crate::resolve::Definition;
+use super::operand::Operand;
+use super::statements::{Additions, additions_by_variable};
+use crate::facts::Value;
 
-/// The methods that add their last argument to a list, be that one item or another list.
-const LIST_METHODS: [&str; 3] = ["append", "extend", "insert"];
-const RECORD_METHODS: [&str; 2] = ["update", "merge!"];
 /// Records that are spread into each other more deeply than this are not followed.
 const MAX_SPREAD_DEPTH: usize = 8;
 
@@ -25,8 +20,14 @@ pub struct RecordParts<'a> {
 impl<'a> Evaluator<'_, 'a> {
     /// What the current file appends to the variables that a list has passed through.
     pub(super) fn appended_items(&mut self, visited: &[Operand<'a>]) -> Vec<Operand<'a>> {
-        let calls = self.calls_on_variables(visited, &LIST_METHODS);
-        calls.iter().filter_map(|call| call.positional.last().copied()).collect()
+        let mut items = Vec::new();
+        for (variable, additions) in self.additions_to(visited) {
+            for expr in additions.list_calls {
+                let call = self.written_call(variable.sibling(expr));
+                items.extend(call.and_then(|call| call.positional.last().copied()));
+            }
+        }
+        items
     }
 
     /// A value, and all that it passes through on the way back to where it comes from.
@@ -50,11 +51,22 @@ impl<'a> Evaluator<'_, 'a> {
         for &origin in trail.ends.iter().filter(|origin| !origin.is_null()) {
             self.add_parts_of_origin(origin, parts, &mut inner_records);
         }
-        for call in self.calls_on_variables(&trail.visited, &RECORD_METHODS) {
-            parts.entries.extend(call.named);
-            inner_records.extend(call.positional);
+        let additions = self.additions_to(&trail.visited);
+        for (variable, added) in &additions {
+            for &expr in &added.record_calls {
+                let Some(call) = self.written_call(variable.sibling(expr)) else { continue };
+                parts.entries.extend(call.named);
+                inner_records.extend(call.positional);
+            }
         }
-        self.add_written_entries(&trail.visited, parts);
+        for (variable, added) in &additions {
+            for entry in &added.entries {
+                match self.known_text(variable.sibling(entry.key)) {
+                    Some(key) => parts.entries.push((key, variable.sibling(entry.value))),
+                    None => parts.others.push(self.unknown()),
+                }
+            }
+        }
         for inner in inner_records {
             self.add_record_parts(inner, depth + 1, parts);
         }
@@ -87,85 +99,32 @@ impl<'a> Evaluator<'_, 'a> {
             return parts.entries.extend(entries);
         }
         parts.others.push(origin);
-        // A library's function that gives a record, as `dict(base, size=1)` does, keeps what it
-        // got.
+        // A library's function, such as `dict(base, size=1)`, keeps the entries that it is given.
         if let Some(call) = self.written_call(origin)
             && !self.is_defined_here(call.callee)
         {
             parts.entries.extend(call.named);
             let mut arguments = call.positional.into_iter().chain(call.receiver);
-            inner_records
-                .extend(arguments.find(|&it| matches!(self.evaluate(it), Datum::Record(_))));
+            let base = arguments.find(|&value| matches!(self.evaluate(value), Datum::Record(_)));
+            inner_records.extend(base);
         }
     }
 
-    /// Adds each `variable["key"] = value`.
-    fn add_written_entries(&mut self, visited: &[Operand<'a>], parts: &mut RecordParts<'a>) {
-        for (variable, holder) in self.own_variables(visited) {
-            for write in &variable.unit.facts.values.writes {
-                let Some(&Value::Subscript { base, key }) = holder.sibling(write.target).value()
-                else {
-                    continue;
-                };
-                if !is_use_of(holder.sibling(base), variable) {
-                    continue;
-                }
-                match self.known_text(holder.sibling(key)) {
-                    Some(key) => parts.entries.push((key, holder.sibling(write.value))),
-                    None => parts.others.push(self.unknown()),
-                }
-            }
-        }
-    }
-
-    fn calls_on_variables(&mut self, visited: &[Operand<'a>], methods: &[&str]) -> Vec<Call<'a>> {
-        let mut calls = Vec::new();
-        for (variable, holder) in self.own_variables(visited) {
-            let facts = &variable.unit.facts;
-            for site in self.adding_calls().iter() {
-                if methods.contains(&facts.names.text(site.name))
-                    && let Expr::Call { callee, .. } = *facts.expr(site.expr)
-                    && let Some((receiver, _)) = holder.sibling(callee).member_access()
-                    && is_use_of(receiver, variable)
-                {
-                    calls.extend(self.written_call(holder.sibling(site.expr)));
-                }
-            }
-        }
-        calls
-    }
-
-    fn adding_calls(&mut self) -> Rc<[&'a Site]> {
-        let facts = &self.inquiry.current().facts;
-        let may_add = |site: &&Site| {
-            let name = facts.names.text(site.name);
-            site.kind == SiteKind::Call
-                && (LIST_METHODS.contains(&name) || RECORD_METHODS.contains(&name))
-        };
-        let find = || facts.sites.iter().filter(may_add).collect();
-        Rc::clone(self.adding_calls.get_or_insert_with(find))
-    }
-
-    /// The variables among `visited` whose statements may be read, each with its operand. No key
-    /// tells when the statements of another file change.
-    fn own_variables(&self, visited: &[Operand<'a>]) -> Vec<(Definition<'a>, Operand<'a>)> {
-        let mut variables = Vec::new();
+    /// Each variable among `visited` that something is added to. Those of other files are left out,
+    /// since no key tells when their statements change.
+    fn additions_to(&mut self, visited: &[Operand<'a>]) -> Vec<(Operand<'a>, Additions)> {
+        let unit = self.inquiry.current();
+        let mut found = Vec::new();
         for &operand in visited {
-            if let Some(variable) = operand.definition()
-                && variable.is_variable()
-                && variable.unit == self.inquiry.current()
-            {
-                variables.push((variable, operand));
+            let Some(variable) = operand.definition() else { continue };
+            if !variable.is_variable() || variable.unit != unit {
+                continue;
+            }
+            let by_variable = self.additions.get_or_insert_with(|| additions_by_variable(unit));
+            if let Some(additions) = by_variable.get(&variable.id) {
+                found.push((operand, additions.clone()));
             }
         }
-        variables
-    }
-}
-
-fn is_use_of(name: Operand, variable: Definition) -> bool {
-    match name.expr() {
-        Some(Expr::Local { decl, .. }) => *decl == variable.id,
-        Some(Expr::Locals { decls, .. }) => decls.contains(&variable.id),
-        _ => false,
+        found
     }
 }

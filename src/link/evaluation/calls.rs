@@ -35,14 +35,7 @@ impl<'a> Evaluator<'_, 'a> {
             Expr::FirstKnown(first, _) => return self.written_call(operand.sibling(first)),
             _ => return None,
         };
-        let mut call = Call {
-            result: operand,
-            callee,
-            receiver: callee.member_access().map(|(base, _)| base),
-            positional: Vec::new(),
-            named: Vec::new(),
-            is_open: false,
-        };
+        let mut call = Call::without_arguments(operand, callee);
         for argument in arguments {
             let value = operand.sibling(argument.value);
             match argument.label {
@@ -58,6 +51,11 @@ impl<'a> Evaluator<'_, 'a> {
             }
         }
         Some(call)
+    }
+
+    /// Like `written_call`, but a bare annotation counts as a call without arguments.
+    pub fn as_call(&mut self, operand: Operand<'a>) -> Call<'a> {
+        self.written_call(operand).unwrap_or_else(|| Call::without_arguments(operand, operand))
     }
 
     /// The call that has made a value.

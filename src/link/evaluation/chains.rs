@@ -2,6 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::operand::{Call, MAX_CHAINED_CALLS, Operand};
+use super::statements::calls_assigned_back;
 use crate::facts::Expr;
 
 impl<'a> Evaluator<'_, 'a> {
@@ -10,12 +11,11 @@ impl<'a> Evaluator<'_, 'a> {
     pub fn before_calls(&mut self, mut operand: Operand<'a>, methods: &[&str]) -> Operand<'a> {
         for _ in 0..MAX_CHAINED_CALLS {
             let Some(call) = self.call(operand) else { break };
-            let returns_receiver =
-                |method| methods.contains(&method) || is_assigned_back(call.result);
-            match call.callee.member_access() {
-                Some((receiver, method)) if returns_receiver(method) => operand = receiver,
-                _ => break,
+            let Some((receiver, method)) = call.callee.member_access() else { break };
+            if !methods.contains(&method) && !self.is_assigned_back(call.result) {
+                break;
             }
+            operand = receiver;
         }
         operand
     }
@@ -51,15 +51,14 @@ impl<'a> Evaluator<'_, 'a> {
         let paths = self.paths(callee);
         paths.first().and_then(|path| path.rsplit('.').next()).unwrap_or_default().to_owned()
     }
-}
 
-/// Whether a call is in a chain whose result is assigned to the variable that it starts from.
-fn is_assigned_back(call: Operand) -> bool {
-    let Some(variable) = call.variable_at_start_of_chain() else { return false };
-    let facts = &variable.unit.facts;
-    facts.values.writes.iter().any(|write| {
-        let value = call.sibling(write.value);
-        matches!(*facts.expr(write.target), Expr::Local { decl, .. } if decl == variable.id)
-            && (value == call || value.written_chain().any(|(receiver, _)| receiver == call))
-    })
+    /// Whether a call is in a chain whose result is assigned to the variable that it starts from.
+    fn is_assigned_back(&mut self, call: Operand<'a>) -> bool {
+        let Operand::Written { unit, expr, .. } = call else { return false };
+        if call.variable_at_start_of_chain().is_none() {
+            return false;
+        }
+        let calls = self.calls_assigned_back.entry(unit.id);
+        calls.or_insert_with(|| calls_assigned_back(unit)).contains(&expr)
+    }
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::operand::{Frame, FrameId, Operand, Operands};
-use crate::facts::{ExprId, Site};
+use super::statements::{Additions, Assigned};
+use crate::facts::{DeclId, ExprId, NameId, Site};
 use crate::link::matches::GroupId;
 use crate::link::shared::Inputs;
 use crate::resolve::{Definition, FileId, Inquiry, Unit};
@@ -34,11 +35,16 @@ pub struct Evaluator<'i, 'a> {
     pub frame: FrameId,
     pub(super) known_paths: FxHashMap<ExpressionKey, Paths>,
     pub(super) known_sources: FxHashMap<ExpressionKey, Operands<'a>>,
-    /// The calls in the current file that may add to a list or a record.
-    pub(super) adding_calls: Option<Rc<[&'a Site]>>,
     pub(super) known_class_paths: FxHashMap<Definition<'a>, Paths>,
+    pub(super) known_class_calls: FxHashMap<Definition<'a>, Rc<[&'a Site]>>,
+    /// What the current file adds to its lists and records, once that has been asked for.
+    pub(super) additions: Option<FxHashMap<DeclId, Additions>>,
+    pub(super) calls_assigned_back: FxHashMap<FileId, FxHashSet<ExprId>>,
+    /// What is assigned to each variable that has one of `searched_names`.
+    pub(super) assignments: FxHashMap<Definition<'a>, Vec<Assigned>>,
+    pub(super) searched_names: FxHashSet<(FileId, NameId)>,
     /// How often an answer was cut short or came from a loop. Such answers are not memoised.
-    pub(super) num_passing_answers: u32,
+    pub(super) num_provisional_answers: u32,
     /// What is being evaluated, to stop at a value that depends on itself.
     pub(super) origins_in_progress: Vec<Operand<'a>>,
     /// Indexed by `FrameId`.
@@ -76,9 +82,13 @@ impl<'i, 'a> Evaluator<'i, 'a> {
             frame: FrameId::NONE,
             known_paths: FxHashMap::default(),
             known_sources: FxHashMap::default(),
-            adding_calls: None,
+            known_class_calls: FxHashMap::default(),
+            additions: None,
+            calls_assigned_back: FxHashMap::default(),
+            assignments: FxHashMap::default(),
+            searched_names: FxHashSet::default(),
             known_class_paths: FxHashMap::default(),
-            num_passing_answers: 0,
+            num_provisional_answers: 0,
             origins_in_progress: Vec::new(),
             frames: vec![Frame::EMPTY],
             frames_by_call: FxHashMap::default(),
@@ -130,7 +140,7 @@ impl<'i, 'a> Evaluator<'i, 'a> {
 
     /// The position that the loop over `list` is at in this round.
     pub(super) fn position_in_loop(&mut self, list: Operand<'a>, num_items: usize) -> usize {
-        self.num_passing_answers += 1;
+        self.num_provisional_answers += 1;
         if let Some(known) = self.loops.iter().find(|known| known.list == list) {
             return known.position;
         }
@@ -141,13 +151,13 @@ impl<'i, 'a> Evaluator<'i, 'a> {
     /// A count that grows whenever an answer does more than its operand alone decides. An answer
     /// can be memoised only if this has stayed the same.
     pub(super) fn num_side_effects(&self) -> usize {
-        self.num_passing_answers as usize + self.needs.texts.len() + self.needs.groups.len()
+        self.num_provisional_answers as usize + self.needs.texts.len() + self.needs.groups.len()
     }
 
     /// Counts one step. Returns false if the budget is spent.
     pub(super) fn take_step(&mut self) -> bool {
         if self.steps_left == 0 || self.depth == MAX_DEPTH {
-            self.num_passing_answers += 1;
+            self.num_provisional_answers += 1;
             return false;
         }
         self.steps_left -= 1;

@@ -5,9 +5,10 @@ use smallvec::smallvec;
 use super::datum::Datum;
 use super::evaluator::Evaluator;
 use super::operand::{Frame, FrameId, Operand, Operands, entry};
-use super::origins::operands_of;
-use crate::facts::{Expr, Value};
-use crate::resolve::{Definition, Referent};
+use super::origins::{MAX_TRAIL, operands_of};
+use super::statements::Assigned;
+use crate::facts::{Expr, NameId, Value};
+use crate::resolve::{Definition, Referent, Unit};
 
 /// In a longer chain of calls, a member is known only by the type of its base, since each call
 /// would double the work of following it.
@@ -46,8 +47,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn sources_of_member(&mut self, access: Operand<'a>) -> Operands<'a> {
-        let Operand::Written { unit, expr, frame } = access else { return Operands::new() };
-        let mut frame = frame;
+        let Operand::Written { unit, expr, mut frame } = access else { return Operands::new() };
         if let Some((base, name)) = access.member_access()
             && base.written_chain().nth(MAX_FOLLOWED_CALLS).is_none()
         {
@@ -167,16 +167,42 @@ impl<'a> Evaluator<'_, 'a> {
         frame: FrameId,
     ) -> Operands<'a> {
         let unit = variable.unit;
-        let mut values = Operands::new();
-        for write in unit.facts.writes_to(variable.decl().name) {
-            let targets = self.inquiry.referents(unit, write.target);
-            if targets.contains(&Referent::Definition(variable)) {
-                // To follow `app = app.route(…)` would lead back to the variable.
-                let value = Operand::Written { unit, expr: write.value, frame };
-                let is_chained_on_itself = value.variable_at_start_of_chain() == Some(variable);
-                values.push(if is_chained_on_itself { self.unknown() } else { value });
+        let name = variable.decl().name;
+        if unit.facts.writes_to(name).next().is_none() {
+            return Operands::new();
+        }
+        if self.searched_names.insert((unit.id, name)) {
+            self.find_assignments(unit, name);
+        }
+        let operand_of = |assigned: &Assigned| match *assigned {
+            Assigned::Value(expr) => Operand::Written { unit, expr, frame },
+            // To follow it would lead back to the variable.
+            Assigned::ChainOnItself => self.unknown(),
+        };
+        self.assignments.get(&variable).into_iter().flatten().map(operand_of).collect()
+    }
+
+    /// Notes what a file assigns to each of its variables and fields with this name.
+    fn find_assignments(&mut self, unit: &'a Unit, name: NameId) {
+        for write in unit.facts.writes_to(name) {
+            // The answer is kept, so it must not depend on how much the site has spent.
+            self.inquiry.reset_budget();
+            let value = Operand::Written { unit, expr: write.value, frame: FrameId::NONE };
+            for target in self.inquiry.referents(unit, write.target) {
+                let Referent::Definition(variable) = target else { continue };
+                if variable.unit != unit || variable.decl().name != name {
+                    continue;
+                }
+                let assigned = if value.variable_at_start_of_chain() == Some(variable) {
+                    Assigned::ChainOnItself
+                } else {
+                    Assigned::Value(write.value)
+                };
+                let known = self.assignments.entry(variable).or_default();
+                if known.len() < MAX_TRAIL && !known.contains(&assigned) {
+                    known.push(assigned);
+                }
             }
         }
-        values
     }
 }

@@ -19,6 +19,7 @@ mod operand;
 mod origins;
 mod passing;
 mod paths;
+mod statements;
 mod symbols;
 mod text_functions;
 

@@ -93,6 +93,31 @@ impl<'a> Operand<'a> {
         Some(Definition { unit: self.unit()?, id: decl })
     }
 
+    /// The name that it is, if it is written without a receiver.
+    pub fn bare_name(self) -> Option<&'a str> {
+        let facts = &self.unit()?.facts;
+        match *self.expr()? {
+            Expr::Free { name, .. } => Some(facts.names.text(name)),
+            Expr::Local { decl, .. } => Some(facts.names.text(facts.decl(decl).name)),
+            Expr::Specialized { base, .. } => self.sibling(base).bare_name(),
+            // A name is sought in the implied receiver first, and then at the top level.
+            Expr::FirstFound(_, otherwise) => match *facts.expr(otherwise) {
+                Expr::Member { base, name, .. } if matches!(facts.expr(base), Expr::Package(_)) => {
+                    Some(facts.names.text(name))
+                }
+                _ => self.sibling(otherwise).bare_name(),
+            },
+            _ => None,
+        }
+    }
+
+    /// The name of the variable or the parameter that it is.
+    pub fn variable_name(self) -> Option<&'a str> {
+        let &Expr::Local { decl, .. } = self.expr()? else { return None };
+        let variable = Definition { unit: self.unit()?, id: decl };
+        if variable.is_variable() { self.bare_name() } else { None }
+    }
+
     /// The base and the name, if it is `base.name`.
     pub fn member_access(self) -> Option<(Self, &'a str)> {
         match *self.expr()? {
@@ -152,6 +177,11 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    pub(super) fn without_arguments(result: Operand<'a>, callee: Operand<'a>) -> Self {
+        let receiver = callee.member_access().map(|(base, _)| base);
+        Self { result, callee, receiver, positional: Vec::new(), named: Vec::new(), is_open: false }
+    }
+
     pub fn keyword(&self, name: &str) -> Option<Operand<'a>> {
         entry(&self.named, name)
     }

@@ -11,7 +11,7 @@ use crate::resolve::{Definition, Referent};
 /// A value with more origins than this tells nothing.
 const MAX_ORIGINS: usize = 32;
 /// A value is followed through at most this many names and expressions.
-const MAX_TRAIL: usize = 200;
+pub(super) const MAX_TRAIL: usize = 200;
 
 /// The members that languages lower `await`, `with` and the like to. They give their operand.
 const TRANSPARENT_MEMBERS: [&str; 10] = [
@@ -231,7 +231,7 @@ impl<'a> Evaluator<'_, 'a> {
             Some(Expr::ParameterOf { .. }) => self.sources(given),
             // The name is a part of a parameter that is taken apart.
             None | Some(Expr::Member { .. } | Expr::TupleElement { .. })
-                if !is_whole_parameter(parameter) =>
+                if parameter.unit.facts.function_of_parameter(parameter.id).is_none() =>
             {
                 smallvec![example]
             }
@@ -313,12 +313,6 @@ impl<'a> Evaluator<'_, 'a> {
             _ => Operands::new(),
         }
     }
-}
-
-/// Whether a variable holds a whole argument, and not a part that a pattern takes from it.
-fn is_whole_parameter(variable: Definition) -> bool {
-    let mut parameters = variable.unit.facts.values.bodies.iter().flat_map(|body| &body.parameters);
-    parameters.any(|parameter| parameter.decl == Some(variable.id))
 }
 
 /// A declaration as it is seen from `frame`. One at the top of a file sees no arguments.

@@ -125,7 +125,8 @@ impl<'i, 'a> Evaluator<'i, 'a> {
             return Vec::new();
         }
         let name = name_of(definition);
-        offers.iter().filter(|offer| offer.name == name).collect()
+        let first = offers.partition_point(|offer| offer.name < name);
+        offers[first..].iter().take_while(|offer| offer.name == name).collect()
     }
 }
 

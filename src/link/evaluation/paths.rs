@@ -33,10 +33,10 @@ impl<'a> Evaluator<'_, 'a> {
             // An expression that depends on itself finds this.
             self.known_paths.insert(key, Paths::default());
         }
-        let passing_before = self.num_passing_answers;
+        let provisional_before = self.num_provisional_answers;
         let paths = distinct(self.nested(Vec::new(), |this| this.find_paths(operand)));
         if let Some(key) = key {
-            if passing_before == self.num_passing_answers {
+            if provisional_before == self.num_provisional_answers {
                 self.known_paths.insert(key, paths.clone());
             } else {
                 self.known_paths.remove(&key);
@@ -63,7 +63,7 @@ impl<'a> Evaluator<'_, 'a> {
             return known.clone();
         }
         self.known_class_paths.insert(class, Paths::default());
-        let passing_before = self.num_passing_answers;
+        let provisional_before = self.num_provisional_answers;
         let mut paths = Vec::new();
         self.inquiry.read_value(class);
         for &base in class.class().iter().flat_map(|class| &class.bases) {
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         paths.extend(self.inquiry.external_ancestor_paths(class));
         let paths = distinct(paths);
-        if passing_before == self.num_passing_answers {
+        if provisional_before == self.num_provisional_answers {
             self.known_class_paths.insert(class, paths.clone());
         } else {
             self.known_class_paths.remove(&class);

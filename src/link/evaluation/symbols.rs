@@ -1,11 +1,14 @@
 //! The symbols, modules and groups behind operands.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::evaluator::Evaluator;
 use super::operand::{FrameId, Operand};
 use super::origins::operands_of;
-use crate::facts::{DeclKind, Expr, ExprId, Value};
+use crate::facts::{DeclKind, Expr, ExprId, Site, SiteKind, Value};
 use crate::link::matches::GroupId;
 use crate::resolve::{Definition, Module, Referent};
 
@@ -66,6 +69,12 @@ impl<'a> Evaluator<'_, 'a> {
         names.retain(|name| !name.is_empty());
         names.reverse();
         names.join(".")
+    }
+
+    /// The last name in the spelling of an operand, as `get` is in `client.get(url)`.
+    pub fn last_name(&mut self, operand: Operand<'a>) -> String {
+        let spelling = self.spelling(operand);
+        spelling.rsplit('.').next().unwrap_or(&spelling).to_owned()
     }
 
     /// Adds the last name of `operand`, and returns what is written before it.
@@ -220,7 +229,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The methods that a class has from the repository: its own, and then those that it inherits.
     pub fn methods(&mut self, class: Definition<'a>) -> Vec<Definition<'a>> {
-        let mut names = rustc_hash::FxHashSet::default();
+        let mut names = FxHashSet::default();
         let mut methods = Vec::new();
         for owner in [class].into_iter().chain(self.inquiry.ancestors(class)) {
             for member in self.inquiry.own_members(owner) {
@@ -241,9 +250,8 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let mut fields = Vec::new();
         for owner in self.inquiry.ancestors(symbol).into_iter().rev().chain([symbol]) {
-            fields.extend(
-                self.inquiry.own_members(owner).into_iter().filter(|member| member.is_variable()),
-            );
+            let members = self.inquiry.own_members(owner);
+            fields.extend(members.into_iter().filter(|member| member.is_variable()));
         }
         fields
     }
@@ -260,18 +268,23 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(&Expr::Instance(class)) =
             declared.and_then(|declared| operand.sibling(declared).expr())
         {
-            for alias in self
-                .trail(operand.sibling(class))
-                .visited
-                .into_iter()
-                .filter_map(Operand::definition)
-            {
+            let visited = self.trail(operand.sibling(class)).visited;
+            for alias in visited.into_iter().filter_map(Operand::definition) {
                 if matches!(alias.decl().kind, DeclKind::Alias { .. }) {
                     metadata.extend(self.annotations(alias));
                 }
             }
         }
         metadata
+    }
+
+    /// The calls that are written in the body of a class, outside its methods.
+    pub fn calls_in_class(&mut self, class: Definition<'a>) -> Rc<[&'a Site]> {
+        self.inquiry.read_body(class);
+        let Some(symbol) = class.decl().symbol else { return Rc::default() };
+        let is_own_call = |site: &&Site| site.kind == SiteKind::Call && site.owner == Some(symbol);
+        let find = || class.unit.facts.sites.iter().filter(is_own_call).collect();
+        Rc::clone(self.known_class_calls.entry(class).or_insert_with(find))
     }
 
     /// The class that a member belongs to.
@@ -290,6 +303,5 @@ fn is_returned_untouched(object: Operand, expr: ExprId) -> bool {
         let argument = object.sibling(argument.value);
         argument.is_call() || matches!(argument.value(), Some(Value::List(_)))
     });
-    let mut bodies = object.unit().into_iter().flat_map(|unit| &unit.facts.values.bodies);
-    !is_chained && !has_contents && bodies.any(|body| body.returns.contains(&expr))
+    !is_chained && !has_contents && object.unit().is_some_and(|unit| unit.facts.is_returned(expr))
 }

@@ -96,12 +96,16 @@ impl<'a> Evaluator<'_, 'a> {
         if self.is_standard_function(call.callee, &PATH_FUNCTIONS) {
             return Some(self.joined_path(&call.positional));
         }
-        if self.is_standard_function(call.callee, &["urllib.parse.urljoin"]) {
-            return Some(self.joined_path(&call.positional));
+        if self.is_standard_function(call.callee, &["urllib.parse.urljoin"])
+            && let [base, url, ..] = call.positional[..]
+        {
+            return Some(self.resolved_url(base, url));
         }
         if self.is_standard_function(call.callee, &["URL", "node:url.URL"]) {
-            let base_first: Vec<Operand> = call.positional.iter().rev().copied().collect();
-            return Some(self.joined_path(&base_first));
+            return Some(match call.positional[..] {
+                [url, base] => self.resolved_url(base, url),
+                _ => self.joined_path(&call.positional),
+            });
         }
         if self.is_standard_function(call.callee, &["dict"]) && call.positional.is_empty() {
             return Some(Datum::Record(call.named));
@@ -145,10 +149,15 @@ impl<'a> Evaluator<'_, 'a> {
                     Some(&argument) => self.known_text(argument)?,
                     None => " \t\n".to_owned(),
                 };
-                self.map_texts(receiver, |text| stripped(text, method, &characters))
+                self.map_texts(receiver, |text| match method {
+                    "lstrip" => strip_start(text, &characters),
+                    "rstrip" => strip_end(text, &characters),
+                    _ => strip_end(strip_start(text, &characters), &characters),
+                })
             }
-            ("replace" | "replaceAll" | "sub" | "gsub", &[old, new]) => {
-                self.replaced(receiver, old, new)
+            ("sub", &[old, new]) => self.replaced(receiver, old, new, 1),
+            ("replace" | "replaceAll" | "gsub", &[old, new]) => {
+                self.replaced(receiver, old, new, usize::MAX)
             }
             _ => None,
         }
@@ -167,19 +176,19 @@ impl<'a> Evaluator<'_, 'a> {
         Some(Datum::one_of(texts.into_iter().map(map).map(Datum::Text).collect()))
     }
 
-    /// A pattern that does not occur as it is written, as most regular expressions, changes
-    /// nothing.
+    /// `old` is sought as it is written, so most regular expressions change nothing.
     fn replaced(
         &mut self,
         text: Operand<'a>,
         old: Operand<'a>,
         new: Operand<'a>,
+        max_count: usize,
     ) -> Option<Datum<'a>> {
         let old = self.known_text(old).filter(|old| !old.is_empty())?;
         let Some(known) = self.known_text(text) else { return self.map_texts(text, |text| text) };
         let replacements = self.alternatives(new);
         let mut parts = Vec::new();
-        for piece in known.split(&old) {
+        for piece in known.splitn(max_count.saturating_add(1), &old) {
             parts.extend([vec![Text::known(piece)], replacements.clone()]);
         }
         parts.pop();
@@ -203,14 +212,26 @@ impl<'a> Evaluator<'_, 'a> {
             let mut texts = self.alternatives(segment);
             if position > 0 {
                 parts.push(vec![Text::known("/")]);
-                texts = texts.into_iter().map(|text| stripped(text, "lstrip", "/")).collect();
+                texts = texts.into_iter().map(|text| strip_start(text, "/")).collect();
             }
             if position + 1 < segments.len() {
-                texts = texts.into_iter().map(|text| stripped(text, "rstrip", "/")).collect();
+                texts = texts.into_iter().map(|text| strip_end(text, "/")).collect();
             }
             parts.push(texts);
         }
         concatenation(parts)
+    }
+
+    /// A URL that starts with a slash keeps only the scheme and the host of its base.
+    fn resolved_url(&mut self, base: Operand<'a>, url: Operand<'a>) -> Datum<'a> {
+        let urls = self.alternatives(url);
+        let is_rooted = |url: &Text| matches!(url.parts.first(), Some(Part::Known(start)) if start.starts_with('/'));
+        if urls.iter().all(is_rooted)
+            && let Some(base) = self.known_text(base)
+        {
+            return concatenation([vec![Text::known(without_path(&base))], urls]);
+        }
+        self.joined_path(&[base, url])
     }
 
     /// `"/users/{}/{name}".format(…)`
@@ -266,18 +287,22 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
-/// `method` is `lstrip` for the start, `rstrip` for the end, and any other for both.
-fn stripped<'a>(mut text: Text<'a>, method: &str, characters: &str) -> Text<'a> {
-    let is_stripped = |letter: char| characters.contains(letter);
-    if let Some(Part::Known(first)) = text.parts.first_mut()
-        && method != "rstrip"
-    {
-        *first = first.trim_start_matches(is_stripped).to_owned();
+fn without_path(url: &str) -> &str {
+    let host_start = url.find("//").map_or(0, |slashes| slashes + 2);
+    url[host_start..].find('/').map_or(url, |slash| &url[..host_start + slash])
+}
+
+fn strip_start<'a>(mut text: Text<'a>, characters: &str) -> Text<'a> {
+    if let Some(Part::Known(first)) = text.parts.first_mut() {
+        *first = first.trim_start_matches(|letter| characters.contains(letter)).to_owned();
     }
-    if let Some(Part::Known(last)) = text.parts.last_mut()
-        && method != "lstrip"
-    {
-        last.truncate(last.trim_end_matches(is_stripped).len());
+    // Copying drops a part that has become empty.
+    text.map_known(str::to_owned)
+}
+
+fn strip_end<'a>(mut text: Text<'a>, characters: &str) -> Text<'a> {
+    if let Some(Part::Known(last)) = text.parts.last_mut() {
+        last.truncate(last.trim_end_matches(|letter| characters.contains(letter)).len());
     }
     text.map_known(str::to_owned)
 }

@@ -5,67 +5,15 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::candidate::{Attempt, Candidate};
+use super::candidate::Candidate;
 use super::keys::keys_of;
 use super::matcher::Matcher;
-use super::patterns::bare_name;
-use crate::facts::{
-    Annotation, DeclId, DeclKind, Expr, ExprId, Facts, Flags, Name, NameId, ScopeKind, Site,
-    SiteKind, SymbolId,
-};
-use crate::frameworks::{MatcherKind, Rule, RuleFilter, RuleSet};
-use crate::lang::{FileClass, classify, template_names};
+use super::search::Search;
+use crate::facts::{Annotation, DeclKind, Expr, ExprId, Facts, Name, Site, SiteKind, SymbolId};
+use crate::frameworks::{ActiveRule, MatcherKind};
 use crate::link::evaluation::Operand;
 use crate::link::matches::Place;
-use crate::resolve::{Referent, Unit};
-
-/// The attempts so far, for each framework of a `RuleFilter`.
-pub struct Search<'f, 'r, 'a> {
-    pub filter: &'f RuleFilter<'r>,
-    pub attempts: Vec<Vec<Attempt<'r, 'a>>>,
-    /// The last parts of the paths that each variable or import answers to when it is called.
-    other_names: FxHashMap<DeclId, Vec<String>>,
-}
-
-/// The rules that are in question at one place, each with the position of its framework.
-type Wanted<'r> = Vec<(usize, &'r Rule)>;
-
-impl<'f, 'r, 'a> Search<'f, 'r, 'a> {
-    pub fn new(filter: &'f RuleFilter<'r>) -> Self {
-        let attempts = filter.frameworks().map(|_| Vec::new()).collect();
-        Self { filter, attempts, other_names: FxHashMap::default() }
-    }
-
-    pub fn add(&mut self, candidate: &Candidate<'a>, mut wanted: Wanted<'r>) {
-        wanted.sort_by_key(|(framework, rule)| (*framework, rule.position));
-        wanted.dedup_by_key(|(framework, rule)| (*framework, rule.position));
-        for group in wanted.chunk_by(|left, right| left.0 == right.0) {
-            let rules = group.iter().map(|(_, rule)| *rule).collect();
-            self.attempts[group[0].0].push(Attempt { candidate: candidate.clone(), rules });
-        }
-    }
-}
-
-/// The rules that can match in a file.
-pub fn filter_for<'r>(rules: &'r RuleSet, unit: &Unit) -> RuleFilter<'r> {
-    RuleFilter::new(rules, &languages_of(unit), &unit.path, &unit.facts)
-}
-
-/// The names that a rule's `language` can give to a file: its dialect's, and its language's.
-fn languages_of(unit: &Unit) -> Vec<&'static str> {
-    let Some(dialect) = unit.dialect else { return Vec::new() };
-    if unit.facts.is_template {
-        return template_names(dialect);
-    }
-    match classify(&unit.path) {
-        FileClass::Source(language) if language.name != dialect.name => {
-            vec![dialect.name, language.name]
-        }
-        _ => vec![dialect.name],
-    }
-}
+use crate::resolve::Referent;
 
 impl<'a> Matcher<'_, '_, 'a> {
     /// Finds the candidates among some of the sites, with the annotations that those are.
@@ -74,11 +22,8 @@ impl<'a> Matcher<'_, '_, 'a> {
         for index in sites.clone() {
             self.consider_site(index, &facts.sites[index], search);
         }
-        let exprs: FxHashSet<ExprId> = facts.sites[sites].iter().map(|site| site.expr).collect();
-        for annotation in &facts.values.annotations {
-            if exprs.contains(&annotation.expr) {
-                self.consider_annotation(annotation, search);
-            }
+        for annotation in self.surroundings.annotations_among(sites) {
+            self.consider_annotation(annotation, search);
         }
     }
 
@@ -92,35 +37,11 @@ impl<'a> Matcher<'_, '_, 'a> {
                 self.consider_annotation(annotation, search);
             }
         }
-        for id in facts.decl_ids() {
-            if let Some(kind) = self.kind_of_definition(id) {
-                self.consider_definition(kind, id, search);
-            }
-        }
-        if search.filter.has(MatcherKind::Export) {
-            let mut exports: Vec<DeclId> =
-                facts.scope(facts.exports).members.iter().map(|member| member.1).collect();
-            exports.sort_unstable();
-            for id in exports {
-                self.consider_definition(MatcherKind::Export, id, search);
-            }
-        }
-        if search.filter.has(MatcherKind::Parameter) {
-            self.consider_parameters(search);
-        }
+        self.find_definitions(search);
         if search.filter.has(MatcherKind::Key) {
             self.consider_keys(search);
         }
-    }
-
-    fn named<'r>(
-        &self,
-        kind: MatcherKind,
-        name: NameId,
-        search: &Search<'_, 'r, 'a>,
-    ) -> Wanted<'r> {
-        let names = &self.unit.facts.names;
-        search.filter.rules_for(kind, names.name(name), names.text(name))
+        self.find_records(search);
     }
 
     fn consider_site(&mut self, index: usize, site: &Site, search: &mut Search<'_, '_, 'a>) {
@@ -135,14 +56,14 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         let mut wanted = match site.kind {
             SiteKind::Subscript => search.filter.rules_for_any_name(kind),
-            _ => self.named(kind, site.name, search),
+            _ => search.rules_named(kind, &self.unit.facts, site.name),
         };
         if kind != MatcherKind::Read {
             wanted.extend(self.named_otherwise(kind, site.expr, search));
         }
         // A rule for any element would otherwise be tried on all the markup of every project.
         if kind == MatcherKind::Element {
-            wanted.retain(|(_, rule)| {
+            wanted.retain(|ActiveRule { rule, .. }| {
                 let needs_project = rule.patterns.iter().all(|pattern| rule.needs_project(pattern));
                 !needs_project || self.root(&rule.when).is_some()
             });
@@ -155,9 +76,8 @@ impl<'a> Matcher<'_, '_, 'a> {
         candidate.site = Some(index);
         candidate.expr = Some(site.expr);
         if kind == MatcherKind::Read {
-            let mut writes = self.unit.facts.values.writes.iter();
-            let write = writes.find(|write| write.target == site.expr);
-            candidate.value = write.map(|write| self.operand(write.value));
+            let assigned = self.surroundings.value_assigned_to(site.expr);
+            candidate.value = assigned.map(|value| self.operand(value));
         }
         self.set_owner(&mut candidate, site.owner);
         search.add(&candidate, wanted);
@@ -170,7 +90,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         kind: MatcherKind,
         call: ExprId,
         search: &mut Search<'_, 'r, 'a>,
-    ) -> Wanted<'r> {
+    ) -> Vec<ActiveRule<'r>> {
         let facts = &self.unit.facts;
         let callee = callee_of(facts, call);
         let decl = match facts.expr(callee) {
@@ -203,7 +123,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let kind = MatcherKind::Annotation;
         let callee = self.operand(callee_of(facts, annotation.expr));
         let member = callee.member_access().map(|(_, name)| name);
-        let name = member.or_else(|| bare_name(callee)).unwrap_or_default();
+        let name = member.or_else(|| callee.bare_name()).unwrap_or_default();
         let mut wanted = search.filter.rules_for(kind, Name::of(name), name);
         wanted.extend(self.named_otherwise(kind, annotation.expr, search));
         let mut candidate = Candidate::new(kind, name, Place::on_line(annotation.line));
@@ -213,11 +133,10 @@ impl<'a> Matcher<'_, '_, 'a> {
             search.add(&candidate, wanted);
         }
         let Some(returned) = self.annotation_behind(annotation.expr) else { return };
-        let spelling = self.evaluator.spelling(returned);
-        let name = spelling.rsplit('.').next().unwrap_or(&spelling);
+        let name = self.evaluator.last_name(returned);
         candidate.returned = Some(returned);
         self.set_subject(&mut candidate, annotation.subject);
-        search.add(&candidate, search.filter.rules_for(kind, Name::of(name), name));
+        search.add(&candidate, search.filter.rules_for(kind, Name::of(&name), &name));
     }
 
     /// The call that a project's own decorator returns, as in `return app.route("/api" + path)`.
@@ -226,91 +145,6 @@ impl<'a> Matcher<'_, '_, 'a> {
         let written = self.operand(annotation);
         let returned = self.evaluator.call(written)?.result;
         if returned.frame() == written.frame() { None } else { Some(returned) }
-    }
-
-    /// Only a declaration with a symbol counts, which leaves out imports and locals.
-    fn kind_of_definition(&self, id: DeclId) -> Option<MatcherKind> {
-        let decl = self.unit.facts.decl(id);
-        decl.symbol?;
-        if decl.flags.intersects(Flags::NARROWED | Flags::OVERLOAD) {
-            return None;
-        }
-        let is_member = self.unit.facts.scope(decl.scope).kind == ScopeKind::Members;
-        match decl.kind {
-            DeclKind::Class(_) => Some(MatcherKind::Class),
-            DeclKind::Function(_) if is_member => Some(MatcherKind::Method),
-            DeclKind::Variable { .. } | DeclKind::Link(_) if is_member => Some(MatcherKind::Field),
-            DeclKind::Function(_) | DeclKind::Variable { .. } | DeclKind::Link(_) => {
-                Some(MatcherKind::Definition)
-            }
-            _ => None,
-        }
-    }
-
-    fn consider_definition(
-        &mut self,
-        kind: MatcherKind,
-        id: DeclId,
-        search: &mut Search<'_, '_, 'a>,
-    ) {
-        let facts = &self.unit.facts;
-        let decl = facts.decl(id);
-        let wanted = if kind == MatcherKind::Class {
-            if facts.scope(decl.scope).kind != ScopeKind::Members {
-                self.consider_definition(MatcherKind::Definition, id, search);
-            }
-            search.filter.rules_for_any_name(kind)
-        } else {
-            self.named(kind, decl.name, search)
-        };
-        if wanted.is_empty() {
-            return;
-        }
-        let mut candidate = Candidate::new(kind, facts.names.text(decl.name), Place::on_line(1));
-        self.set_subject(&mut candidate, id);
-        if kind == MatcherKind::Export
-            && let Some(exported) = self.evaluator.symbol(self.definition(id).into())
-        {
-            if exported.unit == self.unit {
-                self.set_subject(&mut candidate, exported.id);
-            }
-            candidate.subject = Some(exported);
-        }
-        if let Some(symbol) = candidate
-            .subject
-            .filter(|subject| subject.unit == self.unit)
-            .and_then(|subject| subject.decl().symbol)
-        {
-            candidate.place = Place::on_line(facts.slots[symbol.index()].line);
-        } else if let DeclKind::Link(target) = decl.kind
-            && let Some(site) = facts.sites.iter().find(|site| site.expr == target)
-        {
-            // A re-export has no symbol, and is where it mentions its source.
-            candidate.place = Place::on_line(site.line);
-        }
-        search.add(&candidate, wanted);
-    }
-
-    fn consider_parameters(&mut self, search: &mut Search<'_, '_, 'a>) {
-        let facts = &self.unit.facts;
-        for body in &facts.values.bodies {
-            let Some(symbol) = facts.decl(body.function).symbol else { continue };
-            for parameter in &body.parameters {
-                let Some(id) = parameter.decl else { continue };
-                let name = facts.decl(id).name;
-                let wanted = self.named(MatcherKind::Parameter, name, search);
-                if wanted.is_empty() {
-                    continue;
-                }
-                let place = Place::on_line(facts.slots[symbol.index()].line);
-                let mut candidate =
-                    Candidate::new(MatcherKind::Parameter, facts.names.text(name), place);
-                self.set_owner(&mut candidate, Some(symbol));
-                candidate.subject = Some(self.definition(id));
-                candidate.value = parameter.default.map(|default| self.operand(default));
-                search.add(&candidate, wanted);
-            }
-        }
     }
 
     fn consider_keys(&mut self, search: &mut Search<'_, '_, 'a>) {
@@ -333,22 +167,6 @@ impl<'a> Matcher<'_, '_, 'a> {
         candidate.source = owner.map(|symbol| self.unit.symbol_row(symbol));
         let decl = owner.and_then(|symbol| self.surroundings.decl_of(symbol));
         candidate.owner = decl.map(|id| self.definition(id));
-    }
-
-    /// What is written on a definition counts as being inside it. A parameter has no symbol, so
-    /// its function stands in.
-    fn set_subject(&mut self, candidate: &mut Candidate<'a>, id: DeclId) {
-        let facts = &self.unit.facts;
-        let decl = facts.decl(id);
-        candidate.subject = Some(self.definition(id));
-        if let DeclKind::Variable { value, .. } | DeclKind::Link(value) = decl.kind
-            && value != ExprId::UNKNOWN
-        {
-            candidate.value = Some(self.operand(value));
-        }
-        let function = self.surroundings.function_of_parameter(id);
-        let owner = function.and_then(|function| facts.decl(function).symbol);
-        self.set_owner(candidate, owner.or(decl.symbol));
     }
 }
 

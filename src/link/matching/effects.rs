@@ -2,7 +2,8 @@
 
 use super::candidate::Candidate;
 use super::captured::{Bindings, Captured, key_of};
-use super::matcher::{MAX_FORKS, Matcher};
+use super::forks::MAX_FORKS;
+use super::matcher::Matcher;
 use super::targets::Named;
 use crate::frameworks::{self, Effects, MatcherKind, RuleText};
 use crate::link::evaluation::Operand;
@@ -10,8 +11,7 @@ use crate::link::matches::{
     Declaration, Entry, Guard, Guarded, Lines, Mount, Place, Prefix, Root, RuleName, SymbolUseKind,
     Use, UseTarget, Versioning, Visibility,
 };
-use crate::link::name_key::NameKey;
-use crate::link::name_key::is_path_kind;
+use crate::link::name_key::{NameKey, is_path_kind};
 
 /// One match of a rule, with all its captures.
 pub struct Match<'c, 'a> {

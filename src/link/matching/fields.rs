@@ -151,11 +151,8 @@ impl<'a> Matcher<'_, '_, 'a> {
         owners: &Owners<'a>,
         search: &mut FieldSearch<'_, 'a>,
     ) {
-        let spelling = self.evaluator.spelling(call.callee);
-        let name = spelling.rsplit('.').next().unwrap_or(&spelling);
-        if !search.rule.effect.helpers.iter().any(|helper| helper == name)
-            || search.helpers.contains(&call.result)
-        {
+        let name = self.evaluator.last_name(call.callee);
+        if !search.rule.effect.helpers.contains(&name) || search.helpers.contains(&call.result) {
             return;
         }
         search.helpers.push(call.result);
@@ -187,9 +184,10 @@ impl<'a> Matcher<'_, '_, 'a> {
     ) {
         let effect = search.rule.effect;
         let is_passed_through = effect.through.iter().any(|listed| listed == key);
-        let owners = match is_passed_through {
-            true => owners.clone(),
-            false => vec![self.use_path(key, place, owners, &search.rule)],
+        let owners = if is_passed_through {
+            owners.clone()
+        } else {
+            vec![self.use_path(key, place, owners, &search.rule)]
         };
         let has_names_as_texts = effect.nested_texts || effect.lists.iter().any(|it| it == key);
         if owners.iter().any(|group| !group.is_empty()) {

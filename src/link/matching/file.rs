@@ -4,11 +4,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::candidate::{Attempt, Candidate};
-use super::candidates::{Search, filter_for};
 use super::matcher::Matcher;
 use super::receiving::remove_explained_edges;
+use super::search::{Search, filter_for};
 use crate::facts::Facts;
-use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter, RuleSet};
+use crate::frameworks::{Framework, MatcherKind, Rule, RuleFilter};
 use crate::lang::data::DATA;
 use crate::lang::{Dialect, Origin, origin};
 use crate::link::evaluation::Evaluator;
@@ -52,7 +52,7 @@ fn match_and_record<'u>(
         return (resolve(world, unit), Matches::default());
     }
     let mut run = |inquiry: &mut Inquiry, edges: &[Edge]| {
-        find_matches(Evaluator::new(inquiry, inputs), edges, rules, &filter, &file_rules, trials)
+        find_matches(Evaluator::new(inquiry, inputs), edges, &filter, &file_rules, trials)
     };
     let Some(stand_in) = stand_in_for(world, unit) else {
         let (mut resolved, matches) =
@@ -81,9 +81,8 @@ fn stand_in_for(world: &dyn World, unit: &Unit) -> Option<Unit> {
     Some(Unit::new(unit.id, unit.path.clone(), Some(dialect), facts))
 }
 
-/// Whether a file is a copy of a library for the browser. It is no part of the application, and its
-/// tangled code is slow to follow. A folder called `vendor` is not enough, since a shop has
-/// vendors.
+/// Whether a file is a copy of a library for the browser, which is no part of the application and
+/// is slow to follow. A folder called `vendor` is not enough, since a shop has vendors.
 fn is_served_library(path: &str) -> bool {
     path.ends_with(".js")
         && origin(path, "") == Origin::Vendored
@@ -93,29 +92,25 @@ fn is_served_library(path: &str) -> bool {
 fn find_matches(
     mut evaluator: Evaluator,
     edges: &[Edge],
-    rules: &RuleSet,
     filter: &RuleFilter,
     file_rules: &[(&Framework, Vec<&Rule>)],
     trials: &mut Option<Vec<Finding>>,
 ) -> Matches {
     let unit = evaluator.inquiry.current();
-    let mut matcher = Matcher::new(&mut evaluator, rules, unit);
+    let mut matcher = Matcher::new(&mut evaluator, unit);
     matcher.trials = trials.take();
     for (framework, rules) in file_rules {
         let candidate = Candidate::new(MatcherKind::File, &unit.path, Place::on_line(1));
         matcher.match_framework(framework, &[Attempt { candidate, rules: rules.clone() }]);
     }
     if is_served_library(&unit.path) {
+        *trials = matcher.trials;
         return matcher.matches;
     }
     let mut search = Search::new(filter);
     matcher.find_candidates(&mut search);
-    matcher.find_records(&mut search);
-    for (framework, attempts) in filter.frameworks().zip(&search.attempts) {
-        if !attempts.is_empty() {
-            matcher.match_framework(framework, attempts);
-        }
-    }
+    matcher.allow_for_places(search.attempts.iter().map(Vec::len).sum());
+    matcher.match_attempts(&search);
     *trials = matcher.trials.take();
     matcher.follow_wrappers(edges);
     matcher.report_wrappers();
@@ -123,7 +118,10 @@ fn find_matches(
     if unit.facts.is_template {
         matcher.receive(edges);
     }
-    let mut matches = matcher.matches;
+    in_order(matcher.matches)
+}
+
+fn in_order(mut matches: Matches) -> Matches {
     matches.offers.sort_unstable();
     matches.offers.dedup();
     // A place that is matched several times, as a loop's body is, may say the same each time.

@@ -136,7 +136,10 @@ impl<'a> Matcher<'_, '_, 'a> {
                 return;
             }
             Captured::List(items) => {
-                return items.iter().for_each(|item| self.unpack(item, received, given));
+                for item in items.iter() {
+                    self.unpack(item, received, given);
+                }
+                return;
             }
             Captured::Text(..) | Captured::Unknown => return given.push(self.unknown_item()),
         };

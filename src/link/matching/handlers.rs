@@ -94,8 +94,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             return texts.into_iter().filter(has_word).map(Captured::text).collect();
         }
         let Captured::Code(code) = *item else { return Vec::new() };
-        let spelling = self.evaluator.spelling(code);
-        let name = spelling.rsplit('.').next().unwrap_or(&spelling);
+        let name = self.evaluator.last_name(code);
         if name.len() < 2 || name.contains(char::is_lowercase) || code.is_call() {
             return Vec::new();
         }

@@ -1,8 +1,8 @@
 //! Matches `inherited`: the annotations that a method or a class takes over from its supertypes.
 
 use super::captured::Bindings;
+use super::forks::Forks;
 use super::matcher::Matcher;
-use super::patterns::Forks;
 use crate::frameworks::Pattern;
 use crate::resolve::Definition;
 
@@ -30,7 +30,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         bindings: &Bindings<'a>,
     ) -> Option<Forks<'a>> {
         for annotation in self.evaluator.annotations(annotated) {
-            let call = self.as_call(annotation);
+            let call = self.evaluator.as_call(annotation);
             for pattern in patterns {
                 let forks = self.match_call(pattern, &call, bindings.clone());
                 if !forks.is_empty() {

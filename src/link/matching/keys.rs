@@ -8,6 +8,8 @@ use crate::resolve::Unit;
 /// With aliases, a short file can stand for a tree of any size.
 const MAX_VISITS: usize = 200_000;
 const MAX_DEPTH: usize = 32;
+/// No pattern matches a longer path.
+const MAX_PATH_BYTES: usize = 1000;
 
 /// A key, or an item of a list.
 pub struct DataKey<'a> {
@@ -115,6 +117,9 @@ impl<'a> Walk<'a> {
             Step::Index(index) => (index.to_string(), None, value),
         };
         let path = if parent.is_empty() { part } else { format!("{parent}.{part}") };
+        if path.len() > MAX_PATH_BYTES {
+            return;
+        }
         if let Some(line) = self.facts.line_of(literal) {
             let column = self.facts.place_of(literal).map(|position| position.column);
             let place = Place { line, column };

@@ -1,29 +1,38 @@
 //! The state of matching one file.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::Range;
 use std::rc::Rc;
 
-use super::pass::Giving;
-use super::pass::{OpenSite, Pass, Survey};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pass::{Giving, OpenSite, Pass, Survey};
+use super::search::filter_for;
 use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
-use crate::frameworks::{RuleSet, When};
-use crate::link::evaluation::{Evaluator, FrameId, Operand};
+use crate::frameworks::{RuleFilter, RuleSet, When};
+use crate::link::evaluation::{Call, Evaluator, FrameId, Operand};
 use crate::link::finding::Finding;
 use crate::link::matches::{GroupId, Matches};
-use crate::resolve::{Definition, Unit, project_root};
+use crate::resolve::{Definition, FileId, Unit, project_root};
 
-/// How many times rules may take effect in one file. Nested blocks and lists multiply them.
-const MAX_APPLICATIONS: usize = 50_000;
-/// How many matches one pattern or one `each` may give at one place.
-pub const MAX_FORKS: usize = 1000;
+/// How many times rules may be applied in one file, beyond what its own places add to that.
+/// Nested blocks, lists and wrappers multiply applications.
+const BASE_APPLICATIONS: usize = 50_000;
+/// With this allowance, a file loses no matches merely by being long.
+const APPLICATIONS_PER_PLACE: usize = 8;
+
+/// What is kept from one wrapper's body to the next.
+#[derive(Default)]
+pub struct WrapperCache<'a> {
+    pub surveys: FxHashMap<Definition<'a>, Rc<Survey<'a>>>,
+    surroundings: FxHashMap<FileId, Rc<Surroundings<'a>>>,
+    filters: FxHashMap<FileId, Rc<RuleFilter<'a>>>,
+}
 
 pub struct Matcher<'m, 'i, 'a> {
     pub evaluator: &'m mut Evaluator<'i, 'a>,
-    pub rules: &'m RuleSet,
+    pub rules: &'a RuleSet,
     pub unit: &'a Unit,
-    pub surroundings: Surroundings<'a>,
+    pub surroundings: Rc<Surroundings<'a>>,
     /// What the current candidate defines or annotates.
     pub subject: Option<DeclId>,
     pub matches: Matches,
@@ -37,18 +46,18 @@ pub struct Matcher<'m, 'i, 'a> {
     pub open_sites: Vec<OpenSite<'a>>,
     /// The wrappers whose bodies are being matched, the outermost first.
     pub wrappers_entered: Vec<Definition<'a>>,
-    pub surveys: FxHashMap<Definition<'a>, Rc<Survey<'a>>>,
+    pub cache: WrapperCache<'a>,
     roots: FxHashMap<When, Option<String>>,
-    applications: usize,
+    applications_left: usize,
 }
 
 impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
-    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, rules: &'m RuleSet, unit: &'a Unit) -> Self {
+    pub fn new(evaluator: &'m mut Evaluator<'i, 'a>, unit: &'a Unit) -> Self {
         Self {
+            rules: &evaluator.inquiry.world().layout().rules,
             evaluator,
-            rules,
             unit,
-            surroundings: Surroundings::of(&unit.facts),
+            surroundings: Rc::new(Surroundings::of(&unit.facts)),
             subject: None,
             matches: Matches::default(),
             trials: None,
@@ -57,36 +66,47 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
             pass: Pass::Own,
             open_sites: Vec::new(),
             wrappers_entered: Vec::new(),
-            surveys: FxHashMap::default(),
+            cache: WrapperCache::default(),
             roots: FxHashMap::default(),
-            applications: 0,
+            applications_left: BASE_APPLICATIONS,
         }
     }
 
-    /// Lets `work` match the sites of a wrapper's body, and returns what that found.
+    /// Lets `work` match in a wrapper's file, with the arguments in `frame`. Returns what it found.
     pub fn inside_wrapper(
         &mut self,
         wrapper: Definition<'a>,
         frame: FrameId,
         pass: Pass,
-        work: impl FnOnce(&mut Matcher<'_, 'i, 'a>, Range<usize>),
+        work: impl FnOnce(&mut Matcher<'_, 'i, 'a>, &RuleFilter<'a>),
     ) -> (Matches, Vec<OpenSite<'a>>) {
-        let sites = self.evaluator.sites_of(wrapper);
+        let unit = wrapper.unit;
+        let filter = self.cache.filters.entry(unit.id);
+        let filter = Rc::clone(filter.or_insert_with(|| Rc::new(filter_for(self.rules, unit))));
+        let surroundings = self.cache.surroundings.entry(unit.id);
+        let surroundings = surroundings.or_insert_with(|| Rc::new(Surroundings::of(&unit.facts)));
         let outer_frame = std::mem::replace(&mut self.evaluator.frame, frame);
         let mut inner = Matcher {
             pass,
+            surroundings: Rc::clone(surroundings),
             wrappers_entered: [&self.wrappers_entered[..], &[wrapper]].concat(),
-            surveys: std::mem::take(&mut self.surveys),
-            applications: self.applications,
-            ..Matcher::new(self.evaluator, self.rules, wrapper.unit)
+            cache: std::mem::take(&mut self.cache),
+            applications_left: self.applications_left,
+            ..Matcher::new(self.evaluator, unit)
         };
-        work(&mut inner, sites);
-        let Matcher { matches, open_sites, surveys, applications, .. } = inner;
-        self.surveys = surveys;
-        self.applications = applications;
+        work(&mut inner, &filter);
+        let Matcher { matches, open_sites, cache, applications_left, .. } = inner;
+        self.cache = cache;
+        self.applications_left = applications_left;
         self.evaluator.frame = outer_frame;
         self.evaluator.start_site();
         (matches, open_sites)
+    }
+
+    /// The call at `expr`. A bare annotation counts as a call without arguments.
+    pub fn call_at(&mut self, expr: ExprId) -> Call<'a> {
+        let operand = self.operand(expr);
+        self.evaluator.as_call(operand)
     }
 
     pub fn operand(&self, expr: ExprId) -> Operand<'a> {
@@ -113,9 +133,15 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
         root
     }
 
+    /// Raises the limit on applications for some more places of the file itself.
+    pub fn allow_for_places(&mut self, num_places: usize) {
+        self.applications_left += num_places * APPLICATIONS_PER_PLACE;
+    }
+
     /// Counts one application of a rule, and says whether it is within the limit.
     pub fn may_apply(&mut self) -> bool {
-        self.applications += 1;
-        self.applications <= MAX_APPLICATIONS
+        let is_within_limit = self.applications_left > 0;
+        self.applications_left = self.applications_left.saturating_sub(1);
+        is_within_limit
     }
 }

@@ -5,19 +5,23 @@
 //! captured into `Matches`. Each file here adds methods to the one `Matcher`.
 
 // The data.
+mod arguments;
+mod by_line;
 mod candidate;
 mod captured;
+mod forks;
 mod keys;
 mod pass;
 mod rails_callbacks;
+mod search;
 mod surroundings;
 
 // The steps. `file` starts them.
-mod arguments;
 mod arity;
 mod callbacks;
 mod candidates;
 mod decorators;
+mod definitions;
 mod effects;
 mod field_paths;
 mod fields;

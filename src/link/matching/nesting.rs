@@ -10,6 +10,7 @@ use super::candidate::Attempt;
 use super::captured::{Bindings, Captured};
 use super::matcher::Matcher;
 use super::rules::InnerScope;
+use super::search::Search;
 use crate::facts::ExprId;
 use crate::frameworks::Framework;
 use crate::link::matches::Offer;
@@ -17,6 +18,8 @@ use crate::link::shared::Inputs;
 
 /// Blocks may include each other this deeply.
 const MAX_INCLUDE_DEPTH: usize = 8;
+/// A scope passes on at most this many values, since records that repeat each other multiply.
+const MAX_OFFERED_VALUES: usize = 200;
 
 /// The attempts of one framework, with those in each call's block listed under that call.
 struct Nesting<'n, 'r, 'a> {
@@ -53,6 +56,14 @@ fn topic_of_scope(framework: &Framework, path: &str) -> String {
 }
 
 impl<'a> Matcher<'_, '_, 'a> {
+    pub fn match_attempts(&mut self, search: &Search<'_, '_, 'a>) {
+        for (framework, attempts) in search.filter.frameworks().zip(&search.attempts) {
+            if !attempts.is_empty() {
+                self.match_framework(framework, attempts);
+            }
+        }
+    }
+
     pub fn match_framework(&mut self, framework: &Framework, attempts: &[Attempt<'_, 'a>]) {
         let mut nesting = self.nest(framework, attempts);
         let mut scopes = self.offered_scopes(framework);
@@ -83,12 +94,19 @@ impl<'a> Matcher<'_, '_, 'a> {
         scopes
     }
 
-    fn offered_value(&mut self, value: &Captured<'a>) -> OfferedValue {
+    fn offered_value(&mut self, value: &Captured<'a>, num_left: &mut usize) -> OfferedValue {
         let Captured::Record(entries) = value else {
             return OfferedValue::Texts(self.texts_of(value));
         };
-        let entries = entries.iter().map(|(key, value)| (key.clone(), self.offered_value(value)));
-        OfferedValue::Record(entries.collect())
+        let mut offered = BTreeMap::new();
+        for (key, value) in entries.iter() {
+            if *num_left == 0 {
+                break;
+            }
+            *num_left -= 1;
+            offered.insert(key.clone(), self.offered_value(value, num_left));
+        }
+        OfferedValue::Record(offered)
     }
 
     /// Only the calls that may affect others count as being around them.
@@ -148,7 +166,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         self.suspect_router(attempt);
         let found = std::mem::replace(&mut self.matches, earlier_matches);
-        self.settle(attempt.candidate.expr, found, 1);
+        self.keep_matches(attempt.candidate.expr, found, 1);
         let Some(call) = attempt.candidate.expr else { return };
         if inner_scopes.is_empty() && attempt.may_affect_nested_calls() {
             self.visit_block(call, scope, nesting);
@@ -189,9 +207,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
         }
         for path in &inner.included_files {
-            let Ok(value) = serde_json::to_string(&self.offered_value(&inner.scope)) else {
-                continue;
-            };
+            let mut num_left = MAX_OFFERED_VALUES;
+            let scope = self.offered_value(&inner.scope, &mut num_left);
+            let Ok(value) = serde_json::to_string(&scope) else { continue };
             let topic = topic_of_scope(nesting.framework, path);
             let depth = nesting.file_depth + 1;
             self.matches.offers.push(Offer { topic, name: String::new(), value, depth });

@@ -11,16 +11,22 @@ use crate::frameworks::Rule;
 use crate::link::evaluation::{Needs, Operand};
 use crate::link::matches::{Matches, Use, UseTarget, Wrapper};
 use crate::link::name_key::NameKey;
-
 use crate::resolve::{Definition, is_standard_name};
 
 /// A parameter whose name ends so holds a whole path, and not one segment of it.
 const PATH_WORDS: [&str; 6] = ["path", "url", "uri", "endpoint", "route", "resource"];
 
+/// What a hole at the end of a key stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FinalHole {
+    Segment,
+    Path,
+}
+
 impl<'a> Matcher<'_, '_, 'a> {
-    /// Keeps what is due of the matches that one site gave. `depth` is 1, or one more than that of
-    /// the wrapper which the site calls.
-    pub fn settle(&mut self, expr: Option<ExprId>, mut found: Matches, depth: u8) {
+    /// Keeps the matches of one site, except for those that are left to callers. `depth` is 1, or
+    /// one more than that of the wrapper which the site calls.
+    pub fn keep_matches(&mut self, expr: Option<ExprId>, mut found: Matches, depth: u8) {
         let needs = std::mem::take(&mut self.evaluator.needs);
         let open = expr.and_then(|expr| self.open_site(expr, needs, &found, depth));
         match (&self.pass, &open) {
@@ -93,7 +99,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         if parameter.unit != self.unit {
             return None;
         }
-        self.surroundings.function_of_parameter(parameter.id)
+        self.unit.facts.function_of_parameter(parameter.id)
     }
 
     /// Removes the matches that callers know better. A declaration stays, with holes, as long as no
@@ -104,8 +110,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             PATH_WORDS.iter().any(|word| name.ends_with(word))
         };
         let takes_path = open.parameters.iter().any(is_path);
-        found.uses.retain(|used| is_telling_use(used, takes_path));
-        found.declarations.retain(|declaration| is_telling(&declaration.key));
+        let final_hole = if takes_path { FinalHole::Path } else { FinalHole::Segment };
+        found.uses.retain(|used| is_specific_use(used, final_hole));
+        found.declarations.retain(|declaration| is_specific(&declaration.key));
         if found.declarations.is_empty() && found.mounts.is_empty() {
             return;
         }
@@ -169,7 +176,7 @@ fn adds_to_group(rule: &Rule) -> bool {
 }
 
 /// Whether a key says more than its verb.
-fn is_telling(key: &NameKey) -> bool {
+fn is_specific(key: &NameKey) -> bool {
     let text = key.as_str();
     let without_verb = text.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
     let rest = without_verb.strip_prefix(' ').unwrap_or(text);
@@ -178,14 +185,16 @@ fn is_telling(key: &NameKey) -> bool {
 
 /// A use such as `/users/…` means something without a caller. `/api…` does not, nor `/api/…` where
 /// the hole is a whole path.
-pub fn is_telling_use(used: &Use, takes_path: bool) -> bool {
+pub fn is_specific_use(used: &Use, final_hole: FinalHole) -> bool {
     let UseTarget::Name { keys, .. } = &used.target else { return true };
     keys.iter().any(|key| {
         let parts: Vec<&str> = key.known_parts().collect();
         let is_open_ended = match parts[..] {
-            [.., before, ""] => takes_path || before.ends_with(char::is_alphanumeric),
+            [.., before, ""] => {
+                final_hole == FinalHole::Path || before.ends_with(char::is_alphanumeric)
+            }
             _ => false,
         };
-        is_telling(key) && !is_open_ended
+        is_specific(key) && !is_open_ended
     })
 }

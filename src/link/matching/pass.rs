@@ -1,4 +1,5 @@
-//! The ways in which the matcher goes over code, and what it learns of a wrapper's body.
+//! The ways in which the matcher goes over code, and what it keeps for a later step: the open sites
+//! of a wrapper's body, and what a template passes on.
 
 use super::captured::Captured;
 use crate::facts::{DeclId, ExprId};

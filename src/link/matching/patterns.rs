@@ -5,33 +5,12 @@
 
 use super::candidate::Candidate;
 use super::captured::{Bindings, Captured};
-use super::matcher::{MAX_FORKS, Matcher};
+use super::forks::{Forks, continue_each, match_name};
+use super::matcher::Matcher;
 use crate::facts::{Expr, ExprId, Position, Value};
-use crate::frameworks::{MatcherKind, NamePattern, Pattern, Reach};
+use crate::frameworks::{MatcherKind, Pattern, Reach};
 use crate::link::evaluation::{Call, Operand};
 use crate::resolve::Definition;
-
-pub type Forks<'a> = Vec<Bindings<'a>>;
-
-/// Continues each fork with `step`.
-pub fn continue_each<'a>(
-    forks: Forks<'a>,
-    step: impl FnMut(Bindings<'a>) -> Forks<'a>,
-) -> Forks<'a> {
-    forks.into_iter().flat_map(step).take(MAX_FORKS).collect()
-}
-
-/// Adds the captures of the first of `names` that the pattern matches.
-pub fn match_name<'a>(
-    pattern: &NamePattern,
-    names: &[impl AsRef<str>],
-    mut bindings: Bindings<'a>,
-) -> Option<Bindings<'a>> {
-    for (capture, text) in names.iter().find_map(|name| pattern.captures(name.as_ref()))? {
-        bindings.capture(capture, Some(Captured::text(text)));
-    }
-    Some(bindings)
-}
 
 /// Gives each capture of the pattern's last part the place at which it is written.
 fn locate_captures(pattern: &Pattern, name: &str, start: Position, bindings: &mut Bindings) {
@@ -48,31 +27,6 @@ fn locate_key(pattern: &Pattern, key: &Candidate, start: Position, bindings: &mu
             bindings.set(capture, Some(Captured::Text(text.to_owned(), Some(start))));
         }
     }
-}
-
-/// The name that an operand is, if it is written without a receiver.
-pub fn bare_name(operand: Operand<'_>) -> Option<&str> {
-    let facts = &operand.unit()?.facts;
-    match *operand.expr()? {
-        Expr::Free { name, .. } => Some(facts.names.text(name)),
-        Expr::Local { decl, .. } => Some(facts.names.text(facts.decl(decl).name)),
-        Expr::Specialized { base, .. } => bare_name(operand.sibling(base)),
-        // Where a receiver is implied, the name is sought in it first, and then at the top level.
-        Expr::FirstFound(_, otherwise) => match *facts.expr(otherwise) {
-            Expr::Member { base, name, .. } if matches!(facts.expr(base), Expr::Package(_)) => {
-                Some(facts.names.text(name))
-            }
-            _ => bare_name(operand.sibling(otherwise)),
-        },
-        _ => None,
-    }
-}
-
-/// The name of the variable or the parameter that an operand is.
-fn variable_name(operand: Operand<'_>) -> Option<&str> {
-    let &Expr::Local { decl, .. } = operand.expr()? else { return None };
-    let variable = Definition { unit: operand.unit()?, id: decl };
-    if variable.is_variable() { bare_name(operand) } else { None }
 }
 
 impl<'a> Matcher<'_, '_, 'a> {
@@ -92,7 +46,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 Vec::from_iter(first.map(|_| bindings))
             }
             (_, Some(expr)) => {
-                let call = self.as_call(candidate.returned.unwrap_or(self.operand(expr)));
+                let call = self.call_of(candidate, expr);
                 self.match_call(pattern, &call, bindings)
             }
             (_, None) => Vec::from_iter(self.match_definition(pattern, candidate)),
@@ -112,21 +66,10 @@ impl<'a> Matcher<'_, '_, 'a> {
         continue_each(forks, |bindings| self.match_value(value_pattern, value.as_ref(), bindings))
     }
 
-    /// The call at `expr`. A bare annotation counts as a call without arguments.
-    pub fn call_at(&mut self, expr: ExprId) -> Call<'a> {
-        let operand = self.operand(expr);
-        self.as_call(operand)
-    }
-
-    pub fn as_call(&mut self, operand: Operand<'a>) -> Call<'a> {
-        self.evaluator.written_call(operand).unwrap_or_else(|| Call {
-            result: operand,
-            callee: operand,
-            receiver: self.evaluator.member_access(operand).map(|(base, _)| base),
-            positional: Vec::new(),
-            named: Vec::new(),
-            is_open: false,
-        })
+    /// The call that a candidate at `expr` is, or that it stands for as an annotation.
+    pub fn call_of(&mut self, candidate: &Candidate<'a>, expr: ExprId) -> Call<'a> {
+        let call = candidate.returned.unwrap_or(self.operand(expr));
+        self.evaluator.as_call(call)
     }
 
     pub fn match_call(
@@ -162,16 +105,16 @@ impl<'a> Matcher<'_, '_, 'a> {
                 match_name(&pattern.name, &self.evaluator.callee_paths(callee), bindings)
             }
             Reach::AnyReceiver | Reach::Chained => {
-                let (_, name) = self.evaluator.member_access(callee)?;
+                let (_, name) = callee.member_access()?;
                 match_name(&pattern.last_part, &[name], bindings)
             }
             Reach::AnyReceiverOrVariable => {
-                let member = self.evaluator.member_access(callee).map(|(_, name)| name);
-                let name = member.or_else(|| variable_name(callee))?;
+                let member = callee.member_access().map(|(_, name)| name);
+                let name = member.or_else(|| callee.variable_name())?;
                 match_name(&pattern.last_part, &[name], bindings)
             }
             Reach::Bare => {
-                let written = bare_name(callee);
+                let written = callee.bare_name();
                 let as_written =
                     match_name(&pattern.last_part, written.as_slice(), bindings.clone());
                 if as_written.is_some() && !self.evaluator.is_defined_here(callee) {
@@ -206,7 +149,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             return Some((self.operand(base), Captured::Code(self.operand(key))));
         }
         let operand = self.operand(expr);
-        let (base, name) = self.evaluator.member_access(operand)?;
+        let (base, name) = operand.member_access()?;
         Some((base, Captured::text(name)))
     }
 

@@ -41,7 +41,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let mut decorators = Vec::new();
         let mut has_route = false;
         for annotation in self.evaluator.annotations(view) {
-            let callee = self.as_call(annotation).callee;
+            let callee = self.evaluator.as_call(annotation).callee;
             let paths = self.evaluator.paths(callee);
             let mut packages = paths.iter().filter_map(|path| path.split('.').next());
             if !packages.any(|package| FLASK_PACKAGES.contains(&package)) {
@@ -73,7 +73,7 @@ impl<'a> Matcher<'_, '_, 'a> {
 
     /// Whether a decorator is a `mock.patch` that is given no replacement, and so passes its own.
     fn passes_mock(&mut self, decorator: Operand<'a>) -> bool {
-        let call = self.as_call(decorator);
+        let call = self.evaluator.as_call(decorator);
         let spelling = self.evaluator.spelling(call.callee);
         let num_naming_arguments = match spelling.rsplit('.').collect::<Vec<_>>()[..] {
             ["patch", ..] => 1,

@@ -2,7 +2,6 @@
 //!
 //! The answer depends on the order of the calls in every ancestor, which no rule can express.
 
-use crate::facts::SiteKind;
 use crate::link::evaluation::{Call, Evaluator, Operand};
 use crate::resolve::Definition;
 
@@ -18,15 +17,9 @@ pub fn before_actions<'a>(
     classes.push(controller);
     let mut callbacks: Vec<String> = Vec::new();
     for class in classes {
-        evaluator.inquiry.read_body(class);
-        let Some(symbol) = class.decl().symbol else { continue };
-        let facts = &class.unit.facts;
-        for site in &facts.sites {
-            let name = facts.names.text(site.name);
-            if site.kind != SiteKind::Call
-                || site.owner != Some(symbol)
-                || !name.ends_with("_action")
-            {
+        for site in evaluator.calls_in_class(class).iter() {
+            let name = class.unit.facts.names.text(site.name);
+            if !name.ends_with("_action") {
                 continue;
             }
             let operand = Operand::from(class).sibling(site.expr);

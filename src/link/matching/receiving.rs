@@ -34,13 +34,13 @@ impl Matcher<'_, '_, '_> {
         let givings = std::mem::take(&mut self.postponed_givings);
         // An offer rests only on those with less depth, so a circle of templates comes to an end.
         for depth in 0..=MAX_INPUT_DEPTH {
-            if depth > 0 && received.iter().all(|it| it.depth != depth) {
+            if depth > 0 && received.iter().all(|offer| offer.depth != depth) {
                 continue;
             }
-            let so_far = received.iter().filter(|it| it.depth <= depth);
+            let so_far = received.iter().filter(|offer| offer.depth <= depth);
             self.evaluator.inquiry.give(so_far.clone().filter_map(as_given));
-            let own = so_far.filter(|it| !it.is_for_all);
-            let own: Vec<_> = own.map(|it| (it.context.as_str(), &it.item)).collect();
+            let own = so_far.filter(|offer| !offer.is_for_all);
+            let own: Vec<_> = own.map(|offer| (offer.context.as_str(), &offer.item)).collect();
             for giving in givings.iter().filter(|_| depth < MAX_INPUT_DEPTH) {
                 self.evaluator.start_site();
                 self.offer(giving, &own, depth + 1);
@@ -55,7 +55,9 @@ impl Matcher<'_, '_, '_> {
         let dialect = self.evaluator.inquiry.dialect().name;
         // Each key that offers may be under, with the name of the context that those are for.
         let mut keys = BTreeSet::from([("", "")]);
-        for declaration in self.matches.declarations.iter().filter(|it| it.kind == TEMPLATE_KIND) {
+        for declaration in
+            self.matches.declarations.iter().filter(|name| name.kind == TEMPLATE_KIND)
+        {
             let key = declaration.key.as_str();
             let context = if declaration.source.is_some() { key } else { "" };
             keys.insert((key, context));
@@ -76,7 +78,7 @@ impl Matcher<'_, '_, '_> {
                 });
             }
         }
-        received.sort_by_key(|it| it.depth);
+        received.sort_by_key(|offer| offer.depth);
         received.truncate(MAX_RECEIVED);
         received
     }
@@ -85,7 +87,7 @@ impl Matcher<'_, '_, '_> {
         let known_edges = edges.iter().filter(|edge| matches!(edge.outcome, Outcome::Resolved(_)));
         let known_places: BTreeSet<Place> = known_edges.map(place_of).collect();
         let facts = &self.unit.facts;
-        let has_objects = given.iter().any(|it| matches!(it.item, ContextItem::Object(_)));
+        let has_objects = given.iter().any(|offer| matches!(offer.item, ContextItem::Object(_)));
         let mut variables = Vec::new();
         for site in facts.code_sites() {
             let name = facts.names.text(site.name);
@@ -107,18 +109,18 @@ impl Matcher<'_, '_, '_> {
             match meaning {
                 TemplateName::Symbols { rows, do_arguments_fit } => {
                     for &row in rows.iter().take(MAX_TARGETS) {
-                        self.add_symbol_use(site, Some(row), rows.len() == 1, do_arguments_fit);
+                        let mut used = self.symbol_use(site, Some(row), do_arguments_fit);
+                        used.is_certain = rows.len() == 1;
+                        self.matches.uses.push(used);
                     }
                 }
-                TemplateName::Undeclared => self.add_symbol_use(site, None, true, true),
-                TemplateName::NotGiven if has_objects => {
-                    self.add_symbol_use(site, None, true, true)
-                }
+                TemplateName::Undeclared => self.add_use_without_symbol(site),
+                TemplateName::NotGiven if has_objects => self.add_use_without_symbol(site),
                 _ => {}
             }
         }
-        if given.iter().any(|it| it.item == ContextItem::Rendering) {
-            let unknown_paths = given.iter().filter_map(|it| match &it.item {
+        if given.iter().any(|offer| offer.item == ContextItem::Rendering) {
+            let unknown_paths = given.iter().filter_map(|offer| match &offer.item {
                 ContextItem::Unknown { path } => Some(path.clone()),
                 _ => None,
             });
@@ -127,14 +129,21 @@ impl Matcher<'_, '_, '_> {
         }
     }
 
-    fn add_symbol_use(&mut self, site: &Site, symbol: Option<i64>, is_certain: bool, fits: bool) {
+    fn add_use_without_symbol(&mut self, site: &Site) {
+        // Without a symbol, there are no parameters that the arguments could fail to fit.
+        let do_arguments_fit = true;
+        self.matches.uses.push(self.symbol_use(site, None, do_arguments_fit));
+    }
+
+    fn symbol_use(&self, site: &Site, symbol: Option<i64>, do_arguments_fit: bool) -> Use {
         let written = self.unit.facts.names.text(site.name);
-        let mismatch = if fits { None } else { Some("it takes other arguments".to_owned()) };
+        let mismatch =
+            if do_arguments_fit { None } else { Some("it takes other arguments".to_owned()) };
         let kind = match site.kind {
             SiteKind::Call => SymbolUseKind::Call { mismatch },
             _ => SymbolUseKind::Reference,
         };
-        self.matches.uses.push(Use {
+        Use {
             target: UseTarget::Symbol {
                 target: Target { symbol, written: written.to_owned() },
                 kind,
@@ -142,10 +151,10 @@ impl Matcher<'_, '_, '_> {
             source: site.owner.map(|owner| self.unit.symbol_row(owner)),
             // An instance variable that nothing sets is nil, which a view may well expect.
             is_optional: written.starts_with('@'),
-            is_certain,
+            is_certain: true,
             place: Place { line: site.line, column: site.column },
             rule: RuleName { framework: "templates".to_owned(), name: "variable".to_owned() },
-        });
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Finds the records of a file that `record` rules may match: the literals that have a certain key.
 
 use super::candidate::Candidate;
-use super::candidates::Search;
 use super::matcher::Matcher;
+use super::search::Search;
 use crate::facts::{DeclKind, Facts, ScopeKind, SymbolId, Value};
 use crate::frameworks::MatcherKind;
 use crate::link::matches::Place;
@@ -12,8 +12,8 @@ impl<'a> Matcher<'_, '_, 'a> {
         let facts = &self.unit.facts;
         let kind = MatcherKind::Record;
         let mut rules = search.filter.rules_of_kind(kind);
-        rules.retain(|(_, rule)| rule.may_be_under(&self.unit.path));
-        rules.retain(|(_, rule)| self.root(&rule.when).is_some());
+        rules.retain(|active| active.rule.may_be_under(&self.unit.path));
+        rules.retain(|active| self.root(&active.rule.when).is_some());
         if rules.is_empty() {
             return;
         }
@@ -24,9 +24,9 @@ impl<'a> Matcher<'_, '_, 'a> {
             let mut first_line = None;
             for entry in entries {
                 let Some(key) = facts.text_of(entry.key) else { continue };
-                for &(framework, rule) in &rules {
-                    if rule.patterns.iter().any(|pattern| pattern.written_name == key) {
-                        wanted.push((framework, rule));
+                for &active in &rules {
+                    if active.rule.patterns.iter().any(|pattern| pattern.written_name == key) {
+                        wanted.push(active);
                         first_line = first_line.or(facts.line_of(entry.key));
                     }
                 }

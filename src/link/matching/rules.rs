@@ -3,8 +3,8 @@
 use super::candidate::{Attempt, Candidate};
 use super::captured::{Bindings, Captured};
 use super::effects::Match;
-use super::matcher::{MAX_FORKS, Matcher};
-use super::patterns::{Forks, continue_each, match_name};
+use super::forks::{Forks, MAX_FORKS, continue_each, match_name};
+use super::matcher::Matcher;
 use super::surroundings::Holder;
 use crate::facts::ExprId;
 use crate::frameworks::{Framework, MatcherKind, Pattern, Reach, Rule, Variables};
@@ -225,7 +225,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             .into_iter()
             .flat_map(|definition| self.evaluator.annotations(definition))
             .collect();
-        annotations.into_iter().map(|annotation| self.as_call(annotation)).collect()
+        annotations.into_iter().map(|annotation| self.evaluator.as_call(annotation)).collect()
     }
 
     pub fn class_around(&mut self, candidate: &Candidate<'a>) -> Option<Definition<'a>> {
@@ -241,7 +241,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         let receiver = match (candidate.kind, candidate.expr) {
             (MatcherKind::Read, Some(expr)) => self.parts_of_read(expr).map(|(base, _)| base),
             (_, Some(expr)) => {
-                let call = self.as_call(candidate.returned.unwrap_or(self.operand(expr)));
+                let call = self.call_of(candidate, expr);
                 // In `app.get("/")(view)`, the first call has the receiver.
                 call.receiver.or_else(|| self.evaluator.written_call(call.callee)?.receiver)
             }

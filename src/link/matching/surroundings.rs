@@ -4,11 +4,13 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::ArgumentSites;
-use crate::facts::{DeclId, DeclKind, Expr, ExprId, Facts, SiteKind, SymbolId, Value};
+use crate::facts::{Annotation, DeclId, DeclKind, Expr, ExprId, Facts, SiteKind, SymbolId, Value};
 
 /// What holds a call, as `urlpatterns` holds each `path(…)`.
 #[derive(Clone, Copy)]
@@ -21,16 +23,18 @@ pub enum Holder {
 pub struct Surroundings<'a> {
     facts: &'a Facts,
     argument_sites: OnceCell<ArgumentSites<'a>>,
-    blocks: OnceCell<BlockTree>,
+    blocks: OnceCell<SiteTree>,
+    named_functions: OnceCell<SiteTree>,
     holders: OnceCell<FxHashMap<ExprId, Holder>>,
     next_calls: OnceCell<FxHashMap<ExprId, ExprId>>,
-    functions_by_parameter: OnceCell<FxHashMap<DeclId, DeclId>>,
+    values_by_target: OnceCell<FxHashMap<ExprId, ExprId>>,
+    annotations_by_expr: OnceCell<FxHashMap<ExprId, Vec<usize>>>,
     decls_by_symbol: OnceCell<FxHashMap<SymbolId, DeclId>>,
-    sites_by_expr: OnceCell<FxHashMap<ExprId, u32>>,
+    sites_by_expr: OnceCell<FxHashMap<ExprId, usize>>,
 }
 
-/// The numbers are indexes into the file's blocks.
-struct BlockTree {
+/// How some ranges of a file's sites lie inside each other. A range is known by its position.
+struct SiteTree {
     innermost_by_site: Vec<Option<usize>>,
     parents: Vec<Option<usize>>,
 }
@@ -43,7 +47,9 @@ impl<'a> Surroundings<'a> {
             blocks: OnceCell::new(),
             holders: OnceCell::new(),
             next_calls: OnceCell::new(),
-            functions_by_parameter: OnceCell::new(),
+            named_functions: OnceCell::new(),
+            values_by_target: OnceCell::new(),
+            annotations_by_expr: OnceCell::new(),
             decls_by_symbol: OnceCell::new(),
             sites_by_expr: OnceCell::new(),
         }
@@ -51,9 +57,12 @@ impl<'a> Surroundings<'a> {
 
     /// The calls whose blocks hold a site, the innermost first.
     pub fn calls_around(&self, site: usize) -> impl Iterator<Item = ExprId> {
-        let tree = self.blocks.get_or_init(|| BlockTree::of(self.facts));
-        std::iter::successors(tree.innermost_by_site[site], |&block| tree.parents[block])
-            .map(|block| self.facts.values.blocks[block].call)
+        let blocks = &self.facts.values.blocks;
+        let tree = self.blocks.get_or_init(|| {
+            let ranges: Vec<_> = blocks.iter().map(|block| block.sites.clone()).collect();
+            SiteTree::new(&ranges, self.facts)
+        });
+        tree.around(site).map(|block| blocks[block].call)
     }
 
     pub fn argument_sites(&self) -> &ArgumentSites<'a> {
@@ -71,29 +80,49 @@ impl<'a> Surroundings<'a> {
         std::iter::successors(first, |call| next_calls.get(call).copied()).collect()
     }
 
-    pub fn function_of_parameter(&self, parameter: DeclId) -> Option<DeclId> {
-        let functions = self.functions_by_parameter.get_or_init(|| {
-            let mut functions = FxHashMap::default();
-            for body in &self.facts.values.bodies {
-                let parameters = body.parameters.iter().filter_map(|parameter| parameter.decl);
-                functions.extend(parameters.map(|parameter| (parameter, body.function)));
-            }
-            functions
+    /// The value that is assigned to a member or a subscript at `target`.
+    pub fn value_assigned_to(&self, target: ExprId) -> Option<ExprId> {
+        let values = self.values_by_target.get_or_init(|| {
+            self.facts.values.writes.iter().rev().map(|write| (write.target, write.value)).collect()
         });
-        functions.get(&parameter).copied()
+        values.get(&target).copied()
+    }
+
+    /// The annotations that some of the sites are, in the order of the file's annotations.
+    pub fn annotations_among(&self, sites: Range<usize>) -> Vec<&'a Annotation> {
+        let annotations = &self.facts.values.annotations;
+        let by_expr = self.annotations_by_expr.get_or_init(|| {
+            let mut by_expr: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (position, annotation) in annotations.iter().enumerate() {
+                by_expr.entry(annotation.expr).or_default().push(position);
+            }
+            by_expr
+        });
+        let positions = self.facts.sites[sites].iter().filter_map(|site| by_expr.get(&site.expr));
+        positions.flatten().sorted().dedup().map(|&position| &annotations[position]).collect()
+    }
+
+    /// The position of the site of `expr` among the file's sites.
+    pub fn site_of(&self, expr: ExprId) -> Option<usize> {
+        let positions = self.sites_by_expr.get_or_init(|| {
+            self.facts.sites.iter().zip(0..).map(|(site, position)| (site.expr, position)).collect()
+        });
+        positions.get(&expr).copied()
     }
 
     /// The functions with a symbol whose bodies hold the site of `expr`, the innermost first.
     pub fn named_functions_around(&self, expr: ExprId) -> Vec<DeclId> {
-        let positions = self.sites_by_expr.get_or_init(|| {
-            self.facts.sites.iter().zip(0..).map(|(site, position)| (site.expr, position)).collect()
+        let Some(site) = self.site_of(expr) else { return Vec::new() };
+        let bodies = &self.facts.values.bodies;
+        let tree = self.named_functions.get_or_init(|| {
+            let mut ranges = Vec::new();
+            for body in bodies {
+                let has_symbol = self.facts.decl(body.function).symbol.is_some();
+                ranges.push(if has_symbol { body.sites.clone() } else { 0..0 });
+            }
+            SiteTree::new(&ranges, self.facts)
         });
-        let Some(position) = positions.get(&expr) else { return Vec::new() };
-        let mut bodies = Vec::from_iter(self.facts.values.bodies.iter().filter(|body| {
-            body.sites.contains(position) && self.facts.decl(body.function).symbol.is_some()
-        }));
-        bodies.sort_by_key(|body| body.sites.len());
-        bodies.into_iter().map(|body| body.function).collect()
+        tree.around(site).map(|body| bodies[body].function).collect()
     }
 
     pub fn decl_of(&self, symbol: SymbolId) -> Option<DeclId> {
@@ -110,24 +139,28 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-impl BlockTree {
-    fn of(facts: &Facts) -> Self {
-        let blocks = &facts.values.blocks;
-        // Blocks are taken from the end, so the next to open comes last, and of two the outer.
-        let mut unopened: Vec<usize> = (0..blocks.len()).collect();
-        unopened
-            .sort_by_key(|&block| (Reverse(blocks[block].sites.start), blocks[block].sites.end));
-        let mut tree = Self { innermost_by_site: Vec::new(), parents: vec![None; blocks.len()] };
+impl SiteTree {
+    fn new(ranges: &[Range<u32>], facts: &Facts) -> Self {
+        let mut unopened: Vec<usize> = (0..ranges.len()).collect();
+        unopened.retain(|&range| !ranges[range].is_empty());
+        // Ranges are taken from the end, so the next to open comes last, and of two the outer.
+        unopened.sort_by_key(|&range| (Reverse(ranges[range].start), ranges[range].end));
+        let mut tree = Self { innermost_by_site: Vec::new(), parents: vec![None; ranges.len()] };
         let mut open: Vec<usize> = Vec::new();
         for site in 0..facts.sites.len() as u32 {
-            while open.pop_if(|block| blocks[*block].sites.end <= site).is_some() {}
-            while let Some(block) = unopened.pop_if(|block| blocks[*block].sites.start <= site) {
-                tree.parents[block] = open.last().copied();
-                open.push(block);
+            while open.pop_if(|range| ranges[*range].end <= site).is_some() {}
+            while let Some(range) = unopened.pop_if(|range| ranges[*range].start <= site) {
+                tree.parents[range] = open.last().copied();
+                open.push(range);
             }
             tree.innermost_by_site.push(open.last().copied());
         }
         tree
+    }
+
+    /// The ranges that hold a site, the innermost first.
+    fn around(&self, site: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.innermost_by_site[site], |&range| self.parents[range])
     }
 }
 

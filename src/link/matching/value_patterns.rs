@@ -1,8 +1,8 @@
 //! Compares patterns with a call's arguments, and with the lists and records in them.
 
 use super::captured::{Bindings, Captured};
-use super::matcher::{MAX_FORKS, Matcher};
-use super::patterns::{Forks, continue_each};
+use super::forks::{Forks, MAX_FORKS, continue_each};
+use super::matcher::Matcher;
 use crate::facts::{Expr, ExprId, Label, Value};
 use crate::frameworks::{ArgumentPattern, RecordPattern, ValuePattern};
 use crate::link::evaluation::{Call, Datum, Operand};
@@ -21,29 +21,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         call: &Call<'a>,
         bindings: Bindings<'a>,
     ) -> Forks<'a> {
-        let mut positional: Vec<Captured> =
-            call.positional.iter().copied().map(Captured::Code).collect();
-        let mut keywords: Vec<(String, Captured)> =
-            call.named.iter().map(|(key, value)| (key.clone(), Captured::Code(*value))).collect();
-        let is_positional =
-            |pattern: &&ArgumentPattern| matches!(pattern, ArgumentPattern::Positional { .. });
-        if matches!(patterns.last(), Some(ArgumentPattern::Keywords(_)))
-            && positional.len() > patterns.iter().filter(is_positional).count()
-            && let Some(options) = positional.last().and_then(|last| self.entries_of(last))
-            && !options.is_empty()
-        {
-            positional.pop();
-            keywords.splice(0..0, options);
-        }
-
-        let mut computed = Vec::new();
-        if let Some(Expr::Call { arguments, .. }) = call.result.expr() {
-            for spread in arguments.iter().filter(|argument| argument.label == Label::Spread) {
-                computed.extend(self.computed_entries(call.result.sibling(spread.value)));
-            }
-        }
-        let keywords = Keywords { named: keywords, computed };
-
+        let (positional, keywords) = self.split_arguments(patterns, call);
         let mut forks = vec![bindings];
         for (index, pattern) in patterns.iter().enumerate() {
             let (pattern, value) = match pattern {
@@ -79,6 +57,37 @@ impl<'a> Matcher<'_, '_, 'a> {
             forks = continue_each(forks, |fork| self.match_value(pattern, value.as_ref(), fork));
         }
         forks
+    }
+
+    /// The positional arguments, and those with keys. If the patterns ask for keywords, the entries
+    /// of a record that is one argument too many count as such.
+    fn split_arguments(
+        &mut self,
+        patterns: &[ArgumentPattern],
+        call: &Call<'a>,
+    ) -> (Vec<Captured<'a>>, Keywords<'a>) {
+        let mut positional: Vec<Captured> =
+            call.positional.iter().copied().map(Captured::Code).collect();
+        let mut keywords: Vec<(String, Captured)> =
+            call.named.iter().map(|(key, value)| (key.clone(), Captured::Code(*value))).collect();
+        let is_positional =
+            |pattern: &&ArgumentPattern| matches!(pattern, ArgumentPattern::Positional { .. });
+        if matches!(patterns.last(), Some(ArgumentPattern::Keywords(_)))
+            && positional.len() > patterns.iter().filter(is_positional).count()
+            && let Some(options) = positional.last().and_then(|last| self.entries_of(last))
+            && !options.is_empty()
+        {
+            positional.pop();
+            keywords.splice(0..0, options);
+        }
+
+        let mut computed = Vec::new();
+        if let Some(Expr::Call { arguments, .. }) = call.result.expr() {
+            for spread in arguments.iter().filter(|argument| argument.label == Label::Spread) {
+                computed.extend(self.computed_entries(call.result.sibling(spread.value)));
+            }
+        }
+        (positional, Keywords { named: keywords, computed })
     }
 
     pub fn match_value(

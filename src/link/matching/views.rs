@@ -19,62 +19,55 @@ impl<'a> Matcher<'_, '_, 'a> {
         view: CodeView,
     ) -> Option<Captured<'a>> {
         match view {
-            CodeView::LastItem => return items.pop(),
+            CodeView::LastItem => items.pop(),
             CodeView::ButLast => {
                 items.pop();
-                return list_of(items);
+                list_of(items)
             }
             CodeView::Verbs => {
                 let verbs = items.iter().flat_map(|item| self.verbs_of(item));
-                return list_of(verbs.map(Captured::text).collect());
+                list_of(verbs.map(Captured::text).collect())
             }
-            CodeView::LeadingPaths => return list_of(self.leading_paths(items)),
-            CodeView::Handlers => return list_of(self.handlers(&items)),
+            CodeView::LeadingPaths => list_of(self.leading_paths(items)),
+            CodeView::Handlers => list_of(self.handlers(&items)),
             CodeView::TextOrConstant => {
-                return list_of(
-                    items.iter().flat_map(|item| self.texts_or_constant(item)).collect(),
-                );
+                list_of(items.iter().flat_map(|item| self.texts_or_constant(item)).collect())
             }
             CodeView::NestRoutes => {
-                return list_of(items.iter().flat_map(|item| self.nest_routes(item)).collect());
+                list_of(items.iter().flat_map(|item| self.nest_routes(item)).collect())
             }
-            _ => {}
-        }
-        let Some(&Captured::Code(code)) = items.last() else { return None };
-        match view {
             CodeView::Callee => {
-                let call = self.evaluator.first_call(code)?;
+                let call = self.evaluator.first_call(last_code(&items)?)?;
                 Some(Captured::Code(call.callee))
             }
-            CodeView::Parameter => self.first_parameter(code).map(Captured::Code),
+            CodeView::Parameter => self.first_parameter(last_code(&items)?).map(Captured::Code),
             CodeView::Paths => {
+                let code = last_code(&items)?;
                 let typed = type_of_parameter(code).unwrap_or(code);
                 list_of(self.evaluator.paths(typed).iter().map(Captured::text).collect())
             }
             CodeView::Bases => {
-                let class = self.evaluator.symbol(code)?;
-                let bases = self.evaluator.inquiry.ancestors(class).into_iter();
-                list_of(bases.map(|base| Captured::Code(base.into())).collect())
+                let class = self.evaluator.symbol(last_code(&items)?)?;
+                list_of_code(self.evaluator.inquiry.ancestors(class))
             }
             CodeView::Concrete => {
-                let method = self.evaluator.symbol(code)?;
+                let method = self.evaluator.symbol(last_code(&items)?)?;
                 let owner = self.evaluator.owner(method);
                 let is_in_interface = owner.is_some_and(|owner| owner.has_flag(Flags::INTERFACE));
                 if is_in_interface || method.has_flag(Flags::ABSTRACT) { None } else { items.pop() }
             }
             CodeView::Annotations => {
-                let subject = self.evaluator.symbol(code)?;
-                list_of(
-                    self.evaluator.annotations(subject).into_iter().map(Captured::Code).collect(),
-                )
+                let subject = self.evaluator.symbol(last_code(&items)?)?;
+                list_of_code(self.evaluator.annotations(subject))
             }
-            CodeView::Unwrapped => Some(Captured::Code(self.without_decorators(code).handler)),
-            CodeView::Wrappers => list_of(
-                self.without_decorators(code).wrappers.into_iter().map(Captured::Code).collect(),
-            ),
-            CodeView::HttpHandler => Some(self.http_handler(code)),
-            CodeView::Arguments => self.arguments_of(code),
-            _ => None,
+            CodeView::Unwrapped => {
+                Some(Captured::Code(self.without_decorators(last_code(&items)?).handler))
+            }
+            CodeView::Wrappers => {
+                list_of_code(self.without_decorators(last_code(&items)?).wrappers)
+            }
+            CodeView::HttpHandler => Some(self.http_handler(last_code(&items)?)),
+            CodeView::Arguments => self.arguments_of(last_code(&items)?),
         }
     }
 
@@ -138,9 +131,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             Innermost::Handler(handler) => ("handler", Captured::Code(handler)),
             Innermost::Router(router) => ("router", Captured::Code(router)),
         }];
-        if let Some(middleware) =
-            list_of(served.middleware.into_iter().map(Captured::Code).collect())
-        {
+        if let Some(middleware) = list_of_code(served.middleware) {
             entries.push(("middleware", middleware));
         }
         let mut prefix = String::new();
@@ -167,4 +158,16 @@ pub fn type_of_parameter(code: Operand) -> Option<Operand> {
 /// No items are an absent value, and a single one stands for itself.
 pub fn list_of(mut items: Vec<Captured>) -> Option<Captured> {
     if items.len() > 1 { Some(Captured::List(items.into())) } else { items.pop() }
+}
+
+fn list_of_code<'a>(items: Vec<impl Into<Operand<'a>>>) -> Option<Captured<'a>> {
+    list_of(items.into_iter().map(|item| Captured::Code(item.into())).collect())
+}
+
+/// A filter that needs one piece of code takes the last item of a list.
+fn last_code<'a>(items: &[Captured<'a>]) -> Option<Operand<'a>> {
+    match *items.last()? {
+        Captured::Code(code) => Some(code),
+        _ => None,
+    }
 }

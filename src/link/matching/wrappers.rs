@@ -2,19 +2,20 @@
 //!
 //! What comes of that is placed at the call, since no file may store the lines of another.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::candidates::{Search, filter_for};
+use super::by_line::MatchesByLine;
 use super::matcher::Matcher;
-use super::open_sites::is_telling_use;
-use super::pass::{Pass, Survey};
+use super::open_sites::{FinalHole, is_specific_use};
+use super::pass::{OpenSite, Pass, Survey};
+use super::search::Search;
 use crate::facts::{DeclKind, Expr, ExprId, Facts, Site, SiteKind, Value};
+use crate::frameworks::RuleFilter;
 use crate::lang::is_test;
 use crate::link::evaluation::{FrameId, Operand};
-use crate::link::matches::{Matches, Mount, Place, RuleName, Use, UseTarget};
+use crate::link::matches::{Matches, Mount, Place, RuleName, UseTarget};
 use crate::link::shared::{Inputs, MAX_INPUT_DEPTH};
 use crate::resolve::{Definition, Edge, EdgeKind, Outcome};
 
@@ -30,6 +31,7 @@ impl<'a> Matcher<'_, '_, 'a> {
         };
         let lines: FxHashSet<u32> =
             edges.iter().filter(calls_wrapper).map(|edge| edge.line).collect();
+        let mut earlier = MatchesByLine::default();
         for site in &self.unit.facts.sites {
             let is_wanted = match site.kind {
                 SiteKind::Call => {
@@ -40,12 +42,14 @@ impl<'a> Matcher<'_, '_, 'a> {
                 _ => false,
             };
             if is_wanted {
-                self.follow_call(site);
+                self.allow_for_places(1);
+                self.follow_call(site, &mut earlier);
             }
         }
+        earlier.return_to(&mut self.matches);
     }
 
-    fn follow_call(&mut self, site: &Site) {
+    fn follow_call(&mut self, site: &Site, earlier: &mut MatchesByLine) {
         self.evaluator.start_site();
         let call = self.operand(site.expr);
         for (function, frame) in self.evaluator.invocations(call) {
@@ -63,7 +67,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             let may_declare = !is_test(&self.unit.path) || is_test(&function.unit.path);
             if may_declare && !matches!(self.pass, Pass::Replay(_)) {
                 let passed = self.pass_routers(&survey, frame, site);
-                self.settle(Some(site.expr), passed, depth + 1);
+                self.keep_matches(Some(site.expr), passed, depth + 1);
             }
             if survey.replayed.is_empty() {
                 continue;
@@ -73,21 +77,21 @@ impl<'a> Matcher<'_, '_, 'a> {
                 found = Matches { uses: found.uses, ..Matches::default() };
             }
             self.move_to_site(&mut found, site);
+            earlier.take_from(&mut self.matches);
+            earlier.remove_guesses(site.line, &found);
+            earlier.remove_known(&mut found);
             if !found.declarations.is_empty() || !found.mounts.is_empty() {
                 self.matches.offers.push(self.evaluator.offer_of_replay(function));
             }
-            self.settle(Some(site.expr), found, depth + 1);
+            self.keep_matches(Some(site.expr), found, depth + 1);
         }
     }
 
     fn survey(&mut self, wrapper: Definition<'a>) -> Rc<Survey<'a>> {
-        if let Some(known) = self.surveys.get(&wrapper) {
+        if let Some(known) = self.cache.surveys.get(&wrapper) {
             return Rc::clone(known);
         }
-        let (unbound, open_sites) =
-            self.inside_wrapper(wrapper, FrameId::NONE, Pass::Survey, |inner, sites| {
-                inner.match_body(sites)
-            });
+        let (unbound, open_sites) = self.match_wrapper(wrapper, FrameId::NONE, Pass::Survey);
         let mut survey = Survey { unbound, ..Survey::default() };
         for open in open_sites {
             if open.functions.contains(&wrapper.id) {
@@ -100,15 +104,14 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
         }
         let survey = Rc::new(survey);
-        self.surveys.insert(wrapper, Rc::clone(&survey));
+        self.cache.surveys.insert(wrapper, Rc::clone(&survey));
         survey
     }
 
     /// What a wrapper's body declares and uses with the arguments in `frame`, and not without them.
     fn replay(&mut self, wrapper: Definition<'a>, frame: FrameId, survey: &Survey<'a>) -> Matches {
         let pass = Pass::Replay(survey.replayed.clone());
-        let (bound, open_sites) =
-            self.inside_wrapper(wrapper, frame, pass, |inner, sites| inner.match_body(sites));
+        let (bound, open_sites) = self.match_wrapper(wrapper, frame, pass);
         // The arguments may come from the caller's own parameters.
         self.evaluator.needs.texts.extend(open_sites.into_iter().flat_map(|open| open.parameters));
 
@@ -122,30 +125,37 @@ impl<'a> Matcher<'_, '_, 'a> {
         });
         uses.retain(|new| {
             matches!(new.target, UseTarget::Name { .. })
-                && is_telling_use(new, false)
+                && is_specific_use(new, FinalHole::Segment)
                 && unbound.uses.iter().all(|old| old.target != new.target)
         });
         Matches { declarations, uses, mounts, offers, ..Matches::default() }
     }
 
-    fn match_body(&mut self, sites: Range<usize>) {
-        let filter = filter_for(self.rules, self.unit);
-        let mut search = Search::new(&filter);
+    fn match_wrapper(
+        &mut self,
+        wrapper: Definition<'a>,
+        frame: FrameId,
+        pass: Pass,
+    ) -> (Matches, Vec<OpenSite<'a>>) {
+        self.inside_wrapper(wrapper, frame, pass, |inner, filter| inner.match_body(wrapper, filter))
+    }
+
+    fn match_body(&mut self, wrapper: Definition<'a>, filter: &RuleFilter) {
+        let sites = self.evaluator.sites_of(wrapper);
+        let mut search = Search::new(filter);
         self.find_candidates_among(sites.clone(), &mut search);
-        for (framework, attempts) in filter.frameworks().zip(&search.attempts) {
-            if !attempts.is_empty() {
-                self.match_framework(framework, attempts);
-            }
-        }
+        self.match_attempts(&search);
+        let mut earlier = MatchesByLine::default();
         for site in &self.unit.facts.sites[sites] {
             let is_wanted = match &self.pass {
                 Pass::Replay(replayed) => replayed.contains(&site.expr),
                 _ => matches!(site.kind, SiteKind::Call | SiteKind::Directive),
             };
             if is_wanted {
-                self.follow_call(site);
+                self.follow_call(site, &mut earlier);
             }
         }
+        earlier.return_to(&mut self.matches);
     }
 
     /// Mounts each parameter that takes a router in the router that it is passed.
@@ -205,22 +215,6 @@ impl<'a> Matcher<'_, '_, 'a> {
         for mount in &mut found.mounts {
             mount.place = Place::on_line(site.line);
         }
-        // What another rule has only guessed from the call yields to what the body says.
-        self.matches.uses.retain(|old| {
-            let replaces = |new: &Use| new.rule != old.rule && kind_of(new) == kind_of(old);
-            old.is_certain || old.place.line != site.line || !found.uses.iter().any(replaces)
-        });
-        // A rule may have matched the call itself, as it does an override of a library's method.
-        found.uses.retain(|new| {
-            let mut on_line =
-                self.matches.uses.iter().filter(|old| old.place.line == new.place.line);
-            on_line.all(|old| old.target != new.target)
-        });
-        found.declarations.retain(|new| {
-            let mut on_line =
-                self.matches.declarations.iter().filter(|old| old.place.line == new.place.line);
-            on_line.all(|old| old.key != new.key)
-        });
     }
 }
 
@@ -236,11 +230,4 @@ fn passes_path_to_variable(facts: &Facts, site: &Site) -> bool {
             Some(Value::Joined(parts)) => parts.iter().any(is_path),
             _ => is_path(&first.value),
         }
-}
-
-fn kind_of(used: &Use) -> Option<&str> {
-    match &used.target {
-        UseTarget::Name { kind, .. } => Some(kind),
-        UseTarget::Symbol { .. } => None,
-    }
 }

@@ -337,6 +337,8 @@ mod tests {
     #[test]
     fn only_the_applications_own_host_counts() {
         assert_eq!(served(&["/a"], "GET http://localhost:3000/a"), "/a");
+        assert_eq!(served(&["/a"], "GET http://LocalHost/a"), "/a");
+        assert_eq!(served(&["/a"], "GET http://[::1]/a"), "/a");
         assert_eq!(served(&["/a"], "GET https://…/a"), "/a?");
         for url in
             ["https://api.github.com/a", "//cdn.example.org/a", "mailto:a", "https://….org/a"]

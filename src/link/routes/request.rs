@@ -59,12 +59,16 @@ fn local_path(url: &str) -> Option<&str> {
     };
     let (authority, path) =
         after_scheme.split_at(after_scheme.find('/').unwrap_or(after_scheme.len()));
-    let host = authority.rsplit_once(':').map_or(authority, |(host, _port)| host);
+    let host = match authority.rsplit_once(':') {
+        // The colons in `[::1]` start no port.
+        Some((host, port)) if !port.ends_with(']') => host,
+        _ => authority,
+    };
     if host.chars().eq([HOLE]) {
         // The hole may hold the start of the path too.
         return Some(path.trim_start_matches('/'));
     }
-    if !LOCAL_HOSTS.contains(&host) {
+    if !LOCAL_HOSTS.iter().any(|local| local.eq_ignore_ascii_case(host)) {
         return None;
     }
     Some(if path.is_empty() { "/" } else { path })

@@ -1,5 +1,6 @@
 //! The uses of routes, templates and other names that no longer lead where they did.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -20,6 +21,8 @@ use crate::text::{MAX_QUOTED_BYTES, clip, closest_name};
 
 /// A name that is longer or shorter than this is not taken for a misspelling of another.
 const MAX_SLIP_BYTES: usize = 3;
+/// Each search for the closest name reads all names, so only this many uses of a kind get one.
+const MAX_SUGGESTIONS: usize = 100;
 
 /// One kind of name at both ends of a change.
 struct KindComparison<'k> {
@@ -33,6 +36,7 @@ struct KindComparison<'k> {
     old_uses_anywhere: FxHashMap<&'k NameKey, &'k LinkedUse>,
     lost: LostNames<'k>,
     known: KnownNames<'k>,
+    suggestions_left: Cell<usize>,
 }
 
 pub fn find(links: &LinkComparison) -> Result<Vec<Problem>> {
@@ -65,7 +69,18 @@ impl<'k> KindComparison<'k> {
         }
         let lost = LostNames::new(change, before, after);
         let known = KnownNames::new(before, after);
-        Self { change, kind, before, after, old_uses, old_uses_anywhere, lost, known }
+        let suggestions_left = Cell::new(MAX_SUGGESTIONS);
+        Self {
+            change,
+            kind,
+            before,
+            after,
+            old_uses,
+            old_uses_anywhere,
+            lost,
+            known,
+            suggestions_left,
+        }
     }
 
     fn run(&self) -> Vec<Problem> {
@@ -139,13 +154,17 @@ impl<'k> KindComparison<'k> {
         {
             return None;
         }
-        let keys = self.after.names.iter().map(|name| name.key.as_str());
-        let length = new.key.as_str().len();
-        let keys = keys.filter(|key| key.len().abs_diff(length) <= MAX_SLIP_BYTES);
-        if let Some(close) = closest_name(new.key.as_str(), keys) {
+        if let Some(close) = self.suggestion_for(new.key.as_str()) {
             message += &format!("; the closest is `{close}`");
         }
         Some(self.fault(Level::Check, new, message))
+    }
+
+    /// The declared name that `key` may be a misspelling of.
+    fn suggestion_for(&self, key: &str) -> Option<&str> {
+        self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
+        let declared = self.after.names.iter().map(|name| name.key.as_str());
+        closest_name(key, declared.filter(|name| name.len().abs_diff(key.len()) <= MAX_SLIP_BYTES))
     }
 
     /// Checks whether a route with parameters, or a catch-all, took over from one that is gone.

@@ -115,16 +115,19 @@ impl FileComparison<'_> {
     }
 
     fn broken_calls(&self) -> Result<Vec<Problem>> {
+        let mut old_by_spelling: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+        for old in self.before.values().flatten() {
+            let new_lines = self.new_lines_for(old.line);
+            old_by_spelling.entry(&old.target.written).or_default().push((new_lines, old.role));
+        }
         let mut problems = Vec::new();
         for new in self.after.values().flatten() {
             let (Role::Call(Some(mismatch)), Some(row)) = (new.role, new.target.symbol) else {
                 continue;
             };
-            let old_calls = self.before.values().flatten().filter(|old| {
-                old.target.written == new.target.written
-                    && self.new_lines_for(old.line).contains(&new.line)
-            });
-            let old_roles: Vec<Role> = old_calls.map(|old| old.role).collect();
+            let old_calls = old_by_spelling.get(new.target.written.as_str()).into_iter().flatten();
+            let old_calls = old_calls.filter(|(new_lines, _)| new_lines.contains(&new.line));
+            let old_roles: Vec<Role> = old_calls.map(|&(_, role)| role).collect();
             if old_roles.iter().any(|role| matches!(role, Role::Call(Some(_)))) {
                 continue;
             }

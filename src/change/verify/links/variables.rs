@@ -1,11 +1,11 @@
 //! The variables that a template still uses, and that nothing passes to it any more.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::revisions::LinkComparison;
 use crate::change::verify::problem::{Fault, Level, Problem, ProblemKind};
 use crate::error::Result;
-use crate::link::{Received, VariableUse};
 
 pub fn find(links: &LinkComparison) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
@@ -18,8 +18,10 @@ pub fn find(links: &LinkComparison) -> Result<Vec<Problem>> {
         if after.paths_passing_unknown.iter().any(|it| !before.paths_passing_unknown.contains(it)) {
             continue;
         }
+        let given = before.variables.iter().filter(|old| old.is_given);
+        let given_before: FxHashSet<&String> = given.map(|old| &old.name).collect();
         for variable in after.variables.iter().unique_by(|variable| &variable.name) {
-            if !variable.is_given && was_given(variable, before) {
+            if !variable.is_given && given_before.contains(&variable.name) {
                 let name = &variable.name;
                 let message =
                     format!("uses the variable `{name}`, which is no longer passed to it");
@@ -30,8 +32,4 @@ pub fn find(links: &LinkComparison) -> Result<Vec<Problem>> {
         }
     }
     Ok(problems)
-}
-
-fn was_given(variable: &VariableUse, before: &Received) -> bool {
-    before.variables.iter().any(|old| old.is_given && old.name == variable.name)
 }
