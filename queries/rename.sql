@@ -33,7 +33,7 @@ understood_line AS (
     SELECT other.file_id, other.line
     FROM renamed
     CROSS JOIN symbol AS other ON other.name = renamed.name
-    WHERE other.kind NOT IN ('section', 'name')
+    WHERE other.kind NOT IN ('section', 'name', 'test', 'suite', 'hook')
     UNION ALL
     SELECT edge.file_id, edge.line
     FROM renamed

@@ -98,7 +98,9 @@ CREATE TABLE symbol (
     is_exported    INTEGER AS (marks & 1 != 0),
     is_annotated   INTEGER AS (marks & 2 != 0),   -- has a framework's decorator or annotation
     is_marked_test INTEGER AS (marks & 4 != 0),   -- is annotated as a test
-    is_unlisted    INTEGER AS (marks & 32 != 0),  -- is a member of an anonymous type or a literal
+    is_unlisted    INTEGER AS (marks & 32 != 0),  -- is a test's block, or a literal's member
+    is_marked_setup INTEGER AS (marks & 128 != 0),     -- is a hook, or is annotated as set-up
+    has_computed_title INTEGER AS (marks & 64 != 0),   -- of a test or a suite
     is_fixture     INTEGER AS (marks & 16 != 0)
 );
 

@@ -10,22 +10,29 @@ WHERE kind IN ('function', 'method', 'property')
       WHERE parent.id = symbol.parent_id AND parent.kind IN ('function', 'method', 'property')
   );
 
--- The functions of test files and of Rust's `mod tests`, whether they are tests or helpers.
+-- The functions and blocks of test files and of Rust's `mod tests`, whether tests or helpers.
 CREATE VIEW test_symbol AS
 SELECT symbol.id
 FROM symbol
 JOIN file ON file.id = symbol.file_id
-WHERE symbol.kind IN ('function', 'method')
+WHERE symbol.kind IN ('function', 'method', 'test', 'suite', 'hook')
   AND (file.is_test OR symbol.qualified_name LIKE 'tests.%' OR symbol.qualified_name LIKE 'test.%');
 
--- The functions that a test runner finds by default, by an annotation or by their names.
+-- The tests that a runner finds by default: blocks, and functions by an annotation or their names.
 CREATE VIEW test_case AS
 SELECT symbol.id, symbol.file_id, symbol.parent_id
 FROM symbol
 JOIN file ON file.id = symbol.file_id
-WHERE kind IN ('function', 'method')
+WHERE kind IN ('function', 'method', 'test', 'suite')
   AND NOT is_fixture
   AND (is_marked_test OR (file.is_test AND CASE
+      -- A suite stands for its tests if helpers declare them all.
+      WHEN kind IN ('test', 'suite') THEN
+          '/' || file.path NOT GLOB '*/testdata/*' AND '/' || file.path NOT GLOB '*/fixtures/*'
+          AND (kind = 'test' OR NOT EXISTS (
+              SELECT 1 FROM symbol AS child
+              WHERE child.parent_id = symbol.id AND child.kind IN ('test', 'suite')
+          ))
       WHEN file.language = 'go' THEN
           kind = 'function' AND name != 'TestMain' AND (
               name IN ('Test', 'Example', 'Fuzz')
@@ -52,6 +59,30 @@ WHERE kind IN ('function', 'method')
               WHERE parent.id = symbol.parent_id AND parent.kind IN ('function', 'method')
           )
   END));
+
+-- What a runner calls before or after the tests of the suite, the class or the file around it.
+CREATE VIEW test_setup AS
+SELECT symbol.id
+FROM symbol
+JOIN file ON file.id = symbol.file_id
+WHERE is_marked_setup OR (file.is_test AND kind IN ('function', 'method') AND CASE
+    WHEN file.language = 'go' THEN kind = 'function' AND name IN ('TestMain', 'init')
+    WHEN file.language = 'python' THEN name IN (
+        'setUp', 'tearDown', 'setUpClass', 'tearDownClass', 'setUpModule', 'tearDownModule',
+        'asyncSetUp', 'asyncTearDown', 'setUpTestData', 'setup_method', 'teardown_method',
+        'setup_class', 'teardown_class', 'setup_function', 'teardown_function', 'setup_module',
+        'teardown_module'
+    )
+    WHEN file.language = 'ruby' THEN name IN (
+        'setup', 'teardown', 'before_setup', 'after_setup', 'before_teardown', 'after_teardown'
+    )
+    WHEN file.language = 'php' THEN
+        name IN ('setUp', 'tearDown', 'setUpBeforeClass', 'tearDownAfterClass')
+    -- These make an instance of the class for each test, so its constructor counts.
+    WHEN file.language IN ('java', 'kotlin', 'csharp') THEN
+        name IN ('setUp', 'tearDown', 'Dispose', 'InitializeAsync', 'DisposeAsync')
+        OR name = (SELECT class.name FROM symbol AS class WHERE class.id = symbol.parent_id)
+END);
 
 -- Where a program or a library starts, by its language's convention. `name` is null for a whole
 -- file.

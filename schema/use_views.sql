@@ -121,7 +121,7 @@ JOIN file AS defining_file ON defining_file.id = symbol.file_id
 JOIN file AS calling_file ON calling_file.id = call.file_id
 WHERE defining_file.dialect = calling_file.dialect
   AND symbol.kind NOT IN ('module', 'type', 'interface', 'trait', 'enum', 'overload', 'prototype')
-  AND symbol.kind != 'name'
+  AND symbol.kind NOT IN ('name', 'test', 'suite', 'hook')
   AND (NOT call.is_bare OR symbol.kind NOT IN ('method', 'property', 'field'))
   AND NOT EXISTS (
       SELECT 1 FROM separate_files WHERE file_id = symbol.file_id AND other_id = call.file_id

@@ -30,7 +30,7 @@ SELECT symbol.id, symbol.name, symbol.qualified_name, symbol.kind, file.path, sy
        symbol.column, symbol.column + length(symbol.name) AS end_column
 FROM symbol
 JOIN file ON file.id = symbol.file_id
-WHERE symbol.kind != 'name';
+WHERE symbol.kind NOT IN ('name', 'test', 'suite', 'hook');
 
 -- One row per imported module. `target_path` is null if the module is not in the repository.
 -- `package` is the dependency that it is imported from, and is null for the standard library.
@@ -100,7 +100,8 @@ FROM override_edge;
 -- and the caller may be a name, such as a route that runs the symbol.
 CREATE VIEW callers AS
 SELECT use.symbol_id, symbol.qualified_name AS symbol,
-       use.dependent_id AS caller_id, caller.qualified_name AS caller,
+       use.dependent_id AS caller_id,
+       iif(caller.kind IN ('test', 'suite', 'hook'), caller.name, caller.qualified_name) AS caller,
        file.path, use.line, use.certainty, via.qualified_name AS via,
        use.column, use.end_column, use.rule
 FROM (

@@ -21,6 +21,7 @@ mod runners;
 pub mod similar;
 mod subset;
 mod symbols;
+mod test_inputs;
 pub mod test_selection;
 pub mod text_refs;
 pub mod trace;

@@ -47,7 +47,11 @@ struct SearchArgs {
 }
 
 fn list_of_kinds(_: &mut SchemaGenerator) -> Schema {
-    let mut kinds: Vec<&str> = SymbolKind::ALL.iter().map(|kind| kind.as_str()).collect();
+    let mut kinds: Vec<&str> = SymbolKind::ALL
+        .iter()
+        .filter(|kind| !kind.is_test_block())
+        .map(|kind| kind.as_str())
+        .collect();
     kinds.push(Symbol::FILE_KIND);
     json_schema!({ "type": "array", "items": { "type": "string", "enum": kinds } })
 }

@@ -47,7 +47,9 @@ pub use identities::Identities;
 pub use ids::{DeclId, ExprId, NameId, ScopeId, SymbolId};
 pub use key::Key;
 pub use names::{Name, loose_class_name};
-pub use outline::{FIRST_NAME_ROW, MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind};
+pub use outline::{
+    FIRST_NAME_ROW, MAX_ROWS_PER_FILE, Marks, Outline, Symbol, SymbolKind, TITLE_SEPARATOR,
+};
 pub use scope::{SHARED_GLOB, ScopeKind, WHOLE_NAMESPACE};
 pub use sites::{Erasure, Import, NeededAs, Site, SiteKind};
 pub use unstored::{Assignment, Position, UnstoredNames};

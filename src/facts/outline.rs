@@ -9,6 +9,8 @@ use super::ids::SymbolId;
 pub const MAX_ROWS_PER_FILE: u32 = 1 << 20;
 /// The numbers from this one on are those of the names that a file declares, such as routes.
 pub const FIRST_NAME_ROW: u32 = MAX_ROWS_PER_FILE / 2;
+/// What stands between the titles in the qualified name of a test's block.
+pub const TITLE_SEPARATOR: &str = " > ";
 
 /// A file's symbols, indexed by `SymbolId`. They are stored as rows, and the resolver needs none.
 pub type Outline = Vec<Symbol>;
@@ -58,9 +60,13 @@ bitflags::bitflags! {
         const BODILESS = 1 << 3;
         /// It is annotated as a test fixture, as by `@pytest.fixture`.
         const FIXTURE = 1 << 4;
-        /// It is a member of an anonymous type or of an object literal. References can lead to it,
-        /// but lists of what a file defines leave it out.
+        /// It is a test's block, or a member of an anonymous type or of an object literal. Edges
+        /// can have it at one end, but lists of what a file defines leave it out.
         const UNLISTED = 1 << 5;
+        /// It is a test or a suite whose title is only known when it runs.
+        const COMPUTED_TITLE = 1 << 6;
+        /// A runner calls it before or after tests, as it does a hook or a `@BeforeEach` method.
+        const SETUP = 1 << 7;
     }
 }
 
@@ -92,11 +98,22 @@ pub enum SymbolKind {
     Field,
     /// A document's heading, with all the text under it.
     Section,
+    /// A test that is a block with a title, as `it("adds", …)` is.
+    Test,
+    /// A block of tests, such as `describe`.
+    Suite,
+    /// A block that runs before or after tests, such as `beforeEach`.
+    Hook,
 }
 
 impl SymbolKind {
     pub const ALL: [Self; Self::VARIANTS.len()] =
         *Self::VARIANTS.first_chunk().expect("the array is as long as the slice");
+
+    /// Whether it is a test, a suite or a hook, which no code can name.
+    pub fn is_test_block(self) -> bool {
+        matches!(self, Self::Test | Self::Suite | Self::Hook)
+    }
 
     pub fn as_str(self) -> &'static str {
         self.into()

@@ -14,6 +14,10 @@ const INERT_ANNOTATIONS: &str = "\
 const TEST_ANNOTATIONS: &str = "\
     test rstest test_case Test ParameterizedTest RepeatedTest TestFactory TestTemplate TestMethod \
     DataTestMethod TestCase TestCaseSource Fact Theory SkippableFact SkippableTheory";
+const SETUP_ANNOTATIONS: &str = "\
+    Before After BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass BeforeMethod \
+    AfterMethod BeforeTest AfterTest BeforeSuite AfterSuite SetUp TearDown OneTimeSetUp \
+    OneTimeTearDown TestInitialize TestCleanup ClassInitialize ClassCleanup";
 const FIXTURE_ANNOTATIONS: &str = "fixture yield_fixture";
 
 /// How many siblings of an annotation are searched for its subject.
@@ -25,7 +29,7 @@ pub fn marks_of(annotation: Node) -> Marks {
     // C# and PHP may list several attributes in one pair of brackets.
     if annotation.is("attribute_list") {
         for attribute in annotation.descendants().filter(|node| node.is("attribute")) {
-            marks |= marks_of_first_name(attribute) & Marks::TEST;
+            marks |= marks_of_first_name(attribute) & (Marks::TEST | Marks::SETUP);
         }
     }
     marks
@@ -39,6 +43,8 @@ fn marks_of_first_name(annotation: Node) -> Marks {
         Marks::empty()
     } else if is_among(name, TEST_ANNOTATIONS) {
         Marks::TEST | Marks::DECORATED
+    } else if is_among(name, SETUP_ANNOTATIONS) {
+        Marks::SETUP | Marks::DECORATED
     } else if is_among(name, FIXTURE_ANNOTATIONS) {
         Marks::FIXTURE | Marks::DECORATED
     } else {

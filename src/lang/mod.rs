@@ -61,6 +61,7 @@ mod swift;
 mod symbols;
 mod syntax;
 mod templates;
+mod test_blocks;
 mod test_files;
 mod tree_summary;
 mod typescript;

@@ -39,6 +39,14 @@ pub trait Lowering: Sized {
         result
     }
 
+    /// Like `with_owner`, for a test's block. Its title is no part of the names in it.
+    fn in_test_block<T>(&mut self, block: SymbolId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer_owner = self.builder().owner.replace(block);
+        let result = lower(self);
+        self.builder().owner = outer_owner;
+        result
+    }
+
     /// Runs `lower` on the tree of `copy`, which was made from the slice `original` so that it
     /// parses by itself. The names in it get the columns that they have in `original`.
     fn in_copy<T>(&mut self, copy: &str, original: &str, lower: impl FnOnce(&mut Self) -> T) -> T {

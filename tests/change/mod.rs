@@ -9,5 +9,6 @@ mod reports;
 mod review;
 mod risk;
 mod runners;
+mod test_blocks;
 mod trace;
 pub mod verify;

@@ -241,7 +241,7 @@ fn a_test_without_a_runner_is_never_left_out_in_silence() {
     }
     let review = project.text(&["review"]);
     assert_has(&review, command);
-    assert_has(&review, "with no known runner\n- `web/a.test.js`");
+    assert_has(&review, "with no known runner\n- `works` in `web/a.test.js`");
 }
 
 #[test]

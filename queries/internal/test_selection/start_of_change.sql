@@ -1,5 +1,6 @@
 -- Where the search for the tests of a :change starts. :paths are the files that changed outside any
--- symbol. A node is a symbol's id, or a file's id negated for that file's top level.
+-- symbol, and :blocks are the tests and suites that changed. A node is a symbol's id, or a file's
+-- id negated for that file's top level.
 WITH
 changed AS MATERIALIZED (
     SELECT value ->> 'path' AS path, value ->> 'name' AS name, value ->> 'change' AS change,
@@ -20,6 +21,15 @@ changed_top_level AS (
 SELECT s.id AS node, 0 AS is_doubtful
 FROM changed AS c
 CROSS JOIN symbols AS s ON s.path = c.path AND s.qualified_name = c.name
+
+UNION
+SELECT s.id, 0
+FROM file AS f
+CROSS JOIN symbol AS s ON s.file_id = f.id
+WHERE f.path IN (SELECT value ->> 'path' FROM json_each(:blocks)) AND s.kind IN ('test', 'suite')
+  AND (f.path, s.qualified_name) IN (
+      SELECT value ->> 'path', value ->> 'full_title' FROM json_each(:blocks)
+  )
 
 -- A call that no longer resolves may have led to a symbol that the change broke.
 UNION

@@ -86,7 +86,7 @@ WHERE reached.parent_id IS NOT NULL
         AND within(reached.path, value ->> 'folder')
         AND '/' || reached.path GLOB '*/' || (value ->> 'file')
   )
-  AND (SELECT kind FROM symbol WHERE id = reached.parent_id) != 'module'
+  AND (SELECT kind FROM symbol WHERE id = reached.parent_id) NOT IN ('module', 'suite')
   AND (
       reached.kind != 'method'
       OR reached.name GLOB '__*__' AND reached.name != '__init__'

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::block_tree::BlockTree;
 use crate::index::Index;
 use crate::text::paths::{child, folders_above};
 
@@ -20,6 +21,7 @@ pub struct Checkout<'a> {
     entries: Cache<Rc<BTreeSet<String>>>,
     texts: Cache<Rc<str>>,
     documents: Cache<Rc<Value>>,
+    block_trees: RefCell<FxHashMap<String, Rc<BlockTree>>>,
     manifests: RefCell<FxHashMap<(String, TypeId), Rc<dyn Any>>>,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Checkout<'a> {
             entries: Cache::default(),
             texts: Cache::default(),
             documents: Cache::default(),
+            block_trees: RefCell::default(),
             manifests: RefCell::default(),
         }
     }
@@ -93,6 +96,15 @@ impl<'a> Checkout<'a> {
             };
             Rc::new(document.unwrap_or(Value::Null))
         })
+    }
+
+    pub fn block_tree(&self, path: &str) -> crate::error::Result<Rc<BlockTree>> {
+        if let Some(tree) = self.block_trees.borrow().get(path) {
+            return Ok(Rc::clone(tree));
+        }
+        let tree = Rc::new(BlockTree::read(self.index, path)?);
+        self.block_trees.borrow_mut().insert(path.to_owned(), Rc::clone(&tree));
+        Ok(tree)
     }
 
     /// The manifest of one kind in a folder.

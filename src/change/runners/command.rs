@@ -1,15 +1,20 @@
 //! Turning selected tests into commands for a POSIX shell that stands at the repository's root.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::block_filter::{BlockFilter, joined_pattern};
+use super::block_tree::BlockTree;
 use super::path_arguments::path_argument;
 use crate::text::shell_word;
 
 /// With more selectors than this, a command names classes or files to fit in a command line.
 const MAX_SELECTORS: usize = 500;
+/// Files share a pattern of titles only up to this length, so that it fits in one argument.
+const MAX_SHARED_PATTERN_BYTES: usize = 4000;
 
 /// A command without its selectors. Tests with equal runners share one command, and commands are
 /// listed in the order of their runners.
@@ -54,6 +59,22 @@ pub struct Invocation {
     selector: Option<String>,
     /// The selector of the test's class or file, which is used when many tests are selected.
     group_selector: Option<String>,
+    /// It is set if the test is only one block of the file that the selector names.
+    block: Option<SelectedBlock>,
+}
+
+#[derive(Clone)]
+pub struct SelectedBlock {
+    pub tree: Rc<BlockTree>,
+    pub filter: BlockFilter,
+    pub full_title: String,
+}
+
+/// Files that one command runs, with one pattern for the titles of their tests.
+struct TitleBatch<'a> {
+    option: &'static str,
+    files: Vec<(&'a Invocation, &'a BlockTree)>,
+    patterns: Vec<String>,
 }
 
 impl Runner {
@@ -88,12 +109,12 @@ impl Runner {
 
     /// Runs everything that the arguments so far name.
     pub fn run_all(self) -> Invocation {
-        Invocation { runner: self, selector: None, group_selector: None }
+        Invocation { runner: self, selector: None, group_selector: None, block: None }
     }
 
     /// Runs one test, or everything if many are selected.
     pub fn run_test(self, selector: impl Into<String>) -> Invocation {
-        Invocation { runner: self, selector: Some(selector.into()), group_selector: None }
+        Invocation { selector: Some(selector.into()), ..self.run_all() }
     }
 
     /// Runs one test, or its `group` if many are selected.
@@ -153,12 +174,20 @@ impl Invocation {
     pub fn selector(&self) -> Option<&str> {
         self.selector.as_deref()
     }
+
+    /// Narrows the run of a whole file to one of its blocks.
+    pub fn only(self, block: SelectedBlock) -> Self {
+        Self { block: Some(block), ..self }
+    }
 }
 
 /// The fewest commands that run all of these tests.
 pub fn commands<'a>(invocations: impl Iterator<Item = &'a Invocation>) -> Vec<String> {
+    let (of_blocks, others): (Vec<_>, Vec<_>) =
+        invocations.partition(|invocation| invocation.block.is_some());
+    let of_files = merge_blocks(&of_blocks);
     let mut by_runner: BTreeMap<&Runner, Vec<&Invocation>> = BTreeMap::new();
-    for invocation in invocations {
+    for invocation in others.into_iter().chain(&of_files) {
         by_runner.entry(&invocation.runner).or_default().push(invocation);
     }
     let mut commands = Vec::new();
@@ -172,6 +201,63 @@ pub fn commands<'a>(invocations: impl Iterator<Item = &'a Invocation>) -> Vec<St
         }
     }
     commands
+}
+
+/// Turns the runs of single blocks into runs of files, with a filter where only a part is selected.
+fn merge_blocks(invocations: &[&Invocation]) -> Vec<Invocation> {
+    let mut by_path: BTreeMap<&str, Vec<(&Invocation, &SelectedBlock)>> = BTreeMap::new();
+    for &invocation in invocations {
+        if let Some(block) = &invocation.block {
+            by_path.entry(&block.tree.path).or_default().push((invocation, block));
+        }
+    }
+    let mut merged = Vec::new();
+    let mut batches: Vec<TitleBatch> = Vec::new();
+    for selected in by_path.values() {
+        let (whole_file, SelectedBlock { tree, filter, .. }) = selected[0];
+        let full_titles = selected.iter().map(|(_, block)| block.full_title.as_str()).collect();
+        let selectors = tree.cover(&full_titles).and_then(|blocks| filter.selectors(tree, &blocks));
+        let (Some(selectors), Some(file)) = (selectors, whole_file.selector()) else {
+            merged.push(whole_file.clone());
+            continue;
+        };
+        let Some(option) = filter.option() else {
+            for line in selectors {
+                merged.push(whole_file.runner.clone().run_test_in(file, format!("{file}:{line}")));
+            }
+            continue;
+        };
+        match batches.iter_mut().find(|batch| batch.accepts(whole_file, tree, *filter)) {
+            Some(batch) => {
+                batch.files.push((whole_file, tree));
+                batch.patterns.extend(selectors);
+            }
+            None => {
+                batches.push(TitleBatch {
+                    option,
+                    files: vec![(whole_file, tree)],
+                    patterns: selectors,
+                });
+            }
+        }
+    }
+    for batch in batches {
+        let pattern = joined_pattern(&batch.patterns);
+        for (whole_file, _) in batch.files {
+            let runner = whole_file.runner.clone().args([batch.option, &pattern]);
+            merged.push(Invocation { runner, ..whole_file.clone() });
+        }
+    }
+    merged
+}
+
+impl TitleBatch<'_> {
+    fn accepts(&self, whole_file: &Invocation, tree: &BlockTree, filter: BlockFilter) -> bool {
+        self.patterns.iter().map(String::len).sum::<usize>() < MAX_SHARED_PATTERN_BYTES
+            && self.files.iter().all(|(other, other_tree)| {
+                other.runner == whole_file.runner && filter.keeps_apart(tree, other_tree)
+            })
+    }
 }
 
 /// The selectors for one runner's tests, or `None` if it has to run everything.

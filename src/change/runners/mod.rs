@@ -8,6 +8,8 @@
 //! To add an ecosystem, implement [`TestFile`] and list it in [`Runners::open`].
 
 mod abstract_classes;
+mod block_filter;
+mod block_tree;
 mod candidate;
 mod cargo;
 mod checkout;
@@ -73,13 +75,15 @@ impl<'a> Runners<'a> {
         let checkout = &self.checkout;
         Ok(match language {
             "python" => Box::new(python::PythonFile::open(checkout, path)),
-            "javascript" | "typescript" => Box::new(javascript::select_file(checkout, path)),
+            "javascript" | "typescript" => {
+                Box::new(javascript::JavaScriptFile::open(checkout, path)?)
+            }
             "go" => Box::new(go::GoFile::open(checkout, path)),
             "rust" => Box::new(cargo::RustFile::open(checkout, path)?),
             "java" | "kotlin" | "groovy" | "scala" => Box::new(jvm::JvmFile::open(checkout, path)),
             "csharp" => Box::new(dotnet::CSharpFile::open(checkout, path)),
             "php" => Box::new(php::PhpFile::open(checkout, path)),
-            "ruby" => Box::new(ruby::RubyFile::open(checkout, path)),
+            "ruby" => Box::new(ruby::RubyFile::open(checkout, path)?),
             _ => Box::new(Selection::NoRunner),
         })
     }

@@ -1,8 +1,12 @@
 //! RSpec, Minitest, and Rails' runner for Minitest.
 
+use std::rc::Rc;
+
+use super::block_filter::BlockFilter;
+use super::block_tree::BlockTree;
 use super::candidate::{Candidate, Selection, TestFile};
 use super::checkout::Checkout;
-use super::command::{Runner, SelectorSyntax};
+use super::command::{Runner, SelectedBlock, SelectorSyntax};
 use super::path_arguments::{path_argument, relative};
 use crate::error::Result;
 use crate::text::paths::{child, file_name, folder_of, folders_above, stem_of};
@@ -20,6 +24,7 @@ pub struct RubyFile {
     is_named_like_test: bool,
     /// Whether some of its tests are blocks, which cannot be selected by a method's name.
     has_blocks: bool,
+    tree: Rc<BlockTree>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,18 +35,19 @@ enum Framework {
 }
 
 impl RubyFile {
-    pub fn open(checkout: &Checkout, path: &str) -> Self {
+    pub fn open(checkout: &Checkout, path: &str) -> Result<Self> {
         static TEST_BLOCK: Pattern =
             pattern!(r#"(?m)^\s*(test|it|should|specify|describe)[ (]+["'A-Z:]"#);
         let folder = project_folder(checkout, path);
         let framework = Framework::detect(checkout, folder, path);
-        Self {
+        Ok(Self {
+            tree: checkout.block_tree(path)?,
             framework,
             runner: framework.runner(checkout, folder, path),
             file: path_argument(folder, path),
             is_named_like_test: is_named_like_test(stem_of(path)),
             has_blocks: TEST_BLOCK.is_match(&checkout.text(path)),
-        }
+        })
     }
 
     /// In a file that is not named like a test, only the methods of a class without subclasses are
@@ -59,6 +65,12 @@ impl TestFile for RubyFile {
             return Ok(Selection::NotATest);
         }
         let runner = self.runner.clone();
+        if let Some(filter) = self.framework.block_filter()
+            && let Some(full_title) = test.name.clone().filter(|name| self.tree.has(name))
+        {
+            let block = SelectedBlock { tree: Rc::clone(&self.tree), filter, full_title };
+            return Ok(Selection::Run(runner.run_group(&self.file).only(block)));
+        }
         let name = if self.has_blocks { None } else { test.split_name() };
         Ok(Selection::Run(match (self.framework, name) {
             (Framework::Minitest, Some(name)) => runner.run_test(regex::escape(name.function)),
@@ -80,6 +92,14 @@ impl Framework {
             Self::Rails
         } else {
             Self::Minitest
+        }
+    }
+
+    fn block_filter(self) -> Option<BlockFilter> {
+        match self {
+            Self::RSpec => Some(BlockFilter::Line),
+            Self::Rails => Some(BlockFilter::LineOfTest),
+            Self::Minitest => None,
         }
     }
 

@@ -66,6 +66,7 @@ pub fn renames_of_unlisted(files: &[FileChange]) -> Vec<SymbolChange> {
         for new in added {
             if let Some(old) = removed.take_predecessor(files, new)
                 && old.symbol.name != new.symbol.name
+                && !new.symbol.kind.is_test_block()
             {
                 renames.push(rename_or_move(old, new));
             }

@@ -13,9 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::compare::Change;
 use super::dependencies::DependencyChanges;
-use super::files::{FileChange, is_statement};
 use super::runners::{self, Candidate, Invocation, Runners, Selection};
-use super::symbols::symbols_by_line;
+use super::test_inputs::{self, Dependent, Node, Start, TestInputs};
 use crate::error::Result;
 use crate::index::subjects::Use;
 use crate::index::{Certainty, Index};
@@ -27,9 +26,6 @@ const MAX_NEAREST_TESTS: usize = 12;
 /// A search for the nearest tests also stops once it has visited this many nodes.
 const MAX_NEAREST_NODES: usize = 600;
 const MAX_NAMED_FILES: usize = 12;
-
-/// The id of a symbol, or the negated id of a file, which stands for that file's top level.
-type Node = i64;
 
 /// How far the search goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,10 +80,9 @@ struct Level {
 /// The tests that reach what a change touches or a dependency that it upgrades, or that still name
 /// something that it removed.
 pub fn of_change(index: Index, change: &Change, reach: Reach) -> Result<Tests> {
-    let files = change.files.iter().filter(|file| has_change_outside_symbols(file));
-    let paths: Vec<&str> = files.map(FileChange::path).collect();
-    let parameters = named_params! {":change": Json(change.summary()), ":paths": Json(&paths)};
-    let mut starts = index.store.rows(query!("test_selection/start_of_change"), parameters)?;
+    let starts = test_inputs::starts_of_change(index, change)?.into_iter();
+    let mut starts =
+        starts.map(|Start { node, is_doubtful }| Step { node, is_doubtful }).collect_vec();
     if let Some(dependencies) = DependencyChanges::of(index, change) {
         let users = dependencies.users_of_upgrades(index, change)?;
         starts.extend(users.into_iter().map(|node| Step { node, is_doubtful: false }));
@@ -135,14 +130,6 @@ pub fn unreached(index: Index, ids: &[i64]) -> Result<Vec<Unreached>> {
     Ok(functions)
 }
 
-fn has_change_outside_symbols(file: &FileChange) -> bool {
-    let sides = [(&file.new, file.added_lines()), (&file.old, file.removed_lines())];
-    sides.iter().any(|(version, lines)| {
-        let symbols = symbols_by_line(version.as_ref());
-        lines.iter().any(|&(number, line)| is_statement(line) && symbols[number as usize].is_none())
-    })
-}
-
 fn search(index: Index, starts: Vec<Step>, reach: Reach) -> Result<Tests> {
     let mut tests = Tests::default();
     if starts.is_empty() {
@@ -150,6 +137,7 @@ fn search(index: Index, starts: Vec<Step>, reach: Reach) -> Result<Tests> {
     }
     let runners = Runners::new(index);
     let patterns = runners.custom_patterns()?;
+    let inputs = TestInputs::new(index)?;
     let mut visited_nodes = FxHashSet::<Node>::default();
     let mut seen_candidates = FxHashSet::default();
     let mut queue: BTreeMap<Level, Vec<Node>> = BTreeMap::new();
@@ -196,7 +184,11 @@ fn search(index: Index, starts: Vec<Step>, reach: Reach) -> Result<Tests> {
             break;
         }
 
-        for step in index.store.rows::<Step>(query!("test_selection/step"), parameters)? {
+        let mut steps: Vec<Step> = index.store.rows(query!("test_selection/step"), parameters)?;
+        for Dependent { node, is_doubtful, .. } in inputs.dependents(&nodes)? {
+            steps.push(Step { node, is_doubtful });
+        }
+        for step in steps {
             if !visited_nodes.contains(&step.node) {
                 queue.entry(level.after(&step)).or_default().push(step.node);
             }

@@ -11,12 +11,18 @@ use crate::facts::slots::Slot;
 
 impl Builder {
     /// Adds a symbol under the current owner, and fills in its parent and its qualified name.
-    pub fn add_symbol(&mut self, mut symbol: Symbol) -> SymbolId {
-        symbol.parent = self.owner;
-        symbol.qualified_name = match self.name_prefix.as_str() {
+    pub fn add_symbol(&mut self, symbol: Symbol) -> SymbolId {
+        let qualified_name = match self.name_prefix.as_str() {
             "" => symbol.name.clone(),
             prefix => [prefix, ".", &symbol.name].concat(),
         };
+        self.add_symbol_as(symbol, qualified_name)
+    }
+
+    /// Adds a symbol under the current owner, with a qualified name of its own.
+    pub fn add_symbol_as(&mut self, mut symbol: Symbol, qualified_name: String) -> SymbolId {
+        symbol.parent = self.owner;
+        symbol.qualified_name = qualified_name;
         let index = self.outline.len();
         self.facts.slots.push(Slot::new(index, &symbol));
         self.locate_later(symbol.name_address, Row::Symbol(index));

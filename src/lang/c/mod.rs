@@ -151,12 +151,12 @@ fn lower(
     };
     let is_stub = path.is_empty();
     let settings = FileSettings {
-        is_template: false,
         is_stub,
         is_header: !is_stub && is_header(path),
         inactive_lines: preprocessed.inactive_lines,
         disputed_lines: preprocessed.disputed_lines,
         is_build_known: preprocessed.is_build_known,
+        ..FileSettings::default()
     };
     let file =
         Construct::Sequence(preprocessed.constructs).followed_by(Construct::Children(tree.root()));

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::construct::{Argument, Call, Construct, DefinedName, Label, NameUse};
 use super::walker::Walker;
 use crate::facts::{self, Expr, ExprId, SiteKind, Spaces};
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
 
 /// What surrounds a name or a member.
@@ -208,6 +209,9 @@ impl Walker {
     }
 
     pub(super) fn lower_call_and_block(&mut self, call: Construct, block: Node) -> ExprId {
+        if let Some(test) = self.settings.test_blocks.define(block, &mut self.builder) {
+            return self.in_test_block(test, |this| this.lower_call_and_block(call, block));
+        }
         let call = self.value_of(call);
         let start = self.builder.start_block();
         if !matches!(self.builder.facts().expr(call), Expr::Call { .. }) {

@@ -8,6 +8,7 @@ use super::written::ValueRules;
 use crate::facts::{Flags, Spaces};
 use crate::lang::dialect::Dialect;
 use crate::lang::syntax::Node;
+use crate::lang::test_blocks::TestBlocks;
 
 /// How one language is lowered.
 pub struct LoweringRules {
@@ -109,6 +110,7 @@ pub struct FileSettings {
     /// Whether the build's real flags decided those lines. If so, they also say which imports are
     /// made.
     pub is_build_known: bool,
+    pub test_blocks: TestBlocks,
 }
 
 impl FileSettings {

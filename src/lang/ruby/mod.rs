@@ -6,20 +6,23 @@ mod declaring_calls;
 mod load_path;
 mod nodes;
 mod statements;
+mod test_calls;
 mod values;
 
+use crate::facts::Builder;
 use crate::lang::class_based::{Construct, FileSettings, LoweringRules, VisibleMembers};
 use crate::lang::dialect::{Dialect, ImportCycles, StaticMembers};
 use crate::lang::language::Language;
 use crate::lang::lowered::LoweredFile;
 use crate::lang::naming::is_capitalised;
-use crate::lang::syntax::Grammar;
+use crate::lang::syntax::{Grammar, Node};
+use crate::lang::test_files::is_test;
 
 pub static RUBY: Language = Language {
     name: "ruby",
     extensions: &["rb", "rake", "gemspec", "ru"],
     interpreters: &["ruby", "jruby"],
-    read: |path, text| GRAMMAR.read(text, |root| RULES.lower(path, Construct::Children(root))),
+    read: |path, text| GRAMMAR.read(text, |root| lower(path, root)),
     grammar: Some(&GRAMMAR),
     dialect: &DIALECT,
 };
@@ -52,6 +55,15 @@ static RULES: LoweringRules = LoweringRules {
     values: Some(&values::VALUES),
     ..LoweringRules::new(nodes::read, &DIALECT)
 };
+
+fn lower(path: &str, root: Node) -> Builder {
+    if !is_test(path) {
+        return RULES.lower(path, Construct::Children(root));
+    }
+    let test_blocks = test_calls::find_test_blocks(root);
+    let settings = FileSettings { test_blocks, ..FileSettings::default() };
+    RULES.lower_with(settings, Construct::Children(root))
+}
 
 /// Reads the code of a template, whose `self` is what the template is given.
 pub fn read_template(code: &str) -> Result<LoweredFile, String> {

@@ -4,6 +4,7 @@ use super::nodes::{is_function_expression, uses_expected_type};
 use super::state::TypeScript;
 use crate::facts::{Argument, Expr, ExprId, Label, SiteKind, Spaces};
 use crate::lang::control::ExpressionLowering;
+use crate::lang::symbols::Lowering;
 use crate::lang::syntax::Node;
 
 struct Callee<'t> {
@@ -15,6 +16,9 @@ struct Callee<'t> {
 impl TypeScript {
     /// Lowers a call whose result should have the type `expected`.
     pub(super) fn lower_call(&mut self, node: Node, expected: ExprId) -> ExprId {
+        if let Some(block) = self.test_blocks.define(node, &mut self.builder) {
+            return self.in_test_block(block, |this| this.lower_call(node, expected));
+        }
         if let Some(module) = self.lower_require_call(node) {
             return module;
         }

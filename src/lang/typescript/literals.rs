@@ -86,7 +86,7 @@ pub fn is_plain_literal(node: Node) -> bool {
     matches!(node.kind(), "string" | "number" | "true" | "false")
 }
 
-fn without_quotes(quoted: &str) -> &str {
+pub fn without_quotes(quoted: &str) -> &str {
     quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or("")
 }
 

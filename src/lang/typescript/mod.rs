@@ -43,6 +43,7 @@ mod prisma;
 mod repair;
 mod state;
 mod statements;
+mod test_calls;
 mod types;
 mod variables;
 
@@ -50,6 +51,7 @@ use super::dialect::{Dialect, ImportCycles};
 use super::language::Language;
 use super::lowered::LoweredFile;
 use super::syntax::Node;
+use super::test_files::is_test;
 use crate::facts::{Builder, ScopeId, ScopeKind};
 use grammars::{JAVASCRIPT_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT_GRAMMAR};
 use import_uses::ImportUses;
@@ -177,6 +179,9 @@ pub fn read_component(path: &str, source: &ComponentSource) -> Result<LoweredFil
 
 fn lower(root: Node, path: &str, type_source: TypeSource) -> Builder {
     let mut lowering = start_lowering(root, path, type_source);
+    if is_test(path) {
+        lowering.test_blocks = test_calls::find_test_blocks(root);
+    }
     lowering.lower_statements(root);
     if lowering.is_declaration_file && is_es_module(root) {
         lowering.export_unmarked_declarations(root);

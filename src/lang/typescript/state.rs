@@ -13,6 +13,7 @@ use crate::facts::{
 use crate::lang::control::FunctionBody;
 use crate::lang::symbols::{DefinedName, Lowering};
 use crate::lang::syntax::Node;
+use crate::lang::test_blocks::TestBlocks;
 
 /// The lowering of one TypeScript or JavaScript file.
 #[derive(Default)]
@@ -40,6 +41,7 @@ pub struct TypeScript {
     pub shapes: FxHashMap<DeclId, MemberOwner>,
     /// The decorators that stood before the method or the exported class that comes next.
     pub pending_decorators: Vec<Decorator>,
+    pub test_blocks: TestBlocks,
 }
 
 #[derive(Clone, Copy)]

@@ -1,14 +1,19 @@
-//! JavaScript and TypeScript, where a test is a whole file.
+//! JavaScript and TypeScript, where a test is a block with a title, or else a whole file.
 
 mod angular;
 mod package;
 mod scripts;
 mod tools;
 
-use super::candidate::Selection;
+use std::rc::Rc;
+
+use super::block_filter::BlockFilter;
+use super::block_tree::BlockTree;
+use super::candidate::{Candidate, Selection, TestFile};
 use super::checkout::{Checkout, Manifest};
-use super::command::{Runner, SelectorSyntax};
+use super::command::{Runner, SelectedBlock, SelectorSyntax};
 use super::path_arguments::{glob_of, path_argument, relative};
+use crate::error::Result;
 use crate::text::paths::{file_name, folders_above};
 use crate::text::pattern::{Pattern, pattern};
 use package::PackageJson;
@@ -18,8 +23,46 @@ use tools::{Framework, TOOLS, Tool};
 const CYPRESS_SPECS: SelectorSyntax =
     SelectorSyntax::Joined { option: Some("--spec"), start: "", separator: ",", end: "" };
 
+pub struct JavaScriptFile {
+    whole_file: Selection,
+    tree: Rc<BlockTree>,
+}
+
+impl JavaScriptFile {
+    pub fn open(checkout: &Checkout, path: &str) -> Result<Self> {
+        Ok(Self { whole_file: select_file(checkout, path), tree: checkout.block_tree(path)? })
+    }
+}
+
+impl TestFile for JavaScriptFile {
+    fn select(&self, test: &Candidate) -> Result<Selection> {
+        if let Selection::Run(whole_file) = &self.whole_file
+            && let Some(filter) = whole_file.runner_name().parse().ok().and_then(block_filter)
+            && let Some(full_title) = test.name.clone().filter(|name| self.tree.has(name))
+        {
+            let block = SelectedBlock { tree: Rc::clone(&self.tree), filter, full_title };
+            return Ok(Selection::Run(whole_file.clone().only(block)));
+        }
+        Ok(self.whole_file.clone())
+    }
+}
+
+/// How a framework runs a part of a file, if it can.
+fn block_filter(framework: Framework) -> Option<BlockFilter> {
+    match framework {
+        Framework::Jest => Some(BlockFilter::FullTitle { option: "-t", separator: " " }),
+        // Vitest 5 joins titles with an arrow.
+        Framework::Vitest => Some(BlockFilter::FullTitle { option: "-t", separator: " (> )?" }),
+        Framework::Mocha => Some(BlockFilter::FullTitle { option: "--grep", separator: " " }),
+        // Node 20 matches no joined titles.
+        Framework::Node => Some(BlockFilter::OwnTitle { option: "--test-name-pattern" }),
+        Framework::Playwright => Some(BlockFilter::Line),
+        Framework::Bun | Framework::Cypress => None,
+    }
+}
+
 /// Finds the runner of a file, in the nearest folder above it that has a suitable one.
-pub fn select_file(checkout: &Checkout, path: &str) -> Selection {
+fn select_file(checkout: &Checkout, path: &str) -> Selection {
     let source = checkout.text(path);
     if !looks_like_test(path, &source) {
         return Selection::NotATest;

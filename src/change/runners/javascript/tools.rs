@@ -5,7 +5,7 @@ use crate::text::paths::{folders_above, is_within, join};
 use crate::text::pattern::{Pattern, pattern};
 
 /// A test runner that loom can call.
-#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Framework {
     Vitest,
