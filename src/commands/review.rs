@@ -32,8 +32,8 @@ struct ReviewArgs {
     /// The format of the review. `github` gives annotations for a GitHub Actions workflow.
     #[schemars(extend("default" = "markdown"))]
     format: Format,
-    /// Post the review on the pull request with this number. This needs GITHUB_API_URL,
-    /// GITHUB_REPOSITORY and GITHUB_TOKEN.
+    /// Post the review on the pull request with this number, unless the change is clean and of low
+    /// risk. This needs GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN.
     #[schemars(transform = command_line_only)]
     post: Option<u64>,
     /// With --post, a last line to add if the review needs attention, such as a team's name.
@@ -65,13 +65,13 @@ fn run(index: Index, args: ReviewArgs) -> Result<WithNotices<FormattedReview>> {
     };
     let review = review::run(index, &change)?;
 
-    let mut notices = change.notices;
+    let mut notices = change.notices.clone();
     if let Some(pull_request) = pull_request {
         notices.push(pull_request.post(&review, args.mention.as_deref())?);
     }
     let text = match args.format {
         Format::Markdown => markdown::render(&review),
-        Format::Sarif => sarif::render(&review),
+        Format::Sarif => sarif::render(index.repo, &change, &review),
         Format::Github => annotations::render(&review),
     };
     Ok(FormattedReview { review, text }.with_notices(notices))

@@ -15,9 +15,9 @@ use crate::facts::{DeclKind, Facts, Name, NameId};
 use crate::lang::{Language, Layout, Manifest, Manifests};
 use crate::libraries::Libraries;
 use crate::resolve::{
-    AbsentName, FileId, Mention, Occurrence, Omission, Shortfall, Unit, World, absent_names,
-    has_requirements, inherited_occurrences, mentions, occurrences, omissions, shortfalls,
-    structural_partners,
+    AbsentName, FileId, Mention, Occurrence, Omission, Resolved, Shortfall, Unit, World,
+    absent_names, has_requirements, inherited_occurrences, mentions, occurrences, omissions,
+    resolve, shortfalls, structural_partners,
 };
 use crate::store::{FactsReader, Store};
 use crate::text::paths::folder_of;
@@ -75,6 +75,11 @@ impl<'v> Overlay<'v> {
     /// The names and uses that the index has, with nothing matched again.
     pub fn indexed_links(&self, store: &Store) -> Result<Links<'_>> {
         Links::new(store, &self.world, &[], &[])
+    }
+
+    /// The edges that the index would hold for a file.
+    pub fn resolved(&self, path: &str) -> Option<Resolved<'_>> {
+        Some(resolve(&self.world, self.unit(path)?))
     }
 
     /// A file's imports, and all its mentions of names.

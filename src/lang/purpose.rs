@@ -108,9 +108,22 @@ fn is_document(path: &str) -> bool {
 fn is_bookkeeping(name: &str) -> bool {
     let is_ignore_list = name.starts_with('.') && name.ends_with("ignore");
     is_ignore_list
-        || name.contains("-lock.")
+        || is_lock_file(name)
         || name.contains(".min.")
         || matches!(name, ".gitattributes" | "CODEOWNERS")
+}
+
+/// Whether a package manager writes this file, to record the versions that it chose.
+pub fn is_lock_file(path: &str) -> bool {
+    let name = file_name(path);
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    match extension {
+        "lock" | "lockb" | "lockfile" => true,
+        "json" | "yaml" | "yml" | "hcl" | "toml" => {
+            stem.ends_with("-lock") || stem.ends_with(".lock") || stem == "npm-shrinkwrap"
+        }
+        _ => matches!(name, "go.sum" | "go.work.sum" | "Package.resolved"),
+    }
 }
 
 /// A migration is numbered or dated. That tells it from the code of a feature called "migrations".

@@ -4,6 +4,7 @@ mod analyses;
 mod checkouts;
 mod dependencies;
 mod findings;
+mod packet;
 mod rename;
 mod reports;
 mod review;

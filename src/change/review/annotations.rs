@@ -32,7 +32,7 @@ pub(super) fn of(review: &Review) -> Vec<Annotation<'_>> {
             priority: finding.priority,
             path: &finding.path,
             line: finding.line,
-            message: finding.message,
+            message: &finding.message,
         });
     }
     annotations

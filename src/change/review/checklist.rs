@@ -6,8 +6,6 @@ use crate::change::symbols::SymbolChangeKind::{Removed, Renamed, Signature};
 use crate::change::verify::Level;
 use crate::text::counted;
 
-/// A file with a lower score counts as unhealthy.
-const MIN_HEALTHY_SCORE: f64 = 7.0;
 /// The name that `risk.sql` gives to the driver for a change without tests.
 const NO_TESTS_DRIVER: &str = "no tests";
 
@@ -47,10 +45,6 @@ pub fn of(review: &Review) -> Vec<String> {
     }
     if review.risk.drivers.iter().any(|driver| driver.name == NO_TESTS_DRIVER) {
         items.push("Add a test, or say why none is needed".to_owned());
-    }
-    let unhealthy_files = review.health.iter().filter(|file| file.score < MIN_HEALTHY_SCORE);
-    if let Some(files) = if_any(unhealthy_files.count(), "unhealthy file") {
-        items.push(format!("Leave {files} no worse"));
     }
     items
 }

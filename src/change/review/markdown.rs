@@ -3,9 +3,12 @@
 //! Whatever comes from the repository is written as code, so that it cannot become markup or a
 //! mention. The limits here keep a review within the size that GitHub allows for a comment.
 
+use itertools::Itertools;
+
 use super::report::{AffectedFile, ChangedSymbol, FileHealth, Review, TiedMemory};
 use super::rules::Finding;
-use crate::change::risk::Driver;
+use super::untested::{MissedLines, Untested};
+use crate::change::risk::{Driver, RiskLevel};
 use crate::change::test_selection::Test;
 use crate::change::verify::{Level, Problem};
 use crate::context::excerpt::fenced;
@@ -15,24 +18,59 @@ use crate::text::{clip, counted, markdown_code, printable};
 const MAX_FINDINGS: usize = 30;
 /// The limit for every list but that of the findings.
 const MAX_ITEMS: usize = 12;
+/// How many places or names one item has.
+const MAX_IN_ITEM: usize = 3;
 const MAX_CODE_SPAN_LENGTH: usize = 240;
 const MAX_COMMANDS_LENGTH: usize = 7000;
 
+#[derive(Default)]
 struct Document(String);
 
+/// The whole review, with the remarks first.
 pub fn render(review: &Review) -> String {
-    let mut document = Document(heading(review));
+    format!("{}{}{}", heading(review), remarks(review), background(review))
+}
+
+/// The review as a comment on a pull request, in which the background is folded away.
+pub fn render_comment(review: &Review) -> String {
+    let mut comment = heading(review) + &remarks(review);
+    let background = background(review);
+    if !review.is_quiet() && !background.is_empty() {
+        comment += &format!("\n<details><summary>Details</summary>\n{background}\n</details>\n");
+    }
+    comment
+}
+
+/// What a reviewer would say about the change.
+fn remarks(review: &Review) -> String {
+    let mut document = Document::default();
+    document.list("Broken", problem_items(review, Level::Stop));
     document.limited_list("Findings", MAX_FINDINGS, review.findings.iter().map(finding_item));
-    document.list("Broken", review.problems_at(Level::Stop).map(problem_item));
-    document.list("To check", review.problems_at(Level::Check).map(problem_item));
-    document.list("Risk", review.risk.drivers.iter().map(driver_item));
+    document.list("To check", problem_items(review, Level::Check));
+    document.list("Lines that no test ran", review.untested.lines.iter().map(missed_lines_item));
+    document.list("Functions that no test reaches", unreached_items(&review.untested));
+    document.list("Memories", review.memories.iter().map(memory_item));
+    if review.risk.level > RiskLevel::Low {
+        document.list("Risk", review.risk.drivers.iter().map(driver_item));
+    }
+    if document.0.is_empty() {
+        return "\nNothing to report.\n".to_owned();
+    }
+    document.0
+}
+
+/// What a reviewer may want to look up.
+fn background(review: &Review) -> String {
+    let mut document = Document::default();
+    if review.risk.level == RiskLevel::Low {
+        document.list("Risk", review.risk.drivers.iter().map(driver_item));
+    }
     document.list("Changed symbols", review.symbols.iter().map(symbol_item));
     document.list("Impact", review.impact.iter().map(impact_item));
     document.list("Health", review.health.iter().filter_map(health_item));
     document.commands("Nearest tests", &review.commands);
     let tests_without_runner = review.tests.iter().filter(|test| test.runner().is_none());
     document.list("Nearest tests with no known runner", tests_without_runner.map(test_item));
-    document.list("Memories", review.memories.iter().map(memory_item));
     document.list("Advice", review.advice.iter().cloned());
     document.list("Checklist", review.checklist.iter().map(|item| format!("[ ] {item}")));
     document.0
@@ -85,8 +123,44 @@ fn finding_item(finding: &Finding) -> String {
     format!("**{}** {place} {}", finding.priority, finding.message)
 }
 
-fn problem_item(problem: &Problem) -> String {
-    format!("{} {}", place(&problem.path, problem.line), code(&problem.message))
+/// One item for each message, so that one cause with many places does not hide the others.
+fn problem_items(review: &Review, level: Level) -> impl Iterator<Item = String> {
+    let by_message = review.problems_at(level).into_group_map_by(|problem| &problem.message);
+    let messages = review.problems_at(level).map(|problem| &problem.message).unique();
+    messages.map(move |message| format!("{} {}", places(&by_message[message]), code(message)))
+}
+
+fn places(problems: &[&Problem]) -> String {
+    short_list(problems.iter().map(|problem| place(&problem.path, problem.line)))
+}
+
+fn missed_lines_item(MissedLines { path, lines }: &MissedLines) -> String {
+    let spans = lines.chunk_by(|line, next| line + 1 == *next).map(|span| match span {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => span.iter().join(""),
+    });
+    format!("{}: {}", code(path), clip(&spans.format(", ").to_string(), MAX_CODE_SPAN_LENGTH))
+}
+
+/// One item for each file.
+fn unreached_items(untested: &Untested) -> impl Iterator<Item = String> {
+    let by_path = untested.functions.iter().into_group_map_by(|function| &function.path);
+    let mut items = Vec::new();
+    for path in untested.functions.iter().map(|function| &function.path).unique() {
+        let names = by_path[path].iter().map(|function| code(&function.name));
+        items.push(format!("{}: {}", code(path), short_list(names)));
+    }
+    if !items.is_empty() && untested.undecided > 0 {
+        items.push(format!("For {} more, loom cannot tell.", untested.undecided));
+    }
+    items.into_iter()
+}
+
+/// Joins the first few texts, and counts the rest.
+fn short_list(texts: impl ExactSizeIterator<Item = String>) -> String {
+    let num_others = texts.len().saturating_sub(MAX_IN_ITEM);
+    let list = texts.take(MAX_IN_ITEM).join(", ");
+    if num_others == 0 { list } else { format!("{list} and {num_others} more") }
 }
 
 fn driver_item(Driver { name, value, points, meaning }: &Driver) -> String {

@@ -10,9 +10,9 @@ mod report;
 mod rules;
 pub mod sarif;
 mod scan;
+mod untested;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::compare::Change;
@@ -23,7 +23,7 @@ use super::test_selection::{self, Reach};
 use super::unused::{self, Definition, Scope};
 use super::verify::{self, ProblemKind};
 use crate::error::Result;
-use crate::index::{Certainty, Index, with_deep_stack};
+use crate::index::{Certainty, Index};
 use crate::memory::{Ledger, about};
 use crate::store::{Json, named_params, query};
 use crate::text::markdown_code;
@@ -53,6 +53,7 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
         files: summary.files,
         findings: findings(index, change)?,
         problems,
+        untested: untested::find(index, change)?,
         symbols,
         impact,
         health: health(index, change)?,
@@ -68,8 +69,7 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
 
 /// What the rules find in the added code, the most serious first.
 fn findings(index: Index, change: &Change) -> Result<Vec<Finding>> {
-    let mut findings: Vec<Finding> =
-        with_deep_stack(|| change.files.par_iter().flat_map_iter(scan::added_lines).collect())?;
+    let mut findings = scan::findings(index, change)?;
     findings.extend(unused_new_definitions(index, change)?);
 
     let mut dismissals = Dismissals::new(|path| change.file(path)?.new.as_ref()?.text.clone());

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Finding, Priority};
+use super::untested::Untested;
 use crate::change::files::FileSummary;
 use crate::change::risk::{Risk, RiskLevel};
 use crate::change::symbols::SymbolChangeKind;
@@ -22,6 +23,7 @@ pub struct Review {
     pub findings: Vec<Finding>,
     /// What `verify` found.
     pub problems: Vec<Problem>,
+    pub untested: Untested,
     pub symbols: Vec<ChangedSymbol>,
     pub impact: Vec<AffectedFile>,
     pub health: Vec<FileHealth>,
@@ -85,6 +87,17 @@ pub struct TiedMemory {
 impl Review {
     pub fn problems_at(&self, level: Level) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(move |problem| problem.level == level)
+    }
+
+    /// Whether the change is clean and of low risk, so that a reviewer would say nothing.
+    pub fn is_quiet(&self) -> bool {
+        self.verdict == Level::Go
+            && self.risk.level == RiskLevel::Low
+            && self.findings_for_comments().next().is_none()
+    }
+
+    pub fn findings_for_comments(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.rule.deserves_comment())
     }
 
     /// Whether someone should be called to look at the change.

@@ -1,12 +1,12 @@
-//! What a review looks for in the code that a change adds.
+//! What a review looks for in a change.
 
 use serde::Serialize;
 
 #[derive(
     Clone, Copy, PartialEq, Serialize, strum::Display, strum::IntoStaticStr, strum::VariantArray,
 )]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Rule {
     Eval,
     Secret,
@@ -32,7 +32,8 @@ pub struct Finding {
     pub priority: Priority,
     pub path: String,
     pub line: u32,
-    pub message: &'static str,
+    /// It is Markdown, in which whatever comes from the repository is written as code.
+    pub message: String,
 }
 
 impl Rule {
@@ -44,20 +45,35 @@ impl Rule {
         }
     }
 
-    pub fn message(self) -> &'static str {
+    /// What is wrong, in one sentence.
+    pub fn description(self) -> &'static str {
         match self {
-            Self::Eval => "Text is run as code. Parse the data instead.",
-            Self::Secret => {
-                "This looks like a credential. Revoke it, and read it from the environment."
-            }
-            Self::Shell => "A command goes through the shell. Pass a list of arguments instead.",
-            Self::Http => "This address is not encrypted. Use https.",
-            Self::Dismissal => {
-                "A comment tells loom to ignore this line. Check that what it hides is sanitise."
-            }
+            Self::Eval => "Text is run as code.",
+            Self::Secret => "This looks like a credential.",
+            Self::Shell => "A command that is not a constant goes through the shell.",
+            Self::Http => "This address is not encrypted.",
+            Self::Dismissal => "A comment tells loom to ignore this line.",
             Self::Unused => "Nothing uses this new definition.",
             Self::Todo => "A comment marks unfinished work.",
         }
+    }
+
+    /// What to do about it.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Eval => "Parse the data instead.",
+            Self::Secret => "Revoke it, and read it from the environment.",
+            Self::Shell => "Pass a list of arguments instead.",
+            Self::Http => "Use https.",
+            Self::Dismissal => "Check that what it hides is harmless.",
+            Self::Unused => "Use it or remove it.",
+            Self::Todo => "Finish it, or name the issue that tracks it.",
+        }
+    }
+
+    /// Whether a finding is worth a comment on a pull request. An author knows of their own TODO.
+    pub fn deserves_comment(self) -> bool {
+        self != Self::Todo
     }
 
     /// This rule's finding for one line.
@@ -67,7 +83,7 @@ impl Rule {
             priority: self.priority(),
             path: path.to_owned(),
             line,
-            message: self.message(),
+            message: format!("{} {}", self.description(), self.remedy()),
         }
     }
 }

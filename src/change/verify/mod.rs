@@ -26,4 +26,5 @@ mod unimported_components;
 pub mod unseen;
 
 pub use checks::{breaks, run};
+pub(super) use comparison::with_comparison;
 pub use problem::{Level, Problem, ProblemKind, verdict};

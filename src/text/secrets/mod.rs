@@ -7,6 +7,7 @@
 mod assignments;
 mod files;
 mod known;
+mod lines;
 mod names;
 mod private_keys;
 mod redaction;
@@ -20,8 +21,9 @@ mod settings_tests;
 mod values;
 
 pub use files::is_secret_file;
+pub use lines::{Credential, credentials_on};
 pub use redaction::{
     redact, redact_file, redact_outgoing, redact_outgoing_json, replace, shifts_back,
 };
-pub use search::{find, find_in_file, has_credential, named_credentials};
+pub use search::{find, find_in_file};
 pub use secret::{REDACTED, Secret};

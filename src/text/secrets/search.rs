@@ -97,22 +97,3 @@ fn search(text: &str, path: Option<&str>) -> Vec<Secret> {
 fn assignment_at(text: &str, name_part: Range<usize>) -> Option<Assignment<'_>> {
     Assignment::of(Name::around(text, name_part)?)
 }
-
-/// Whether a line has something that only a credential looks like, or opens a private key.
-pub fn has_credential(line: &str) -> bool {
-    private_keys::ends_with_header(line)
-        || find(line).iter().any(|secret| secret.kind == SecretKind::KnownShape)
-}
-
-/// Each value that a line assigns to a name such as `password`, after the index of the character
-/// at which that name starts. A string comes with its opening quote.
-pub fn named_credentials(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    find(line).into_iter().filter_map(|Secret { range, kind }| {
-        let (name_start, value) = match kind {
-            SecretKind::KnownShape => return None,
-            SecretKind::Quoted { name_start } => (name_start, &line[range.start - 1..range.end]),
-            SecretKind::Unquoted { name_start } => (name_start, &line[range]),
-        };
-        Some((line[..name_start].chars().count(), value))
-    })
-}

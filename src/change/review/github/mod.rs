@@ -1,22 +1,25 @@
 //! Posting a review on a pull request.
 //!
 //! It becomes one comment that is kept up to date, a label with the level of risk, and a comment
-//! on the line of each finding. Posting the same review again changes nothing.
+//! on the line of each finding. Posting the same review again changes nothing. A quiet review adds
+//! nothing, and only corrects what loom has posted before.
 
 mod api;
+mod client;
+mod line_comments;
 
 use super::markdown;
 use super::report::Review;
-use super::rules::Finding;
+use crate::change::risk::RiskLevel;
 use crate::error::{Error, Kind, Result};
 use crate::repo::Revision;
-use crate::text::counted;
-use api::{Api, Comment, Failure, NewLineComment};
+use api::{Api, Comment};
+use client::Failure;
 
 /// The hidden first line by which loom recognises its comment with the whole review.
 const REVIEW_MARKER: &str = "<!-- loom review -->";
-const LABEL_PREFIX: &str = "risk:";
-const MAX_LINE_COMMENTS: usize = 20;
+const RISK_LEVELS: [RiskLevel; 4] =
+    [RiskLevel::Low, RiskLevel::Medium, RiskLevel::High, RiskLevel::Critical];
 
 pub struct PullRequest {
     api: Api,
@@ -48,78 +51,56 @@ impl PullRequest {
     /// line if the review needs someone's attention.
     pub fn post(&self, review: &Review, mention: Option<&str>) -> Result<String> {
         match self.try_to_post(review, mention) {
-            Ok(num_line_comments) => {
-                let comments = counted(num_line_comments, "new comment");
-                Ok(format!("posted the review on #{}, with {comments} on lines", self.api.number))
-            }
+            Ok(notice) => Ok(notice),
             // This must not fail the workflow of every pull request from a fork.
-            Err(Failure::ReadOnly) => Ok("the review was not posted: the token may only read, \
-                                          as it does for a pull request from a fork"
-                .to_owned()),
-            Err(Failure::Other(error)) => Err(error),
+            Err(Failure::Refused(refusal)) if refusal.is_read_only() => Ok(format!(
+                "the review was not posted: the token may only read, as it does for a pull \
+                 request from a fork (GitHub says: {})",
+                refusal.reason
+            )),
+            Err(failure) => Err(failure.into()),
         }
     }
 
-    /// Returns the number of new comments on lines.
-    fn try_to_post(&self, review: &Review, mention: Option<&str>) -> Result<usize, Failure> {
+    fn try_to_post(&self, review: &Review, mention: Option<&str>) -> Result<String, Failure> {
+        let number = self.api.number;
         let author = match self.api.login()? {
             Some(login) => Author::User { login },
             None => Author::Workflow,
         };
-        self.update_review_comment(&author, &review_comment(review, mention))?;
-        self.update_label(&format!("{LABEL_PREFIX}{}", review.risk.level))?;
-        self.comment_on_lines(&author, &review.findings)
-    }
-
-    fn update_review_comment(&self, author: &Author, body: &str) -> Result<(), Failure> {
+        let body = review_comment(review, mention);
         let comments = self.api.comments()?;
         match comments.iter().find(|comment| author.wrote(comment, REVIEW_MARKER)) {
-            Some(comment) if comment.body == body => Ok(()),
-            Some(comment) => self.api.edit_comment(comment.id, body),
-            None => self.api.add_comment(body),
+            Some(comment) if comment.body == body => {}
+            Some(comment) => self.api.edit_comment(comment.id, &body)?,
+            None if review.is_quiet() => {
+                return Ok(format!(
+                    "posted nothing on #{number}: the change is clean and of low risk"
+                ));
+            }
+            None => self.api.add_comment(&body)?,
         }
+        self.update_label(review.risk.level)?;
+
+        let mut earlier = self.api.line_comments()?;
+        earlier.retain(|comment| author.wrote(comment, line_comments::MARKER_START));
+        let tally = line_comments::update(&self.api, &self.commit, review, &earlier)?;
+        Ok(format!("posted the review on #{number}, with {tally}"))
     }
 
-    /// Makes `name` the pull request's only label of risk.
-    fn update_label(&self, name: &str) -> Result<(), Failure> {
+    /// Leaves the pull request with the label of this level of risk, and with that of no other.
+    fn update_label(&self, level: RiskLevel) -> Result<(), Failure> {
         let labels = self.api.labels()?;
-        for label in &labels {
-            if label.name.starts_with(LABEL_PREFIX) && label.name != name {
-                self.api.remove_label(&label.name)?;
+        for candidate in RISK_LEVELS {
+            let name = format!("risk:{candidate}");
+            let is_present = labels.iter().any(|label| label.name == name);
+            if candidate == level && !is_present {
+                self.api.add_label(&name)?;
+            } else if candidate != level && is_present {
+                self.api.remove_label(&name)?;
             }
-        }
-        if !labels.iter().any(|label| label.name == name) {
-            self.api.add_label(name)?;
         }
         Ok(())
-    }
-
-    /// Comments on the findings that have no comment yet, and returns how many were added.
-    fn comment_on_lines(&self, author: &Author, findings: &[Finding]) -> Result<usize, Failure> {
-        let existing_comments = self.api.line_comments()?;
-        let mut num_added = 0;
-        for finding in findings.iter().take(MAX_LINE_COMMENTS) {
-            let marker = format!("<!-- loom {} -->", finding.rule);
-            let is_about_finding = |comment: &Comment| {
-                author.wrote(comment, &marker)
-                    && comment.path.as_ref() == Some(&finding.path)
-                    && comment.line == Some(finding.line)
-            };
-            if existing_comments.iter().any(is_about_finding) {
-                continue;
-            }
-            let comment = NewLineComment {
-                body: format!("{marker}\n**{}** {}", finding.priority, finding.message),
-                commit_id: &self.commit,
-                path: &finding.path,
-                line: finding.line,
-                side: "RIGHT",
-            };
-            if self.api.add_line_comment(&comment)? {
-                num_added += 1;
-            }
-        }
-        Ok(num_added)
     }
 }
 
@@ -136,7 +117,7 @@ impl Author {
 }
 
 fn review_comment(review: &Review, mention: Option<&str>) -> String {
-    let mut body = format!("{REVIEW_MARKER}\n{}", markdown::render(review));
+    let mut body = format!("{REVIEW_MARKER}\n{}", markdown::render_comment(review));
     if let Some(mention) = mention
         && !mention.trim().is_empty()
         && review.needs_attention()

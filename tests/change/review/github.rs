@@ -1,4 +1,4 @@
-//! Reviews, their formats, and posting them to a mock of GitHub's REST API.
+//! Posting a review to a mock of GitHub's REST API.
 
 use std::sync::{Arc, Mutex};
 
@@ -6,83 +6,6 @@ use serde_json::{Value, json};
 
 use crate::support::project::{Output, Project, assert_has, plain};
 use crate::support::server::{Request, Server, response};
-
-/// Each finding of the uncommitted change, as `priority rule path line`.
-fn findings(project: &Project) -> Vec<String> {
-    let fields = ["priority", "rule", "path", "line"];
-    let describe = |finding: &Value| fields.map(|field| plain(&finding[field])).join(" ");
-    project.json(&["review"])["findings"].as_array().unwrap().iter().map(describe).collect()
-}
-
-#[test]
-fn findings_are_matched_on_syntax_and_only_on_added_lines() {
-    let project = Project::with(&[("a.py", "eval(old)\n")]).committed();
-    let lines = [
-        "eval(old)",
-        "exec(code)",
-        "f'{eval(code)}'",
-        "run(command, shell=True)",
-        "get('http://shop.io/a')",
-        "go()  # TODO later",
-        "def idle(): ...",
-        "db_password = 'hunter22'",
-        "# eval(x), shell=True, http://shop.io, password = 'hunter22'",
-        "say('eval(x) (shell=True) TODO', 'http://localhost:80', 'http://www.w3.org/2000/svg')",
-        "model.eval(); literal_eval(x); password = read('secret1')",
-        "'See http://shop.io, and eval(x).'",
-    ];
-    project.write("a.py", lines.join("\n"));
-    project.write("b.js", "pattern.exec(text);\nnew Function(text);\nspawn(a, { shell: true });\n");
-    project.write("README.md", "TODO: eval(x) at http://shop.io\n");
-    let expected = [
-        "P1 eval a.py 2",
-        "P1 eval a.py 3",
-        "P1 secret a.py 8",
-        "P1 eval b.js 2",
-        "P2 shell a.py 4",
-        "P2 http a.py 5",
-        "P2 shell b.js 3",
-        "P3 todo a.py 6",
-        "P3 unused a.py 7",
-    ];
-    assert_eq!(findings(&project), expected);
-}
-
-#[test]
-fn no_format_echoes_a_secret_or_lets_a_name_be_markup() {
-    let project = Project::with(&[("a.py", "def send(to): ...\nsend(1)\n")]).committed();
-    // The key is in two parts, so that scanners do not report this file.
-    let key = ["AKIA", "ABCDEFGH12345678"].concat();
-    project
-        .write("a.py", format!("def send(to, body, key='{key}'): ...\nsend(1)\nKEY = '{key}'\n"));
-    project.write(".env", format!("KEY={key}\n"));
-    project.write("@all `<b>`,\n::stop.py", "eval('1')\n");
-    project.git(&["add", "--all"]);
-    let output_without_key = |words: &[&str]| {
-        let text = project.run(words).stdout;
-        assert!(!text.is_empty() && !text.contains(&key), "{text}");
-        text
-    };
-    output_without_key(&["review", "--json"]);
-    output_without_key(&["pack", "--diff"]);
-    output_without_key(&["verify"]);
-    let markdown = output_without_key(&["review"]);
-    let sarif = output_without_key(&["review", "--format=sarif"]);
-    let annotations = output_without_key(&["review", "--format=github"]);
-
-    assert_has(&markdown, "**P1** `.env:1`");
-    assert_has(&markdown, "**P1** `` @all `<b>`,\\n::stop.py:1 ``");
-    assert_has(
-        &annotations,
-        "\n::error file=@all `<b>`%2C%0A%3A%3Astop.py,line=1,title=loom eval::",
-    );
-    let results = serde_json::from_str::<Value>(&sarif).unwrap()["runs"][0]["results"].take();
-    assert_eq!(results[0]["ruleId"], "signature");
-    assert_eq!(
-        results[2]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
-        "%40all%20%60%3Cb%3E%60%2C%0A%3A%3Astop.py"
-    );
-}
 
 /// The state of pull request 7 in a mock of GitHub.
 #[derive(Default)]
@@ -92,6 +15,8 @@ struct MockGitHub {
     labels: Vec<Value>,
     /// The token for a pull request from a fork may only read.
     is_fork: bool,
+    /// The responses to the next writes.
+    refusals: Vec<String>,
 }
 
 impl MockGitHub {
@@ -107,10 +32,12 @@ impl MockGitHub {
             _ if self.is_fork || path == "/user" => {
                 refusal(403, "Resource not accessible by integration")
             }
+            _ if !self.refusals.is_empty() => self.refusals.remove(0),
             ("POST", "/issues/7/comments") => add_comment(&mut self.comments, request),
             // This file stands for one that is not in GitHub's diff.
             ("POST", "/pulls/7/comments") if request.body["path"] == "unseen.py" => {
-                refusal(422, "Validation Failed")
+                let errors = json!([{ "field": "path", "message": "could not be resolved" }]);
+                response(422, "", json!({ "message": "Validation Failed", "errors": errors }))
             }
             ("POST", "/pulls/7/comments") => add_comment(&mut self.line_comments, request),
             ("POST", "/issues/7/labels") => {
@@ -119,6 +46,11 @@ impl MockGitHub {
             }
             ("PATCH", path) if let Some(id) = path.strip_prefix("/issues/comments/") => {
                 self.comments[id.parse::<usize>().unwrap()]["body"] = request.body["body"].clone();
+                response(200, "", "{}")
+            }
+            ("PATCH", path) if let Some(id) = path.strip_prefix("/pulls/comments/") => {
+                let comment = &mut self.line_comments[id.parse::<usize>().unwrap()];
+                comment["body"] = request.body["body"].clone();
                 response(200, "", "{}")
             }
             ("DELETE", path) if let Some(name) = path.strip_prefix("/issues/7/labels/") => {
@@ -171,30 +103,34 @@ fn post(project: &Project, server: &Server, token: &str) -> Output {
 fn posting_keeps_one_comment_and_one_label_and_repeats_no_comment_on_a_line() {
     let shop = Project::shop().committed();
     shop.git(&["checkout", "-b", "work"]);
-    shop.write("run.py", "# TODO\n");
-    shop.write("unseen.py", "# TODO\n");
+    shop.write("run.py", "import subprocess; subprocess.run(input(), shell=True)\n");
+    shop.write("unseen.py", "import subprocess; subprocess.run(input(), shell=True)\n");
     shop.commit("Begin");
     // loom's comment will be on the second page, after a visitor's copies of its marker.
     let visitor = json!({ "login": "visitor", "type": "User" });
     let forged = json!({ "id": 0, "body": "<!-- loom review -->", "user": visitor });
-    let labels = vec![json!({ "name": "bug" }), json!({ "name": "risk:high" })];
+    let labels = vec![json!({ "name": "risk:legal" }), json!({ "name": "risk:high" })];
     let github = Arc::new(Mutex::new(MockGitHub {
         comments: vec![forged; 120],
         labels,
         ..MockGitHub::default()
     }));
     let server = serve(&github);
-    assert_has(&post(&shop, &server, "good").stderr, "with 1 new comment on lines");
+    assert_has(
+        &post(&shop, &server, "good").stderr,
+        "with 1 new comment on lines; GitHub refused 1 more: Validation Failed (path: could not be \
+         resolved)",
+    );
     assert!(!plain(&github.lock().unwrap().comments[120]["body"]).contains("@team"));
 
-    shop.write("run.py", "# TODO\neval(x)\n");
+    shop.write("run.py", "import subprocess; subprocess.run(input(), shell=True)\neval(x)\n");
     shop.commit("Go on");
     post(&shop, &server, "good").success();
     {
         let github = github.lock().unwrap();
         assert_eq!(github.comments.len(), 121);
         assert_has(&plain(&github.comments[120]["body"]), "\n@team please look\n");
-        assert_eq!(json!(github.labels), json!([{ "name": "bug" }, { "name": "risk:low" }]));
+        assert_eq!(json!(github.labels), json!([{ "name": "risk:legal" }, { "name": "risk:low" }]));
         assert_eq!(
             github.line_comments.iter().map(|comment| plain(&comment["line"])).collect::<Vec<_>>(),
             ["1", "2"]
@@ -223,46 +159,70 @@ fn posting_keeps_one_comment_and_one_label_and_repeats_no_comment_on_a_line() {
     assert_has(&from_fork.success(), "## Risk");
 }
 
-#[test]
-fn a_pack_of_a_change_has_only_what_is_new_to_its_agent() {
-    let shop = Project::shop();
-    shop.write("AGENTS.md", "# Rules\n\n- Never use floats for money.\n");
-    shop.commit("Start");
-    shop.replace("shop/prices.py", "PRICES[item]", "PRICES[item] * 1.1");
-    Output::given(
-        &mut shop.command(&["findings", "save"]),
-        "## Findings\n- [high] shop/prices.py:5 A float\n",
-    )
-    .success();
-    let pack = |flags: &[&str]| shop.text(&[&["pack", "--diff", "--session", "a"], flags].concat());
-    let first = pack(&[]);
-    for part in [
-        "Never use floats",
-        "shop/prices.py:5 important: A float",
-        "### shop/prices.py:3 price_of",
-        "+    return PRICES[item] * 1.1",
-    ] {
-        assert_has(&first, part);
-    }
-    shop.replace("shop/cart.py", "+ 300", "+ 350");
-    let second = pack(&[]);
-    assert_has(&second, "+ 350");
-    assert!(!second.contains("1.1") && !second.contains("float"), "{second}");
-    assert_has(&shop.text(&["pack", "--diff", "--session", "b"]), "1.1");
-    assert!(!pack(&["--resend", "--files", "shop/cart.py"]).contains("1.1"));
-    assert_has(&pack(&["--resend", "--max-files", "1"]), "there is more");
+/// A project whose branch adds `run.py`.
+fn branch_with(code: &str) -> Project {
+    let shop = Project::shop().committed();
+    shop.git(&["checkout", "-b", "work"]);
+    shop.write("run.py", code);
+    shop.commit("Begin");
+    shop
+}
 
-    shop.write(
-        "big.py",
-        (0..300)
-            .map(|number| format!("def f{number}():\n    return {number}\n"))
-            .collect::<String>(),
-    );
-    let pages: Vec<Value> =
-        (0..12).map(|_| shop.json(&["pack", "--diff", "--budget", "1000"])).collect();
-    assert!(pages.iter().all(|page| page["tokens"].as_u64() <= Some(1000)));
-    assert_eq!(
-        pages.iter().map(|page| plain(&page["text"]).matches("+def f").count()).sum::<usize>(),
-        300
-    );
+#[test]
+fn a_quiet_review_posts_nothing_and_corrects_what_was_posted() {
+    let shop = branch_with("print(1)  # TODO: greet\n");
+    let github = Arc::default();
+    let server = serve(&github);
+    assert_has(&post(&shop, &server, "good").stderr, "posted nothing on #7");
+    assert!(server.requests().iter().all(|request| request.method == "GET"));
+
+    shop.write("run.py", "eval(x)\n");
+    shop.commit("Evaluate");
+    post(&shop, &server, "good").success();
+    assert_has(&plain(&github.lock().unwrap().comments[0]["body"]), "<details>");
+
+    shop.write("run.py", "print(1)\n");
+    shop.commit("Print");
+    post(&shop, &server, "good").success();
+    let github = github.lock().unwrap();
+    assert_eq!((github.comments.len(), github.line_comments.len()), (1, 1));
+    assert!(plain(&github.comments[0]["body"]).ends_with("\nNothing to report.\n"));
+    assert_has(&plain(&github.line_comments[0]["body"]), "no longer applies");
+}
+
+/// Posts a review with one finding. The first writes get the `refusals` in turn.
+fn post_against(refusals: &[String]) -> (Output, usize) {
+    let github =
+        Arc::new(Mutex::new(MockGitHub { refusals: refusals.to_vec(), ..MockGitHub::default() }));
+    let output = post(&branch_with("eval(x)\n"), &serve(&github), "good");
+    (output, github.lock().unwrap().comments.len())
+}
+
+#[test]
+fn a_short_rate_limit_is_waited_for_and_a_long_one_is_told() {
+    let limit = |status, headers| response(status, headers, json!({ "message": "Slow down" }));
+    let ended = limit(403, "x-ratelimit-remaining: 0\r\nx-ratelimit-reset: 1\r\n");
+    let (output, num_comments) = post_against(&[limit(429, "retry-after: 1\r\n"), ended.clone()]);
+    assert_eq!((output.status, num_comments), (0, 1));
+
+    let (output, num_comments) = post_against(&[limit(403, "retry-after: 900\r\n")]);
+    assert_eq!((output.status, num_comments), (2, 0));
+    assert_has(&output.stderr, "again in 900 seconds");
+
+    let (output, num_comments) = post_against(&vec![ended; 3]);
+    assert_eq!((output.status, num_comments), (2, 0));
+}
+
+#[test]
+fn a_refusal_that_is_not_about_a_fork_fails_with_its_reason() {
+    let (output, _) = post_against(&[refusal(403, "The issue is locked.")]);
+    assert_eq!(output.status, 2);
+    assert_has(&output.stderr, "The issue is locked.");
+    assert!(!output.stderr.contains("fork"));
+}
+
+#[test]
+fn a_server_that_is_not_github_causes_no_panic() {
+    let server = Server::start(|_| response(200, "", "[]"));
+    post(&branch_with("eval(x)\n"), &server, "good").success();
 }

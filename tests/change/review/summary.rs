@@ -1,0 +1,47 @@
+//! What a review says about a change as a whole, and never on its lines.
+
+use serde_json::json;
+
+use crate::support::project::{Project, assert_has};
+
+const PRICES: &str = "def net(x):\n    return x\n\n\ndef gross(x):\n    return x\n";
+
+fn priced_project() -> Project {
+    let test = "from prices import net\n\n\ndef test_net():\n    assert net(1)\n";
+    let app = "from prices import gross, net\n\nprint(gross(net(1)))\n";
+    Project::with(&[("prices.py", PRICES), ("app.py", app), ("tests/test_prices.py", test)])
+        .committed()
+}
+
+#[test]
+fn without_coverage_the_functions_that_no_test_reaches_are_named() {
+    let project = priced_project();
+    project.write("prices.py", PRICES.replace("return x", "return x * 2"));
+    assert_has(
+        &project.text(&["review"]),
+        "### Functions that no test reaches\n- `prices.py`: `gross`\n\n",
+    );
+    assert_eq!(project.text(&["review", "--format=github"]), "");
+}
+
+#[test]
+fn a_repository_without_tests_is_not_told_so_for_each_function() {
+    let project = priced_project();
+    project.remove("tests/test_prices.py");
+    project.commit("Drop the tests");
+    project.write("prices.py", PRICES.replace("return x", "return x * 2"));
+    assert_eq!(project.json(&["review"])["untested"]["functions"], json!([]));
+    assert_has(&project.text(&["review"]), "\nNothing to report.\n");
+}
+
+#[test]
+fn the_places_of_one_problem_are_one_item() {
+    let project = priced_project();
+    project.write("app.py", format!("import prices\n{}", "prices.gross(1)\n".repeat(5)));
+    project.commit("Call it more");
+    project.write("prices.py", "def net(x):\n    return x\n");
+    assert_has(
+        &project.text(&["review"]),
+        "### Broken\n- `app.py:2`, `app.py:3`, `app.py:4` and 2 more `gross was removed",
+    );
+}
