@@ -20,6 +20,7 @@ pub mod risk;
 mod runners;
 pub mod similar;
 mod subset;
+pub mod surface;
 mod symbols;
 mod test_inputs;
 pub mod test_selection;

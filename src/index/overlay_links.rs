@@ -25,6 +25,8 @@ pub struct Name {
     /// With its prefixes.
     pub key: NameKey,
     pub declaration: Declaration,
+    /// Its own guards and those of its groups, the outermost first.
+    pub guards: Vec<Target>,
 }
 
 pub struct LinkedUse {
@@ -42,6 +44,8 @@ pub struct LinkedKind {
     pub names: Vec<Name>,
     pub uses: Vec<LinkedUse>,
 }
+
+type MatchesByPath<'m> = BTreeMap<&'m str, Cow<'m, Matches>>;
 
 /// The application layer of an overlay.
 pub struct Links<'o> {
@@ -127,26 +131,42 @@ impl<'o> Links<'o> {
         Ok(Cow::Owned(stored.unwrap_or_default()))
     }
 
-    pub fn of_kind(&self, store: &Store, kind: &str) -> Result<LinkedKind> {
+    pub fn names_of_kind(&self, store: &Store, kind: &str) -> Result<Vec<Name>> {
+        Ok(self.names_in(&self.files_with_kind(store, kind)?, kind))
+    }
+
+    fn files_with_kind(&self, store: &Store, kind: &str) -> Result<MatchesByPath<'_>> {
         let stored =
             store.files_with_kind(kind)?.into_iter().filter_map(|id| self.world.file_by_id(id));
         let mut files = BTreeMap::new();
         for path in stored.map(|file| file.path.as_str()).chain(self.rematched_paths()) {
             files.insert(path, self.matches_of(store, path)?);
         }
+        Ok(files)
+    }
 
+    fn names_in(&self, files: &MatchesByPath, kind: &str) -> Vec<Name> {
         let wiring = self.rematched.shared.wiring();
         let mut names = Vec::new();
-        for (&path, matches) in &files {
+        for (&path, matches) in files {
             for name in wiring.names_of(path, matches) {
                 let declaration = &matches.declarations[name.declaration];
                 if declaration.kind == kind {
-                    let declaration = declaration.clone();
-                    names.push(Name { path: path.to_owned(), key: name.key, declaration });
+                    names.push(Name {
+                        path: path.to_owned(),
+                        key: name.key,
+                        declaration: declaration.clone(),
+                        guards: name.guards,
+                    });
                 }
             }
         }
+        names
+    }
 
+    pub fn of_kind(&self, store: &Store, kind: &str) -> Result<LinkedKind> {
+        let files = self.files_with_kind(store, kind)?;
+        let names = self.names_in(&files, kind);
         let candidates = names.iter().map(|name| name.declaration.candidate(&name.path, &name.key));
         let index = NameIndex::new(kind, candidates.collect());
         let mut uses = Vec::new();

@@ -127,7 +127,7 @@ pub fn is_lock_file(path: &str) -> bool {
 }
 
 /// A migration is numbered or dated. That tells it from the code of a feature called "migrations".
-fn is_migration(path: &str) -> bool {
+pub fn is_migration(path: &str) -> bool {
     let name = file_name(path);
     if name.split('.').next() == Some("migrations") {
         return true;

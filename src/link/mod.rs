@@ -18,7 +18,8 @@ mod wiring;
 pub use finding::{Finding, findings};
 pub use linking::{LinkEdge, NameIdentity, NamedFile, NumberedName};
 pub use matches::{
-    Declaration, Lines, Matches, RuleName, SymbolUseKind, Target, Use, UseTarget, Visibility,
+    Declaration, Guarded, Lines, Matches, RuleName, SymbolUseKind, Target, Use, UseTarget,
+    Visibility,
 };
 pub use name_index::{Candidate, Link, NameIndex, is_plain_key, used_keys};
 pub use name_key::{HOLE, NameKey, PAGE_KIND, ROUTE_KIND, is_path_kind};

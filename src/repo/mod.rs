@@ -37,7 +37,7 @@ pub use content::{BINARY, Content, read_setting_file};
 pub use environment::Environment;
 pub use gate::{FileContent, MINIFIED};
 pub use git::{
-    AbsentFile, BlobReader, Blobs, Checkouts, Difference, Range, RangeSpec, Revision,
+    AbsentFile, BlobReader, Blobs, Checkouts, Difference, LineCounts, Range, RangeSpec, Revision,
     VersionLocation, diff,
 };
 pub use ignores::Filter;

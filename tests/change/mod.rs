@@ -10,6 +10,7 @@ mod reports;
 mod review;
 mod risk;
 mod runners;
+mod surface;
 mod test_blocks;
 mod trace;
 pub mod verify;

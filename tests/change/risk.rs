@@ -53,3 +53,24 @@ fn a_change_keeps_its_drivers_after_it_is_committed_and_merged() {
     shop.replace("shop/prices.py", "451", "452");
     assert_has(&shop.text(&["risk"]), "earlier fixes to this code: 1");
 }
+
+#[test]
+fn a_change_is_placed_among_the_commits_before_it() {
+    let project = Project::with(&[("README.md", "Words.\n")]).committed();
+    let add_module = |lines: usize| project.write(&format!("m{lines}.py"), "x = 1\n".repeat(lines));
+    for lines in (10..=120).step_by(10) {
+        add_module(lines);
+        assert_eq!(project.json(&["risk"])["standing"].is_null(), lines <= 100, "{lines}");
+        project.commit("Add a module");
+    }
+    project.write("README.md", "More words.\n");
+    project.commit("Explain");
+
+    add_module(45);
+    assert_has(&project.text(&["risk"]), "above 4 of 12 recent commits");
+    // Neither its own commit nor a later one is among them.
+    project.commit("Add a module");
+    add_module(5);
+    project.commit("Add a module");
+    assert_has(&project.text(&["risk", "HEAD~1^!"]), "above 4 of 12 recent commits");
+}

@@ -1,4 +1,5 @@
--- The drivers of a :change's risk. The commits in :later are not part of its past.
+-- The drivers of a :change's risk. The commits in :later are not part of its past. The other
+-- parameters are counts of what the change does to the application's surface.
 --
 -- A driver gives half of its weight at its `half` value, and nears all of it above that.
 -- The score is the sum, up to 100. docs/benchmarks.md says where the weights come from.
@@ -13,7 +14,10 @@ weight (name, weight, half, meaning) AS (VALUES
     ('no tests',    5, 30, 'lines of code added, with no change to a test'),
     ('rewrite',     4, 20, 'lines of code removed'),
     ('fan-in',      4, 30, 'callers of what changed'),
-    ('unknown',    20,  2, 'files of unknown size')
+    ('unknown',    20,  2, 'files of unknown size'),
+    ('guards',     60,  1, 'guards lost or missing'),
+    ('omissions',  30,  1, 'unset variables, and missing or edited migrations'),
+    ('surface',     4,  3, 'routes, variables, migrations and dependencies changed')
 ),
 changed_file AS MATERIALIZED (
     SELECT value ->> 'path' AS path, value ->> 'old_path' AS old_path,
@@ -57,6 +61,9 @@ measure (name, value) AS (
               SELECT 1 FROM json_each(:change, '$.symbols') WHERE value ->> 'name' GLOB 'tests.*'
           )
     UNION ALL SELECT 'unknown', count(*) FROM changed_file WHERE added IS NULL
+    UNION ALL SELECT 'guards', :open_routes
+    UNION ALL SELECT 'omissions', :omissions
+    UNION ALL SELECT 'surface', :surface_changes
 )
 SELECT name, CAST(value AS INTEGER) AS value,
        round(1.0 * weight * value / (value + half), 1) AS points, meaning

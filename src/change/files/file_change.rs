@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::change::lines::Hunks;
 use crate::facts::Symbol;
 use crate::index::FileVersion;
-use crate::lang::{Language, Origin, is_test, origin};
+use crate::lang::{FileClass, Language, Origin, classify, is_test, origin};
+use crate::repo::LineCounts;
 use crate::text::paths::folder_of;
 
 /// How comments and imports start, in any language.
@@ -105,18 +106,7 @@ impl FileChange {
     }
 
     pub fn role(&self) -> FileRole {
-        let origin = origin(self.path(), text_of(self.latest()));
-        if matches!(origin, Origin::Vendored | Origin::Generated) {
-            return FileRole::Generated;
-        }
-        if is_test(self.path()) {
-            return FileRole::Test;
-        }
-        match self.language() {
-            Some(language) if language.is_prose() => FileRole::Document,
-            Some(language) if language.is_program() => FileRole::Code,
-            _ => FileRole::Other,
-        }
+        FileRole::of(self.path(), text_of(self.latest()), self.language())
     }
 
     /// The number and the text of each line that the change wrote.
@@ -138,11 +128,10 @@ impl FileChange {
 
     pub fn summary(&self) -> FileSummary {
         let if_known = |count: usize| if self.is_of_unknown_size() { None } else { Some(count) };
-        let extension = Path::new(self.path()).extension();
         FileSummary {
             path: self.path().to_owned(),
             folder: folder_of(self.path()).to_owned(),
-            extension: extension.map(|extension| extension.to_string_lossy().into_owned()),
+            extension: extension_if_any(self.path()),
             old_path: self.old_path().map(str::to_owned),
             status: self.status(),
             role: self.role(),
@@ -152,6 +141,48 @@ impl FileChange {
             removed_statements: if_known(count_statements(&self.removed_lines())),
         }
     }
+}
+
+impl FileRole {
+    fn of(path: &str, text: &str, language: Option<&Language>) -> Self {
+        if matches!(origin(path, text), Origin::Vendored | Origin::Generated) {
+            return Self::Generated;
+        }
+        if is_test(path) {
+            return Self::Test;
+        }
+        match language {
+            Some(language) if language.is_prose() => Self::Document,
+            Some(language) if language.is_program() => Self::Code,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Without the file's text, its role rests on its path, and every line counts as a statement.
+impl From<LineCounts> for FileSummary {
+    fn from(LineCounts { path, old_path, added, removed }: LineCounts) -> Self {
+        let language = match classify(&path) {
+            FileClass::Source(language) => Some(language),
+            _ => None,
+        };
+        Self {
+            folder: folder_of(&path).to_owned(),
+            extension: extension_if_any(&path),
+            role: FileRole::of(&path, "", language),
+            path,
+            old_path,
+            status: FileStatus::Modified,
+            added: Some(added),
+            removed: Some(removed),
+            added_statements: Some(added),
+            removed_statements: Some(removed),
+        }
+    }
+}
+
+fn extension_if_any(path: &str) -> Option<String> {
+    Path::new(path).extension().map(|extension| extension.to_string_lossy().into_owned())
 }
 
 /// Finds the file at `path` among `files`, which are sorted by path.

@@ -9,6 +9,7 @@ use super::report::{AffectedFile, ChangedSymbol, FileHealth, Review, TiedMemory}
 use super::rules::Finding;
 use super::untested::{MissedLines, Untested};
 use crate::change::risk::{Driver, RiskLevel};
+use crate::change::surface::Fact;
 use crate::change::test_selection::Test;
 use crate::change::verify::{Level, Problem};
 use crate::context::excerpt::fenced;
@@ -47,6 +48,7 @@ fn remarks(review: &Review) -> String {
     document.list("Broken", problem_items(review, Level::Stop));
     document.limited_list("Findings", MAX_FINDINGS, review.findings.iter().map(finding_item));
     document.list("To check", problem_items(review, Level::Check));
+    document.list("Surface", review.surface.iter().map(fact_item));
     document.list("Lines that no test ran", review.untested.lines.iter().map(missed_lines_item));
     document.list("Functions that no test reaches", unreached_items(&review.untested));
     document.list("Memories", review.memories.iter().map(memory_item));
@@ -112,10 +114,22 @@ fn heading(review: &Review) -> String {
     let num_files = counted(files.len(), "file");
     let added: usize = files.iter().filter_map(|file| file.added).sum();
     let removed: usize = files.iter().filter_map(|file| file.removed).sum();
-    format!(
+    let mut heading = format!(
         "## Risk {} of 100 ({}), verify {verdict}\n{range}: {num_files}, +{added} -{removed}\n",
         risk.score, risk.level
-    )
+    );
+    if let Some(standing) = risk.standing {
+        heading += &format!("It ranks {standing}.\n");
+    }
+    heading
+}
+
+fn fact_item(fact: &Fact) -> String {
+    let item = format!("{}: {}", fact.kind, code(&fact.name));
+    match &fact.detail {
+        Some(detail) => format!("{item} ({})", code(detail)),
+        None => item,
+    }
 }
 
 fn finding_item(finding: &Finding) -> String {

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use super::compare::Change;
 use super::dismissals::Dismissals;
 use super::risk;
+use super::surface::{self, Concern};
 use super::symbols::SymbolChangeKind;
 use super::test_selection::{self, Reach};
 use super::unused::{self, Definition, Scope};
@@ -46,12 +47,15 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     let impact = index.store.rows(query!("review/impact"), parameters)?;
     let usual_partners: Vec<String> = index.store.rows(query!("review/partners"), parameters)?;
 
+    let surface = surface::of(index, change)?;
+
     let mut review = Review {
         range: change.range.label.clone(),
-        risk: risk::score(index, change)?,
+        risk: risk::score(index, change, &surface)?,
         verdict,
         files: summary.files,
-        findings: findings(index, change)?,
+        findings: findings(index, change, surface.concerns)?,
+        surface: surface.facts,
         problems,
         untested: untested::find(index, change)?,
         symbols,
@@ -67,9 +71,10 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     Ok(review)
 }
 
-/// What the rules find in the added code, the most serious first.
-fn findings(index: Index, change: &Change) -> Result<Vec<Finding>> {
+/// What the rules find in the change, the most serious first.
+fn findings(index: Index, change: &Change, concerns: Vec<Concern>) -> Result<Vec<Finding>> {
     let mut findings = scan::findings(index, change)?;
+    findings.extend(concerns.into_iter().map(Finding::from));
     findings.extend(unused_new_definitions(index, change)?);
 
     let mut dismissals = Dismissals::new(|path| change.file(path)?.new.as_ref()?.text.clone());

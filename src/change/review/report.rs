@@ -6,6 +6,7 @@ use super::rules::{Finding, Priority};
 use super::untested::Untested;
 use crate::change::files::FileSummary;
 use crate::change::risk::{Risk, RiskLevel};
+use crate::change::surface::Fact;
 use crate::change::symbols::SymbolChangeKind;
 use crate::change::test_selection::Test;
 use crate::change::verify::{Level, Problem};
@@ -21,6 +22,8 @@ pub struct Review {
     pub verdict: Level,
     pub files: Vec<FileSummary>,
     pub findings: Vec<Finding>,
+    /// The routes, variables, migrations and dependencies that came, went or changed.
+    pub surface: Vec<Fact>,
     /// What `verify` found.
     pub problems: Vec<Problem>,
     pub untested: Untested,

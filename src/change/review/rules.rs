@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::change::surface::{Concern, ConcernKind};
+
 #[derive(
     Clone, Copy, PartialEq, Serialize, strum::Display, strum::IntoStaticStr, strum::VariantArray,
 )]
@@ -15,6 +17,11 @@ pub enum Rule {
     Dismissal,
     Unused,
     Todo,
+    LostGuard,
+    MissingGuard,
+    UnsetVariable,
+    MissingMigration,
+    EditedMigration,
 }
 
 /// How serious a finding is. `P1` is the most serious.
@@ -39,8 +46,14 @@ pub struct Finding {
 impl Rule {
     pub fn priority(self) -> Priority {
         match self {
-            Self::Eval | Self::Secret => Priority::P1,
-            Self::Shell | Self::Http | Self::Dismissal => Priority::P2,
+            Self::Eval | Self::Secret | Self::LostGuard => Priority::P1,
+            Self::Shell
+            | Self::Http
+            | Self::Dismissal
+            | Self::MissingGuard
+            | Self::UnsetVariable
+            | Self::MissingMigration
+            | Self::EditedMigration => Priority::P2,
             Self::Unused | Self::Todo => Priority::P3,
         }
     }
@@ -55,6 +68,11 @@ impl Rule {
             Self::Dismissal => "A comment tells loom to ignore this line.",
             Self::Unused => "Nothing uses this new definition.",
             Self::Todo => "A comment marks unfinished work.",
+            Self::LostGuard => "A route has lost a guard.",
+            Self::MissingGuard => "A new route lacks the guard of the routes beside it.",
+            Self::UnsetVariable => "A new environment variable is set nowhere.",
+            Self::MissingMigration => "A schema and its migrations did not change together.",
+            Self::EditedMigration => "A migration that may have run was edited.",
         }
     }
 
@@ -68,6 +86,10 @@ impl Rule {
             Self::Dismissal => "Check that what it hides is harmless.",
             Self::Unused => "Use it or remove it.",
             Self::Todo => "Finish it, or name the issue that tracks it.",
+            Self::LostGuard | Self::MissingGuard => "Guard it, unless it is meant to be open.",
+            Self::UnsetVariable => "Add it where the others are set, or give it a default.",
+            Self::MissingMigration => "Commit the migration with the schema that it gives.",
+            Self::EditedMigration => "Put the change in a new migration.",
         }
     }
 
@@ -85,5 +107,18 @@ impl Rule {
             line,
             message: format!("{} {}", self.description(), self.remedy()),
         }
+    }
+}
+
+impl From<Concern> for Finding {
+    fn from(Concern { kind, path, line, message }: Concern) -> Self {
+        let rule = match kind {
+            ConcernKind::LostGuard => Rule::LostGuard,
+            ConcernKind::MissingGuard => Rule::MissingGuard,
+            ConcernKind::UnsetVariable => Rule::UnsetVariable,
+            ConcernKind::MissingMigration => Rule::MissingMigration,
+            ConcernKind::EditedMigration => Rule::EditedMigration,
+        };
+        Self { rule, priority: rule.priority(), path, line, message }
     }
 }

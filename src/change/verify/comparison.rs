@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
+use super::syntax;
 use crate::change::compare::Change;
 use crate::change::files::{self, FileChange, WantedVersion};
 use crate::change::text_refs::ReplacedFiles;
@@ -125,6 +126,12 @@ fn affected_files<'c>(
 impl<'c> Comparison<'c> {
     pub fn affected_paths(&self) -> Vec<&'c str> {
         self.files.iter().map(|file| file.path).collect()
+    }
+
+    /// Whether the change brings a syntax error into a source file.
+    pub fn breaks_syntax(&self) -> bool {
+        let is_source = |file: &&FileChange| self.after.language(file.path()).is_some();
+        self.change.files.iter().filter(is_source).any(|file| syntax::new_error(file).is_some())
     }
 
     /// A file's text as the change leaves it.

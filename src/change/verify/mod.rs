@@ -26,5 +26,6 @@ mod unimported_components;
 pub mod unseen;
 
 pub use checks::{breaks, run};
-pub(super) use comparison::with_comparison;
+pub(super) use comparison::{Comparison, with_comparison};
+pub(super) use links::{LinkComparison, RevisionLinks};
 pub use problem::{Level, Problem, ProblemKind, verdict};

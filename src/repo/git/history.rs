@@ -23,6 +23,24 @@ const LOG_COMMAND: [&str; 10] = [
     // The search for renames is quadratic, so it is skipped in a commit of more files than this.
     "-l300",
 ];
+/// Makes that command print only each hash, and the counts of lines for each file.
+const NUMSTAT_OPTIONS: [&str; 7] = [
+    "--format=%H",
+    "--numstat",
+    "-z",
+    "--relative",
+    "--find-renames",
+    "--no-ext-diff",
+    "--no-textconv",
+];
+
+/// How many lines a change adds to one file, and how many it removes.
+pub struct LineCounts {
+    pub path: String,
+    pub old_path: Option<String>,
+    pub added: usize,
+    pub removed: usize,
+}
 
 pub struct Commit {
     pub hash: String,
@@ -127,6 +145,38 @@ impl Repo {
                 subject: secrets::redact(subject).into_owned(),
                 files: parse_raw_entries("", &mut fields),
             });
+        }
+        Ok(commits)
+    }
+
+    /// For each of some commits, in their order, the size of its change to each file.
+    pub fn line_counts(&self, hashes: &[String]) -> Result<Vec<Vec<LineCounts>>> {
+        let checkout = self.root_checkout();
+        let input = hashes.join("\n") + "\n";
+        let arguments = [&LOG_COMMAND[..], &NUMSTAT_OPTIONS].concat();
+        let listing = checkout.run_for_text(checkout.command(), &arguments, input.as_bytes())?;
+        let mut commits: Vec<Vec<LineCounts>> = Vec::new();
+        let mut fields = listing.split('\0');
+        while let Some(field) = fields.next() {
+            let Some((added, removed, path)) = field.trim_start().splitn(3, '\t').collect_tuple()
+            else {
+                if !field.trim().is_empty() {
+                    commits.push(Vec::new());
+                }
+                continue;
+            };
+            // The two paths of a renamed file are fields of their own.
+            let renamed = if path.is_empty() { fields.next_tuple() } else { None };
+            let (old_path, path) = renamed.unwrap_or((path, path));
+            if let Some(files) = commits.last_mut() {
+                files.push(LineCounts {
+                    path: path.to_owned(),
+                    old_path: Some(old_path.to_owned()),
+                    // Git prints dashes for a binary file.
+                    added: added.parse().unwrap_or(0),
+                    removed: removed.parse().unwrap_or(0),
+                });
+            }
         }
         Ok(commits)
     }

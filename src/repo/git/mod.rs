@@ -20,5 +20,6 @@ pub use blobs::{BlobId, BlobReader, Blobs};
 pub use checkout::git_command;
 pub use checkouts::{AbsentFile, Checkouts};
 pub use difference::{Difference, LINK_MODE, SUBMODULE_MODE, VersionLocation};
+pub use history::LineCounts;
 pub use revisions::{Range, RangeSpec, Revision};
 pub use survey::{CheckoutState, Survey};

@@ -17,7 +17,7 @@ use super::problem::Problem;
 use super::removals::Removals;
 use crate::error::Result;
 pub use quoted_names::gone_names;
-pub use revisions::LinkComparison;
+pub use revisions::{LinkComparison, RevisionLinks};
 
 pub fn find(links: &LinkComparison, removals: &Removals) -> Result<Vec<Problem>> {
     let mut problems = symbols::find(links, removals)?;

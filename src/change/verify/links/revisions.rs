@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::change::verify::comparison::Comparison;
 use crate::error::Result;
-use crate::index::overlay_links::{LinkedKind, Links};
+use crate::index::overlay_links::{LinkedKind, Links, Name};
 use crate::link::{Matches, UseTarget};
 use crate::repo::Revision;
 use crate::store::Store;
@@ -17,12 +17,12 @@ use crate::text::whole_words;
 
 pub struct LinkComparison<'c> {
     pub(super) comparison: &'c Comparison<'c>,
-    pub(super) before: RevisionLinks<'c>,
-    pub(super) after: RevisionLinks<'c>,
+    pub before: RevisionLinks<'c>,
+    pub after: RevisionLinks<'c>,
 }
 
 /// The links of one revision. Each kind of name is linked once, when it is first asked for.
-pub(super) struct RevisionLinks<'c> {
+pub struct RevisionLinks<'c> {
     store: &'c Store,
     links: Links<'c>,
     kinds: RefCell<FxHashMap<String, Rc<LinkedKind>>>,
@@ -49,7 +49,7 @@ impl<'c> LinkComparison<'c> {
     }
 
     /// The kinds whose names or uses may differ between the two ends.
-    pub(super) fn changed_kinds(&self) -> BTreeSet<&str> {
+    pub fn changed_kinds(&self) -> BTreeSet<&str> {
         let kinds = self.before.links.changed_kinds().union(self.after.links.changed_kinds());
         kinds.map(String::as_str).collect()
     }
@@ -110,6 +110,11 @@ impl<'c> RevisionLinks<'c> {
 
     pub fn matches_of(&self, path: &str) -> Result<Cow<'_, Matches>> {
         self.links.matches_of(self.store, path)
+    }
+
+    /// The names of a kind, without the cost of linking their uses.
+    pub fn names_of_kind(&self, kind: &str) -> Result<Vec<Name>> {
+        self.links.names_of_kind(self.store, kind)
     }
 
     pub fn of_kind(&self, kind: &str) -> Result<Rc<LinkedKind>> {

@@ -1,12 +1,14 @@
-//! How likely a change is to bring a fault. The drivers and their weights are in `risk.sql`.
+//! A change's score and its level.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::compare::Change;
+use super::drivers::{self, Driver};
+use super::standing::{self, Standing};
+use crate::change::compare::Change;
+use crate::change::surface::Surface;
 use crate::error::Result;
 use crate::index::Index;
 use crate::repo::{Repo, Revision};
-use crate::store::{Json, named_params, query};
 
 const MAX_SCORE: u32 = 100;
 
@@ -16,6 +18,7 @@ pub struct Risk {
     pub level: RiskLevel,
     /// The driver with the most points comes first.
     pub drivers: Vec<Driver>,
+    pub standing: Option<Standing>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -28,25 +31,12 @@ pub enum RiskLevel {
     Critical,
 }
 
-/// A measure of the change that adds to its score.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Driver {
-    pub name: String,
-    pub value: u64,
-    pub points: f64,
-    /// What `value` counts.
-    pub meaning: String,
-}
-
-pub fn score(index: Index, change: &Change) -> Result<Risk> {
+pub fn score(index: Index, change: &Change, surface: &Surface) -> Result<Risk> {
     let later_commits = commits_since(index.repo, &change.range.base)?;
-    let drivers: Vec<Driver> = index.store.rows(
-        query!("change/risk"),
-        named_params! { ":change": Json(change.summary()), ":later": Json(later_commits) },
-    )?;
-    let points: f64 = drivers.iter().map(|driver| driver.points).sum();
-    let score = MAX_SCORE.min(points.round() as u32);
-    Ok(Risk { score, level: RiskLevel::of(score), drivers })
+    let drivers = drivers::measure(index, &change.summary(), surface, &later_commits)?;
+    let score = MAX_SCORE.min(drivers::total_points(&drivers).round() as u32);
+    let standing = standing::of(index, change, &later_commits)?;
+    Ok(Risk { score, level: RiskLevel::of(score), drivers, standing })
 }
 
 /// A change's own commits and those after it, which are not part of its past.

@@ -1,0 +1,6 @@
+//! What a change does to routes, guards, variables, migrations and dependencies.
+
+mod migrations;
+mod routes;
+mod settings;
+mod summary;
