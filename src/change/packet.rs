@@ -272,7 +272,7 @@ fn hunk_items(file: &FileChange) -> Vec<ChangeItem> {
 fn test_items(index: Index, change: &Change) -> Result<Vec<ChangeItem>> {
     let tests = test_selection::of_change(index, change, Reach::Nearest)?;
     let mut items = Vec::new();
-    for text in tests.commands().into_iter().chain(tests.without_runner()) {
+    for text in tests.commands().into_iter().chain(tests.without_runner()).chain(tests.notes()) {
         items.push(Item::new(Section::Tests, text.clone(), ChangeRow::Test { text }));
     }
     Ok(items)

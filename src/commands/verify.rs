@@ -50,11 +50,15 @@ struct VerifyReport {
     dismissed: usize,
     tests: Vec<Test>,
     has_more_tests: bool,
+    /// Sentences that say that every test is affected, or what loom could not follow to a test.
+    test_notes: Vec<String>,
     /// The shell commands that run the tests.
     commands: Vec<String>,
     /// A line that names the tests for which loom knows no command.
     #[serde(skip)]
     tests_without_runner: Option<String>,
+    #[serde(skip)]
+    is_surely_untested: bool,
     #[serde(skip)]
     is_change_empty: bool,
 }
@@ -73,6 +77,8 @@ fn run(index: Index, args: VerifyArgs) -> Result<WithNotices<VerifyReport>> {
         commands: tests.commands(),
         tests_without_runner: tests.without_runner(),
         has_more_tests: tests.is_cut,
+        test_notes: tests.notes(),
+        is_surely_untested: tests.are_surely_none(),
         tests: tests.all,
         is_change_empty: change.is_empty(),
     };
@@ -110,9 +116,12 @@ impl VerifyReport {
         if let Some(line) = &self.tests_without_runner {
             text.line(line);
         }
+        for note in &self.test_notes {
+            text.line(note);
+        }
         if self.has_more_tests {
             text.line("more tests may reach it: loom query tests");
-        } else if self.tests.is_empty() && !self.is_change_empty {
+        } else if self.is_surely_untested && !self.is_change_empty {
             text.line("no test reaches this change");
         }
     }

@@ -12,5 +12,6 @@ mod risk;
 mod runners;
 mod surface;
 mod test_blocks;
+mod test_selection;
 mod trace;
 pub mod verify;

@@ -7,12 +7,12 @@ pattern AS MATERIALIZED (
     SELECT value ->> 'folder' AS folder, value ->> 'file' AS file, value ->> 'function' AS function
     FROM json_each(:patterns)
 ),
-test AS (
-    SELECT t.id FROM node CROSS JOIN test_case AS t ON t.id = node.id
+test (node, id) AS (
+    SELECT node.id, t.id FROM node CROSS JOIN test_case AS t ON t.id = node.id
     UNION
-    SELECT t.id FROM node CROSS JOIN test_case AS t ON t.file_id = -node.id
+    SELECT node.id, t.id FROM node CROSS JOIN test_case AS t ON t.file_id = -node.id
     UNION
-    SELECT s.id
+    SELECT node.id, s.id
     FROM node
     CROSS JOIN symbol AS s ON s.id = node.id OR s.file_id = -node.id OR s.parent_id = node.id
     CROSS JOIN pattern ON s.name GLOB pattern.function
@@ -22,19 +22,20 @@ test AS (
       AND within(f.path, pattern.folder) AND '/' || f.path GLOB '*/' || pattern.file
 ),
 -- A test also runs in each class that inherits it, unless that class puts a value in its place.
-instance (test_id, name, class_id) AS (
-    SELECT s.id, s.name, s.parent_id FROM test CROSS JOIN symbol AS s ON s.id = test.id
+instance (node, test_id, name, class_id) AS (
+    SELECT test.node, s.id, s.name, s.parent_id FROM test CROSS JOIN symbol AS s ON s.id = test.id
     UNION
-    SELECT instance.test_id, instance.name, e.source_id
+    SELECT instance.node, instance.test_id, instance.name, e.source_id
     FROM instance CROSS JOIN inherits_edge AS e ON e.target_id = instance.class_id
     WHERE NOT EXISTS (
         SELECT 1 FROM symbol
         WHERE parent_id = e.source_id AND +name = instance.name AND kind != 'method'
     )
 ),
-candidate (file_id, line, name, class_id, class_line) AS (
+candidate (node, file_id, line, name, class_id, class_line) AS (
     -- An inherited test takes its place and its name from the class that inherits it.
-    SELECT iif(class.id IS s.parent_id, s.file_id, class.file_id),
+    SELECT instance.node,
+           iif(class.id IS s.parent_id, s.file_id, class.file_id),
            iif(class.id IS s.parent_id, s.line, class.line),
            iif(class.id IS s.parent_id, s.qualified_name, class.qualified_name || '.' || s.name),
            class.id,
@@ -47,7 +48,7 @@ candidate (file_id, line, name, class_id, class_line) AS (
        OR NOT EXISTS (SELECT 1 FROM inherits_edge WHERE target_id = class.id)
 
     UNION
-    SELECT f.id, 1, NULL, NULL, NULL
+    SELECT node.id, f.id, 1, NULL, NULL, NULL
     FROM node
     CROSS JOIN file AS f
         ON f.id = iif(node.id < 0, -node.id, (SELECT file_id FROM symbol WHERE id = node.id))
@@ -65,7 +66,7 @@ candidate (file_id, line, name, class_id, class_line) AS (
           OR NOT EXISTS (SELECT 1 FROM import WHERE target_id = f.id)
       )
 )
-SELECT f.path, c.line, c.name, f.language, c.class_id, c.class_line,
+SELECT c.node, f.path, c.line, c.name, f.language, c.class_id, c.class_line,
        (SELECT count(*) FROM inherits_edge WHERE target_id = c.class_id) AS num_subclasses
 FROM candidate AS c
 CROSS JOIN file AS f ON f.id = c.file_id

@@ -6,8 +6,10 @@ use super::command::Invocation;
 use crate::error::Result;
 
 /// A function or a whole file that looks like a test.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Candidate {
+    /// The symbol's id, or the negated id of the file, for which the index offered the test.
+    pub node: i64,
     pub path: String,
     /// For an inherited test, this is the line of the class that inherits it.
     pub line: u32,
