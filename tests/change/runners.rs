@@ -229,7 +229,7 @@ fn a_test_without_a_runner_is_never_left_out_in_silence() {
     let output = project.run(&QUERY);
     assert_eq!((output.status, output.stdout.trim_end()), (2, command));
     assert_has(&output.stderr, message);
-    assert_eq!(column(&project.json(&QUERY[..3]), "runner"), ["pytest", ""]);
+    assert_eq!(column(&project.json(&QUERY[..3]), "runner"), ["", "pytest"]);
 
     project.commit("Start");
     project.replace("web/a.js", "{}", "{ return 1; }");

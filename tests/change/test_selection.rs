@@ -99,7 +99,10 @@ from site_app import views
 urlpatterns = [
     path('', views.home, name='home'),
     path('leave/', views.leave, name='leave'),
-    path('books/<int:number>/', views.Book.as_view(), name='book'),
+    path(
+        'books/<int:number>/', views.Book.as_view(),
+        name='book',
+    ),
 ]
 ";
     let views = "\
@@ -201,6 +204,45 @@ def count_loan(*arguments): ...
     let tests = "import models\ndef test_loan(): models.Loan()\ndef test_fine(): models.Fine()\n";
     let project = Project::with(&[("models.py", models), ("test_models.py", tests)]);
     assert_eq!(selected(&project, "count_loan"), ["test_loan"]);
+}
+
+#[test]
+fn a_receiver_of_a_librarys_model_runs_for_the_tests_that_use_that_model() {
+    let signals = "\
+from django.contrib.auth.models import User
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+@receiver(post_save, sender=User)
+def welcome(**details): ...
+";
+    let tests = "\
+from django.contrib.auth.models import Group, User
+def test_user(): User.objects.create()
+def test_group(): Group.objects.create()
+";
+    let project = Project::with(&[("signals.py", signals), ("test_people.py", tests)]);
+    assert_eq!(selected(&project, "welcome"), ["test_user"]);
+}
+
+#[test]
+fn a_helper_that_renders_any_template_does_not_join_their_tests() {
+    let letters = "\
+from django.template.loader import render_to_string
+def write(name): return render_to_string(f'letters/{name}.txt')
+def greet(): return write('hello')
+def part(): return write('goodbye')
+";
+    let project = Project::with(&[
+        ("manage.py", "import django\n"),
+        ("letters.py", letters),
+        ("templates/letters/hello.txt", "Hello\n"),
+        ("templates/letters/goodbye.txt", "Goodbye\n"),
+        (
+            "test_letters.py",
+            "import letters\ndef test_greet(): letters.greet()\ndef test_part(): letters.part()\n",
+        ),
+    ]);
+    assert_eq!(selected(&project, "templates/letters/hello.txt"), ["test_greet"]);
 }
 
 #[test]

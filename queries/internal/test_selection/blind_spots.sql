@@ -17,7 +17,10 @@ spot (position, kind, name, path, line) AS (
     WHERE id < 0 AND EXISTS (SELECT 1 FROM import WHERE target_id = node.file_id)
     UNION ALL
     SELECT position, 'request', name, path, line FROM node
-    WHERE kind = 'name' AND signature = 'route' AND NOT :tests_make_requests
+    WHERE kind = 'name' AND signature = 'route' AND (NOT :tests_make_requests OR name GLOB '*…*')
+    UNION ALL
+    SELECT position, 'event', name, path, line FROM node
+    WHERE is_dead_end AND kind = 'name' AND signature = 'event'
     UNION ALL
     SELECT position, 'framework', name, path, line FROM node
     WHERE is_dead_end AND kind IN ('function', 'method', 'class')

@@ -56,6 +56,7 @@ struct BlindSpot {
 enum BlindSpotKind {
     Import,
     Request,
+    Event,
     Framework,
     UnresolvedLanguage,
     UnknownCall,
@@ -205,8 +206,11 @@ impl BlindSpot {
         match self.kind {
             BlindSpotKind::Import => format!("the top level of {path} runs when it is imported"),
             BlindSpotKind::Request => {
-                format!("a request runs `{name}` ({path}:{line}), and none in the tests is known")
+                format!(
+                    "a request runs `{name}` ({path}:{line}), and loom may miss those of the tests"
+                )
             }
+            BlindSpotKind::Event => format!("a library may send `{name}` ({path}:{line})"),
             BlindSpotKind::Framework => format!("a framework may call `{name}` ({path}:{line})"),
             BlindSpotKind::UnresolvedLanguage => {
                 format!("loom does not resolve the calls of {name}, as in {path}:{line}")

@@ -68,7 +68,8 @@ impl Reason {
             | Self::Nested
             | Self::Accessor
             | Self::TestClass
-            | Self::Conftest | Self::Input => return None,
+            | Self::Conftest
+            | Self::Input => return None,
             Self::PossibleInput => "it may be used there without being named",
             Self::PossibleStart => "the change may affect it",
             Self::PartialAddress => "the known parts of the address fit it",

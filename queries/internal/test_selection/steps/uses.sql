@@ -19,7 +19,10 @@ routed AS MATERIALIZED (
 mention AS (
     SELECT reached.id AS used, coalesce(e.source_id, -e.file_id) AS user, e.line,
            k.use_kind, e.is_possible, e.rule, reached.name_kind,
-           f.is_test, f.dialect IS reached.dialect AS is_same_dialect,
+           f.is_test,
+           f.dialect IS reached.dialect
+               AND f.grammar NOT IN (SELECT key FROM grammar WHERE level = 'template')
+               AS is_same_program,
            (SELECT signature FROM symbol WHERE id = e.source_id AND kind = 'name') AS user_kind,
            k.use_kind = 'reference' AND NOT f.is_test
                AND (reached.id, e.file_id) IN (SELECT id, file_id FROM routed) AS declares_route
@@ -29,6 +32,14 @@ mention AS (
     CROSS JOIN file AS f ON f.id = e.file_id
     -- An override does not run what it overrides, and an import runs nothing.
     WHERE k.use_kind != 'overrides' AND (e.source_id IS NOT NULL OR k.use_kind IN ('call', 'uses'))
+      -- A helper that renders `{name}.html` may seem to use every template. If a caller of it is
+      -- known to use this one, the link from there says it better.
+      AND NOT (e.is_possible AND reached.name_kind IS 'template' AND EXISTS (
+          SELECT 1
+          FROM edge AS known CROSS JOIN call_edge AS call ON call.source_id = known.source_id
+          WHERE known.target_id = reached.id AND known.rule = e.rule AND NOT known.is_possible
+            AND +call.target_id = e.source_id
+      ))
 )
 SELECT used, user, line,
        CASE
@@ -47,7 +58,7 @@ WHERE NOT (user_kind IS 'url' AND use_kind IN ('runs', 'guard'))
   -- Declaring a route does not run its handler. It is only the best clue if no request is known.
   AND NOT (declares_route AND :tests_make_requests)
   -- No test follows a page's links, and the tests of a front end do not run its server.
-  AND (name_kind IS NOT 'route' OR is_test OR is_same_dialect AND user_kind IS NOT 'template')
+  AND (name_kind IS NOT 'route' OR is_test OR is_same_program)
 
 UNION ALL
 SELECT reached.id, coalesce(u.dependent_id, -u.file_id), u.line, 'use', NULL
