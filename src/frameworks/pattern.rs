@@ -19,6 +19,8 @@ pub struct Pattern {
     pub(super) last_names: Option<Vec<Name>>,
     /// The part before the last.
     pub(super) owner_part: Option<NamePattern>,
+    /// Every name that this part can be, if they can be listed.
+    pub(super) owner_names: Option<Vec<Name>>,
     /// The last part as the rule file writes it.
     pub written_name: String,
     /// The captures for the type arguments of the receiver, as in `Repository<model>.find()`.
@@ -121,6 +123,7 @@ impl Pattern {
             owner: None,
             last_names: hashed_names(&last_part),
             owner_part: None,
+            owner_names: None,
             last_part,
             written_name: written.to_owned(),
             owner_type_arguments: Vec::new(),
@@ -205,6 +208,7 @@ fn read_pattern(scanner: &mut Scanner, depth: usize) -> SyntaxResult<Pattern> {
         let owner_name = split_last_part(owner).map_or(owner, |(_, last_part)| last_part);
         named.owner = Some(NamePattern::dotted(owner)?);
         named.owner_part = Some(NamePattern::part(owner_name)?);
+        named.owner_names = named.owner_part.as_ref().and_then(hashed_names);
     }
     let arguments = if scanner.eat("(") { read_arguments(scanner, depth)? } else { Vec::new() };
     Ok(Pattern { owner_type_arguments, type_arguments, arguments, ..named })

@@ -137,8 +137,8 @@ fn may_match_in(rule: &Rule, pattern: &Pattern, facts: &Facts) -> bool {
         return true;
     }
     let Some(owner) = &pattern.owner_part else { return true };
-    match owner.listed_names() {
-        Some(names) => names.iter().any(|name| facts.names.contains(Name::of(name))),
+    match &pattern.owner_names {
+        Some(names) => names.iter().any(|&name| facts.names.contains(name)),
         None => facts.names.texts().any(|name| owner.is_match(name)),
     }
 }

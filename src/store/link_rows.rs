@@ -3,12 +3,10 @@
 //! An edit has many files linked again, and most of them end up with the rows that they have. So
 //! the rows are hashed first, and written only if that hash is not the stored one.
 
-use std::hash::{Hash, Hasher};
-
 use bumpalo::Bump;
 use rusqlite::params;
 use rusqlite::types::ValueRef;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::blobs::Packed;
 use super::link_reader::{StoredName, UNUSED_FRAMEWORKS};
@@ -171,14 +169,20 @@ impl Writer<'_> {
 }
 
 fn digest(values_by_table: [&[ValueRef]; 3]) -> i64 {
-    let mut hasher = Xxh3Default::new();
+    let mut bytes = Vec::new();
     for values in values_by_table {
-        values.len().hash(&mut hasher);
+        bytes.extend(values.len().to_le_bytes());
         for value in values {
-            (value.as_i64_or_null().ok(), value.as_bytes_or_null().ok()).hash(&mut hasher);
+            bytes.push(value.data_type() as u8);
+            if let ValueRef::Integer(number) = value {
+                bytes.extend(number.to_le_bytes());
+            } else if let ValueRef::Text(text) = value {
+                bytes.extend(text.len().to_le_bytes());
+                bytes.extend_from_slice(text);
+            }
         }
     }
-    hasher.finish() as i64
+    xxh3_64(&bytes) as i64
 }
 
 fn rule_text<'t>(rule: &RuleName, texts: &'t Bump) -> ValueRef<'t> {

@@ -41,11 +41,6 @@ impl<'a> Evaluator<'_, 'a> {
         operands_of(&referents, FrameId::NONE).pop()
     }
 
-    /// The base and the name, if an operand is `base.name`.
-    pub fn member_access(&self, operand: Operand<'a>) -> Option<(Operand<'a>, &'a str)> {
-        operand.member_access()
-    }
-
     pub(super) fn sources_of_member(&mut self, access: Operand<'a>) -> Operands<'a> {
         let Operand::Written { unit, expr, mut frame } = access else { return Operands::new() };
         if let Some((base, name)) = access.member_access()

@@ -73,8 +73,16 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The last name in the spelling of an operand, as `get` is in `client.get(url)`.
     pub fn last_name(&mut self, operand: Operand<'a>) -> String {
-        let spelling = self.spelling(operand);
-        spelling.rsplit('.').next().unwrap_or(&spelling).to_owned()
+        let mut names = Vec::new();
+        let mut next = Some(operand);
+        for _ in 0..2 * MAX_SPELLED_NAMES {
+            let Some(part) = next else { break };
+            next = self.spell_last_name(part, &mut names);
+            if let Some(name) = names.iter().find(|name| !name.is_empty()) {
+                return name.rsplit('.').next().unwrap_or(name).to_owned();
+            }
+        }
+        String::new()
     }
 
     /// Adds the last name of `operand`, and returns what is written before it.

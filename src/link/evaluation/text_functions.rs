@@ -115,12 +115,14 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn is_standard_function(&mut self, callee: Operand<'a>, paths: &[&str]) -> bool {
         let Operand::Written { unit, expr, .. } = callee else { return false };
-        let spelling = self.spelling(callee);
-        let name = spelling.rsplit('.').next();
-        if !paths.iter().any(|path| path.rsplit('.').next() == name) || self.is_defined_here(callee)
-        {
+        let name = self.last_name(callee);
+        let ends_in_name = |path: &&str| {
+            path.strip_suffix(&name).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+        };
+        if !paths.iter().any(ends_in_name) || self.is_defined_here(callee) {
             return false;
         }
+        let spelling = self.spelling(callee);
         let external = self.inquiry.external_paths(unit, expr);
         external.iter().chain([&spelling]).any(|path| paths.contains(&path.as_str()))
     }

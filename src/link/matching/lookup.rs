@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use super::captured::{Bindings, Captured, marked_text};
 use super::matcher::Matcher;
-use super::rails_callbacks::before_actions;
 use super::views::{list_of, type_of_parameter};
 use crate::facts::{DeclKind, Key, Name, Position};
 use crate::frameworks::{Captures, Definition, HOLE, Rendered, RuleText, Step, Variables, View};
@@ -92,7 +91,8 @@ impl<'a> Matcher<'_, '_, 'a> {
                 Step::BeforeActions(action) => {
                     let code = self.code_named_by(&value)?;
                     let controller = self.evaluator.symbol(code)?;
-                    let names = before_actions(self.evaluator, controller, action);
+                    let names =
+                        self.rails_callbacks.before_actions(self.evaluator, controller, action);
                     Captured::List(names.into_iter().map(Captured::text).collect())
                 }
                 Step::CodeView(view) => {
@@ -259,7 +259,7 @@ impl<'a> Matcher<'_, '_, 'a> {
             }
             View::Receiver => {
                 let code = self.code_named_by(value)?;
-                let receiver = match self.evaluator.member_access(code) {
+                let receiver = match code.member_access() {
                     Some((base, _)) => base,
                     None => self.call_behind(code)?.receiver?,
                 };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pass::{Giving, OpenSite, Pass, Survey};
+use super::rails_callbacks::RailsCallbacks;
 use super::search::filter_for;
 use super::surroundings::Surroundings;
 use crate::facts::{DeclId, ExprId};
@@ -47,6 +48,9 @@ pub struct Matcher<'m, 'i, 'a> {
     /// The wrappers whose bodies are being matched, the outermost first.
     pub wrappers_entered: Vec<Definition<'a>>,
     pub cache: WrapperCache<'a>,
+    pub rails_callbacks: RailsCallbacks<'a>,
+    /// The symbols that dotted names have led to in classes. Many routes share their guards.
+    pub class_members: FxHashMap<(Definition<'a>, String), Option<Definition<'a>>>,
     roots: FxHashMap<When, Option<String>>,
     applications_left: usize,
 }
@@ -67,6 +71,8 @@ impl<'m, 'i, 'a> Matcher<'m, 'i, 'a> {
             open_sites: Vec::new(),
             wrappers_entered: Vec::new(),
             cache: WrapperCache::default(),
+            rails_callbacks: RailsCallbacks::default(),
+            class_members: FxHashMap::default(),
             roots: FxHashMap::default(),
             applications_left: BASE_APPLICATIONS,
         }

@@ -64,8 +64,12 @@ impl<'a> Matcher<'_, '_, 'a> {
     pub fn guards(&mut self, texts: &[RuleText], bindings: &Bindings<'a>) -> Vec<Target> {
         let mut guards = Vec::new();
         for text in texts {
-            let items = self.render(text, bindings).map(|value| self.items_of(&value));
-            for (index, mut guard) in self.symbols(text, bindings).into_iter().enumerate() {
+            let symbols = self.symbols(text, bindings);
+            let mut items = None;
+            if symbols.iter().any(|guard| guard.row().is_none()) {
+                items = self.render(text, bindings).map(|value| self.items_of(&value));
+            }
+            for (index, mut guard) in symbols.into_iter().enumerate() {
                 if guard.row().is_none()
                     && let Some(Captured::Code(code)) = items.iter().flatten().nth(index)
                     && let Some(call) = self.call_behind(*code)
@@ -89,15 +93,29 @@ impl<'a> Matcher<'_, '_, 'a> {
 
     fn member_symbol(&mut self, owner: &Captured<'a>, name: &str) -> Named<'a> {
         let written = format!("{}.{}", self.spelling_of(owner), key_of(name));
+        let class = match owner {
+            Captured::Code(code) => code.definition().filter(|owner| owner.is_class()),
+            _ => None,
+        };
+        let Some(class) = class else {
+            return Named { definition: self.find_member(owner, name), written };
+        };
+        let key = (class, name.to_owned());
+        if let Some(&definition) = self.class_members.get(&key) {
+            return Named { definition, written };
+        }
+        let definition = self.find_member(owner, name);
+        self.class_members.insert(key, definition);
+        Named { definition, written }
+    }
+
+    fn find_member(&mut self, owner: &Captured<'a>, name: &str) -> Option<Definition<'a>> {
         let mut member = Some(owner.clone());
         for part in name.split('.') {
             member = member.and_then(|owner| self.member_of(&owner, part));
         }
-        let definition = match member {
-            Some(Captured::Code(code)) => self.evaluator.symbol(code),
-            _ => None,
-        };
-        Named { definition, written }
+        let Captured::Code(code) = member? else { return None };
+        self.evaluator.symbol(code)
     }
 
     fn spelling_of(&mut self, value: &Captured<'a>) -> String {
