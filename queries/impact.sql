@@ -139,7 +139,12 @@ reached_use AS (
     CROSS JOIN same_name_reference_use AS use ON use.symbol_id = changed_name.id
 ),
 named_use AS (
-    SELECT use.dependent_id, use.file_id, use.line, use.kind, use.certainty,
+    -- The blocks of a test file count as one dependent. `tests` lists them singly.
+    SELECT (
+               SELECT id FROM symbol AS dependent
+               WHERE id = use.dependent_id AND dependent.kind NOT IN ('test', 'suite', 'hook')
+           ) AS dependent_id,
+           use.file_id, use.line, use.kind, use.certainty,
            symbol.qualified_name AS symbol, use.rule, use.via_id, use.distance, use.doubt
     FROM reached_use AS use
     CROSS JOIN symbol ON symbol.id = use.symbol_id

@@ -65,7 +65,9 @@ CREATE VIEW test_setup AS
 SELECT symbol.id
 FROM symbol
 JOIN file ON file.id = symbol.file_id
-WHERE is_marked_setup OR (file.is_test AND kind IN ('function', 'method') AND CASE
+WHERE is_marked_setup OR (file.is_test AND CASE
+    -- Django loads the data that a test class lists.
+    WHEN kind NOT IN ('function', 'method') THEN kind = 'field' AND name = 'fixtures'
     WHEN file.language = 'go' THEN kind = 'function' AND name IN ('TestMain', 'init')
     WHEN file.language = 'python' THEN name IN (
         'setUp', 'tearDown', 'setUpClass', 'tearDownClass', 'setUpModule', 'tearDownModule',

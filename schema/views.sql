@@ -97,11 +97,12 @@ FROM override_edge;
 -- One row per symbol and a call site that reaches it ('certain'), reached it in a traced run
 -- ('observed'), or may reach it ('possible'). `via` names the overridden method, or the variant for
 -- another platform, that a possible call was resolved to. Where a framework calls, `rule` is set,
--- and the caller may be a name, such as a route that runs the symbol.
+-- and the caller may be a name, such as a route that runs the symbol. A test that is a block
+-- has no name here.
 CREATE VIEW callers AS
 SELECT use.symbol_id, symbol.qualified_name AS symbol,
        use.dependent_id AS caller_id,
-       iif(caller.kind IN ('test', 'suite', 'hook'), caller.name, caller.qualified_name) AS caller,
+       iif(caller.kind IN ('test', 'suite', 'hook'), NULL, caller.qualified_name) AS caller,
        file.path, use.line, use.certainty, via.qualified_name AS via,
        use.column, use.end_column, use.rule
 FROM (

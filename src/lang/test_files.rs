@@ -2,8 +2,8 @@
 
 use crate::text::paths::{file_name, folder_of};
 
-const TEST_FOLDERS: [&str; 8] =
-    ["tests", "test", "__tests__", "spec", "e2e", "Test", "testdata", "unittests"];
+const TEST_FOLDERS: [&str; 9] =
+    ["tests", "test", "__tests__", "__mocks__", "spec", "e2e", "Test", "testdata", "unittests"];
 const TEST_FOLDER_ENDINGS: [&str; 6] =
     ["Tests", ".Test", "androidTest", "commonTest", "jvmTest", "integrationTest"];
 const TEST_STEM_ENDINGS: [&str; 5] = ["_test", "_tests", "_spec", "_unittest", "_SUITE"];

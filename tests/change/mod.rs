@@ -12,6 +12,7 @@ mod risk;
 mod runners;
 mod surface;
 mod test_blocks;
+mod test_inputs;
 mod test_selection;
 mod trace;
 pub mod verify;

@@ -68,6 +68,11 @@ fn the_command_runs_only_the_selected_titles() {
     let two_tests = r"^ ?(Cart costs \$5 \(it's a\+b\)$|Cart totals are summed$)";
     assert_eq!(commands(&project, "total"), filtered(two_tests));
     assert_eq!(commands(&project, "open"), filtered("^ ?(Cart (?!totals))"));
+    let table = "it.each([1, 2])('have tax on %i', (n) => tax(n))";
+    project.replace("cart.test.js", table, "it('a', total)");
+    let neighbours = commands(&project, "total");
+    assert!(neighbours[0][4].ends_with("|Cart totals (are summed$|a$))"), "{neighbours:?}");
+    project.write("cart.test.js", CART_TESTS);
     let whole_file = [["npx", "jest", "--runTestsByPath", "cart.test.js"]];
     assert_eq!(commands(&project, "tax"), whole_file, "its title is computed");
     assert_eq!(commands(&project, "reset"), whole_file, "every test is selected");
@@ -82,9 +87,9 @@ fn files_share_a_command_unless_they_share_a_title() {
              describe('{suite}', () => {{\nit('a', () => spare());\nit('b', () => {{}});\n}});"
         )
     };
-    project.write("a.test.js", &tests("One"));
-    project.write("b.test.js", &tests("Two"));
-    project.write("c.test.js", &tests("One").replace("'a'", "'c'").replace("'b'", "'a'"));
+    project.write("a.test.js", tests("One"));
+    project.write("b.test.js", tests("Two"));
+    project.write("c.test.js", tests("One").replace("'a'", "'c'").replace("'b'", "'a'"));
     assert_eq!(
         commands(&project, "spare"),
         [
@@ -122,10 +127,10 @@ fn playwright_selects_by_line_and_node_runs_a_subtest_through_its_parent() {
 fn a_change_inside_a_test_selects_only_that_test() {
     let project = project_with("jest", CART_TESTS);
     project.commit("Start");
-    project.write("cart.test.js", &CART_TESTS.replace("toBe(1)", "toBe(2)"));
+    project.write("cart.test.js", CART_TESTS.replace("toBe(1)", "toBe(2)"));
     let changed = || column(&project.json(&["query", "tests"]), "name");
     assert_eq!(changed(), ["Cart totals > in cents > are positive"]);
-    project.write("cart.test.js", &CART_TESTS.replace("  beforeEach(() => open());\n", ""));
+    project.write("cart.test.js", CART_TESTS.replace("  beforeEach(() => open());\n", ""));
     assert_eq!(changed(), ["Cart > costs $5 (it's a+b)", "Cart > is empty"]);
 }
 

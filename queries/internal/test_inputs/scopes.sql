@@ -10,41 +10,41 @@ WITH reached AS MATERIALIZED (
 setup AS MATERIALIZED (
     SELECT * FROM reached WHERE EXISTS (SELECT 1 FROM test_setup WHERE id = reached.id)
 )
-SELECT coalesce(parent_id, -file_id) AS node, id AS used, 0 AS is_doubtful FROM setup
+SELECT coalesce(parent_id, -file_id) AS node, id AS used, 'scope' AS dependence FROM setup
 
 -- JUnit runs a class's set-up for the classes that are nested in it, and Kotlin has the set-up of
 -- a whole class in its companion object.
 UNION
-SELECT other.id, setup.id, 0
+SELECT other.id, setup.id, 'scope'
 FROM setup CROSS JOIN symbol AS other ON other.parent_id = setup.parent_id
 WHERE setup.language IN ('java', 'kotlin') AND other.kind = 'class'
 UNION
-SELECT companion.parent_id, setup.id, 0
+SELECT companion.parent_id, setup.id, 'scope'
 FROM setup CROSS JOIN symbol AS companion ON companion.id = setup.parent_id
 WHERE setup.language = 'kotlin' AND companion.signature GLOB '*companion object*'
 
 -- Go builds one program from all the tests in a folder.
 UNION
-SELECT -other.id, setup.id, 0
+SELECT -other.id, setup.id, 'scope'
 FROM setup CROSS JOIN file AS other
 WHERE setup.language = 'go' AND other.path GLOB '*_test.go'
   AND rtrim(other.path, replace(other.path, '/', ''))
       = rtrim(setup.path, replace(setup.path, '/', ''))
 
 UNION
-SELECT block.id, reached.id, 0
+SELECT block.id, reached.id, 'scope'
 FROM reached CROSS JOIN symbol AS block ON block.parent_id = reached.id
 WHERE block.kind IN ('test', 'suite') AND reached.kind != 'module'
 
 -- What is defined in a test or a hook runs through it.
 UNION
-SELECT parent.id, reached.id, 0
+SELECT parent.id, reached.id, 'scope'
 FROM reached CROSS JOIN symbol AS parent ON parent.id = reached.parent_id
 WHERE parent.kind IN ('test', 'hook') AND reached.kind != 'test'
 
 -- Among blocks, what no symbol uses was handed to other code, as a mock's methods are.
 UNION
-SELECT coalesce(parent_id, -file_id), id, 1
+SELECT coalesce(parent_id, -file_id), id, 'handed_over'
 FROM reached
 WHERE kind NOT IN ('test', 'suite', 'hook', 'class', 'module')
   AND (parent_id IS NULL OR (SELECT kind FROM symbol WHERE id = reached.parent_id) = 'suite')

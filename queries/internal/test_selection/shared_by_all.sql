@@ -7,6 +7,8 @@ SELECT node, role FROM (
         ) THEN 'an automatic fixture, which every test that can see it runs'
         WHEN n.value IN (SELECT value FROM json_each(:settings))
         THEN 'a setting that the framework reads, so every test may be affected'
+        WHEN n.value IN (SELECT value FROM json_each(:setup_code))
+        THEN 'set-up that the runner loads before every test'
         WHEN (SELECT '/' || path FROM file WHERE id = -n.value) GLOB '*/conftest.py'
         THEN 'loaded for every test in its folder'
         WHEN (

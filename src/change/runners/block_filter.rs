@@ -19,22 +19,40 @@ pub enum BlockFilter {
     LineOfTest,
 }
 
+/// What selects one block.
+#[derive(PartialEq, Eq, Hash)]
+pub struct BlockSelector {
+    /// The pattern for the titles of its suites, which its neighbours share.
+    prefix: String,
+    /// The rest of the pattern, or the number of a line.
+    pub own: String,
+}
+
+impl BlockSelector {
+    fn without_prefix(own: String) -> Self {
+        Self { prefix: String::new(), own }
+    }
+}
+
 impl BlockFilter {
-    /// One selector for each block, which is a pattern or a line's number. Returns `None` if some
-    /// block cannot be selected.
-    pub fn selectors(self, tree: &BlockTree, blocks: &[&Block]) -> Option<Vec<String>> {
+    /// One selector for each block, or `None` if some block cannot be selected.
+    pub fn selectors(self, tree: &BlockTree, blocks: &[&Block]) -> Option<Vec<BlockSelector>> {
         if blocks.len() > MAX_BLOCKS_OF_FILE {
             return None;
         }
         blocks.iter().map(|block| self.selector(tree, block)).collect()
     }
 
-    fn selector(self, tree: &BlockTree, block: &Block) -> Option<String> {
+    fn selector(self, tree: &BlockTree, block: &Block) -> Option<BlockSelector> {
         match self {
             Self::LineOfTest if block.is_suite => None,
-            Self::Line | Self::LineOfTest => Some(block.line.to_string()),
+            Self::Line | Self::LineOfTest => {
+                Some(BlockSelector::without_prefix(block.line.to_string()))
+            }
             Self::OwnTitle { .. } if block.has_computed_title => None,
-            Self::OwnTitle { .. } => Some(format!("{}$", escape(&block.title))),
+            Self::OwnTitle { .. } => {
+                Some(BlockSelector::without_prefix(format!("{}$", escape(&block.title))))
+            }
             Self::FullTitle { separator, .. } => full_title_pattern(tree, block, separator),
         }
     }
@@ -56,21 +74,39 @@ impl BlockFilter {
 }
 
 /// One pattern that matches whatever any of the selectors does.
-pub fn joined_pattern(selectors: &[String]) -> String {
+pub fn joined_pattern(selectors: &[BlockSelector]) -> String {
+    let mut alternatives = Vec::new();
+    for (prefix, neighbours) in &selectors.iter().unique().chunk_by(|selector| &selector.prefix) {
+        let ends = neighbours.map(|selector| &selector.own).collect_vec();
+        if ends.len() == 1 || prefix.is_empty() {
+            alternatives.extend(ends.iter().map(|end| format!("{prefix}{end}")));
+        } else {
+            alternatives.push(format!("{prefix}({})", ends.iter().join("|")));
+        }
+    }
     // Older versions of Vitest start each full title with a space.
-    format!("^ ?({})", selectors.iter().unique().join("|"))
+    format!("^ ?({})", alternatives.join("|"))
 }
 
-fn full_title_pattern(tree: &BlockTree, block: &Block, separator: &str) -> Option<String> {
+fn full_title_pattern(tree: &BlockTree, block: &Block, separator: &str) -> Option<BlockSelector> {
     if tree.lineage(block).any(|outer| outer.has_computed_title) {
         return None;
     }
-    let titles = tree.lineage(block).map(|outer| escape(&outer.title)).collect_vec();
-    let pattern = titles.iter().rev().join(separator);
-    if !block.is_suite {
-        return Some(pattern + "$");
+    let mut prefix = String::new();
+    for suite in tree.lineage(block).skip(1) {
+        prefix.insert_str(0, &(escape(&suite.title) + separator));
     }
-    // Titles are joined by spaces, so those under "Cart totals" also start with "Cart ".
+    let ending = if block.is_suite {
+        format!("{separator}{}", exclusions(tree, block))
+    } else {
+        "$".to_owned()
+    };
+    Some(BlockSelector { prefix, own: escape(&block.title) + &ending })
+}
+
+/// What keeps the pattern of a suite from matching its neighbours. Titles are joined by spaces, so
+/// those under "Cart totals" also start with "Cart ".
+fn exclusions(tree: &BlockTree, block: &Block) -> String {
     let prefix = format!("{} ", block.full_title);
     let mut exclusions = String::new();
     for other in tree.blocks() {
@@ -83,7 +119,7 @@ fn full_title_pattern(tree: &BlockTree, block: &Block, separator: &str) -> Optio
             exclusions += &format!("(?!{})", escape(rest));
         }
     }
-    Some(format!("{pattern}{separator}{exclusions}"))
+    exclusions
 }
 
 /// Whether a test in a suite may have a title that starts with `start`.

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::block_filter::{BlockFilter, joined_pattern};
+use super::block_filter::{BlockFilter, BlockSelector, joined_pattern};
 use super::block_tree::BlockTree;
 use super::path_arguments::path_argument;
 use crate::text::shell_word;
 
 /// With more selectors than this, a command names classes or files to fit in a command line.
 const MAX_SELECTORS: usize = 500;
-/// Files share a pattern of titles only up to this length, so that it fits in one argument.
-const MAX_SHARED_PATTERN_BYTES: usize = 4000;
+/// Files share a pattern of titles only up to this many blocks, so that it fits in one argument.
+const MAX_SHARED_PATTERNS: usize = 100;
 
 /// A command without its selectors. Tests with equal runners share one command, and commands are
 /// listed in the order of their runners.
@@ -74,7 +74,7 @@ pub struct SelectedBlock {
 struct TitleBatch<'a> {
     option: &'static str,
     files: Vec<(&'a Invocation, &'a BlockTree)>,
-    patterns: Vec<String>,
+    patterns: Vec<BlockSelector>,
 }
 
 impl Runner {
@@ -222,7 +222,7 @@ fn merge_blocks(invocations: &[&Invocation]) -> Vec<Invocation> {
             continue;
         };
         let Some(option) = filter.option() else {
-            for line in selectors {
+            for BlockSelector { own: line, .. } in selectors {
                 merged.push(whole_file.runner.clone().run_test_in(file, format!("{file}:{line}")));
             }
             continue;
@@ -253,7 +253,7 @@ fn merge_blocks(invocations: &[&Invocation]) -> Vec<Invocation> {
 
 impl TitleBatch<'_> {
     fn accepts(&self, whole_file: &Invocation, tree: &BlockTree, filter: BlockFilter) -> bool {
-        self.patterns.iter().map(String::len).sum::<usize>() < MAX_SHARED_PATTERN_BYTES
+        self.patterns.len() < MAX_SHARED_PATTERNS
             && self.files.iter().all(|(other, other_tree)| {
                 other.runner == whole_file.runner && filter.keeps_apart(tree, other_tree)
             })

@@ -51,6 +51,14 @@ impl<'a> Runners<'a> {
         python::custom_patterns(&self.checkout)
     }
 
+    /// The name of the runner of a JavaScript file, if it holds tests that loom can run.
+    pub fn javascript_runner(&self, path: &str) -> Option<&'static str> {
+        match javascript::select_file(&self.checkout, path) {
+            Selection::Run(invocation) => Some(invocation.runner_name()),
+            Selection::NoRunner | Selection::NotATest => None,
+        }
+    }
+
     /// One selection for each candidate, in their order.
     pub fn select(&self, candidates: &[Candidate]) -> Result<Vec<Selection>> {
         let mut files_by_path = FxHashMap::default();

@@ -4,30 +4,102 @@
 //! on from the code that it has reached.
 
 mod changed_code;
+mod conventions;
+mod data_files;
+mod mocks;
 mod node;
+mod setup_files;
+mod sources;
+mod subprocesses;
+mod written_paths;
 
-use crate::change::compare::Change;
+use itertools::Itertools;
+use serde::Deserialize;
+
 use crate::error::Result;
 use crate::index::Index;
 use crate::store::{Json, named_params, query};
-pub use node::{Dependent, Node, Start};
+pub use changed_code::starts as starts_of_change;
+pub use data_files::{Loaders, loaders_of_change, loaders_within};
+pub use node::{Dependence, Dependent, Node, Start};
+use setup_files::SetupFile;
+use sources::LoadingLine;
+use subprocesses::Launches;
 
 pub struct TestInputs<'a> {
     index: Index<'a>,
+    setup_files: Vec<SetupFile>,
+    launches: Launches,
+}
+
+/// Code that may run when a set-up file, a mock or a program is loaded.
+#[derive(Deserialize)]
+struct LoadedCode {
+    node: Node,
+    file_id: i64,
+    path: String,
 }
 
 impl<'a> TestInputs<'a> {
     pub fn new(index: Index<'a>) -> Result<Self> {
-        Ok(Self { index })
+        let setup_files = setup_files::all(index)?;
+        Ok(Self { index, setup_files, launches: subprocesses::launches(index)? })
     }
 
     /// What depends on any of these nodes without naming it.
     pub fn dependents(&self, nodes: &[Node]) -> Result<Vec<Dependent>> {
-        self.index.store.rows(query!("test_inputs/scopes"), named_params! {":nodes": Json(nodes)})
-    }
-}
+        let store = self.index.store;
+        let parameters = named_params! {":nodes": Json(nodes)};
+        let mut dependents: Vec<Dependent> =
+            store.rows(query!("test_inputs/scopes"), parameters)?;
+        let mut add = |used, users: Vec<(Node, Dependence)>| {
+            let users = users.into_iter().filter(|&(node, _)| node != used);
+            dependents.extend(users.map(|(node, dependence)| Dependent { node, used, dependence }));
+        };
+        for &node in nodes {
+            add(node, self.starters(self.launches.by_handler.get(&node))?);
+        }
 
-/// The code that a change touches.
-pub fn starts_of_change(index: Index, change: &Change) -> Result<Vec<Start>> {
-    changed_code::starts(index, change)
+        let setup_paths = self.setup_files.iter().map(|file| &file.path);
+        let paths = setup_paths.chain(self.launches.by_path.keys()).collect_vec();
+        let parameters = named_params! {":nodes": Json(nodes), ":paths": Json(&paths)};
+        for code in store.rows::<LoadedCode>(query!("test_inputs/loaded_files"), parameters)? {
+            let top_level = -code.file_id;
+            if code.node == top_level {
+                add(top_level, self.users_of_file(&code.path)?);
+            } else if let Some(dependence) = self.dependence_on_symbols(&code.path) {
+                add(code.node, vec![(top_level, dependence)]);
+            }
+        }
+        Ok(dependents)
+    }
+
+    /// How the loading of a file depends on the symbols in it, or `None` if only their users do.
+    fn dependence_on_symbols(&self, path: &str) -> Option<Dependence> {
+        if self.launches.by_path.contains_key(path) {
+            return Some(Dependence::Subprocess);
+        }
+        match self.setup_files.iter().find(|file| file.path == path) {
+            // Ruby's helpers define methods, which only some tests call.
+            Some(_) if path.ends_with(".rb") => None,
+            Some(file) => Some(file.dependence),
+            None => Some(Dependence::Mock),
+        }
+    }
+
+    fn users_of_file(&self, path: &str) -> Result<Vec<(Node, Dependence)>> {
+        let mut users = mocks::users(self.index, path)?;
+        users.extend(self.starters(self.launches.by_path.get(path))?);
+        for file in self.setup_files.iter().filter(|file| file.path == path) {
+            users.extend(file.users(self.index)?);
+        }
+        Ok(users)
+    }
+
+    /// The code that holds some lines which start a program.
+    fn starters(&self, lines: Option<&Vec<LoadingLine>>) -> Result<Vec<(Node, Dependence)>> {
+        let Some(lines) = lines else { return Ok(Vec::new()) };
+        let holders = sources::holders(self.index, lines)?;
+        Ok(holders.iter().map(|holder| (holder.node, Dependence::Subprocess)).collect())
+    }
 }

@@ -11,11 +11,30 @@ pub struct Dependent {
     pub node: Node,
     /// What it depends on.
     pub used: Node,
-    pub is_doubtful: bool,
+    pub dependence: Dependence,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dependence {
+    /// It is set-up, or other code that runs for every test in a scope.
+    Scope,
+    /// It runs as a part of a file that a runner loads before every test.
+    SetupFile,
+    /// Nothing uses it by name, so it was handed to other code.
+    HandedOver,
+    /// It lies in a file that supports the tests of a folder.
+    Support,
+    /// A test asks for the mock.
+    Mock,
+    /// The mock may stand in for a module that the code imports.
+    PossibleMock,
+    /// A test starts the program.
+    Subprocess,
 }
 
 /// Code that a change affects directly.
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 pub struct Start {
     pub node: Node,
     pub is_doubtful: bool,

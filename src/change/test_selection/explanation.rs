@@ -101,22 +101,29 @@ pub fn chain(index: Index, graph: &Graph, steps: &[Step]) -> Result<Vec<ChainLin
 pub fn shared_cause(index: Index, graph: &Graph, paths: &Paths) -> Result<Option<String>> {
     let mut num_tests_by_code: FxHashMap<CodeId, usize> = FxHashMap::default();
     let mut settings = IndexSet::<CodeId, FxBuildHasher>::default();
+    let mut setup_code = Vec::new();
     for &arrival in paths.by_test.values() {
-        let mut is_setting = false;
+        let mut previous_reason = Reason::Start;
         for step in paths.steps(arrival) {
             if let Some(id) = graph.code_id(step.user) {
                 *num_tests_by_code.entry(id).or_default() += 1;
-                if is_setting {
+                if previous_reason == Reason::Setting {
                     settings.insert(id);
+                } else if previous_reason == Reason::SetupFile {
+                    setup_code.push(id);
                 }
             }
-            is_setting = step.reason == Reason::Setting;
+            previous_reason = step.reason;
         }
     }
     num_tests_by_code.retain(|_, num_tests| *num_tests * 2 > paths.by_test.len());
     let ids: Vec<CodeId> = num_tests_by_code.into_keys().sorted().collect();
     let settings: Vec<CodeId> = settings.into_iter().collect();
-    let parameters = named_params! {":nodes": Json(&ids), ":settings": Json(&settings)};
+    let parameters = named_params! {
+        ":nodes": Json(&ids),
+        ":settings": Json(&settings),
+        ":setup_code": Json(setup_code.iter().unique().collect_vec()),
+    };
     let shared: Vec<SharedCode> =
         index.store.rows(query!("test_selection/shared_by_all"), parameters)?;
     let Some(SharedCode { node, role }) = shared.first() else { return Ok(None) };

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::observed::TestKey;
 use super::reason::Reason;
 use crate::change::runners::{Candidate, Runners, TestPattern};
-use crate::change::test_inputs::{Dependent, Start, TestInputs};
+use crate::change::test_inputs::{Dependence, Dependent, Start, TestInputs};
 use crate::error::Result;
 use crate::index::Index;
 use crate::store::{Json, named_params, query};
@@ -256,7 +256,13 @@ impl From<Dependent> for StepRow {
             used: NodeKey::Code(dependent.used),
             user: NodeKey::Code(dependent.node),
             line: None,
-            reason: if dependent.is_doubtful { Reason::PossibleInput } else { Reason::Input },
+            reason: match dependent.dependence {
+                Dependence::Scope | Dependence::Mock => Reason::Input,
+                Dependence::HandedOver | Dependence::Support => Reason::PossibleInput,
+                Dependence::SetupFile => Reason::SetupFile,
+                Dependence::PossibleMock => Reason::Mock,
+                Dependence::Subprocess => Reason::Subprocess,
+            },
             condition: None,
         }
     }

@@ -14,7 +14,7 @@ mod tests_found;
 
 use super::compare::Change;
 use super::dependencies::DependencyChanges;
-use super::test_inputs::{self, Start};
+use super::test_inputs::{self, Loaders, Start};
 use crate::error::Result;
 use crate::index::Index;
 use crate::index::subjects::Use;
@@ -44,7 +44,7 @@ pub fn of_change(index: Index, change: &Change, reach: Reach) -> Result<Tests> {
         let users = dependencies.users_of_upgrades(index, change)?;
         starts.extend(users.into_iter().map(|node| Start { node, is_doubtful: false }));
     }
-    search(index, &starts, reach)
+    search_with_loaders(index, starts, test_inputs::loaders_of_change(index, change)?, reach)
 }
 
 /// The tests that reach these symbols or their members.
@@ -58,7 +58,7 @@ pub fn of_symbols(index: Index, ids: &[i64], reach: Reach) -> Result<Tests> {
 pub fn of_path(index: Index, path: &str, reach: Reach) -> Result<Tests> {
     let parameters = named_params! {":ids": "[]", ":path": path};
     let starts = index.store.rows(query!("test_selection/start_of_symbols"), parameters)?;
-    search(index, &starts, reach)
+    search_with_loaders(index, starts, test_inputs::loaders_within(index, path)?, reach)
 }
 
 /// The tests that reach any of the uses of something outside the repository.
@@ -92,6 +92,22 @@ pub fn unreached(index: Index, ids: &[i64]) -> Result<Vec<Unreached>> {
         functions.push(Unreached { symbol_id, doubt });
     }
     Ok(functions)
+}
+
+/// Searches from some code, and from the code that loads some data files.
+fn search_with_loaders(
+    index: Index,
+    mut starts: Vec<Start>,
+    loaders: Loaders,
+    reach: Reach,
+) -> Result<Tests> {
+    starts.extend(loaders.starts);
+    let mut tests = search(index, &starts, reach)?;
+    tests.doubts.extend(loaders.doubt);
+    if tests.are_surely_none() && reach != Reach::Certain {
+        tests.doubts.extend(loaders.doubt_without_tests);
+    }
+    Ok(tests)
 }
 
 fn search(index: Index, starts: &[Start], reach: Reach) -> Result<Tests> {

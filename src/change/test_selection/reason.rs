@@ -21,6 +21,9 @@ pub enum Reason {
     /// What tests depend on without a call, such as their set-up.
     Input,
     PossibleInput,
+    SetupFile,
+    Mock,
+    Subprocess,
     PartialAddress,
     UrlName,
     HandlerClass,
@@ -53,6 +56,8 @@ impl Reason {
             Self::HandlerClass | Self::InheritedTest | Self::PlatformVariant | Self::OnlyName => 2,
             Self::Override | Self::ImportedName | Self::DynamicImport | Self::AdminSite => 3,
             Self::PossibleLink | Self::SameName | Self::Redirect | Self::Registered => 4,
+            Self::SetupFile => 2,
+            Self::Mock | Self::Subprocess => 3,
             Self::Setting | Self::Implicit | Self::PossibleInput => 5,
             Self::PartOfType | Self::UnknownAddress | Self::DeclaresRoute | Self::StaticFile => 8,
         }
@@ -69,7 +74,10 @@ impl Reason {
             | Self::Accessor
             | Self::TestClass
             | Self::Conftest
+            | Self::SetupFile
             | Self::Input => return None,
+            Self::Mock => "the mock may be loaded in the place of a module",
+            Self::Subprocess => "the test may start that program",
             Self::PossibleInput => "it may be used there without being named",
             Self::PossibleStart => "the change may affect it",
             Self::PartialAddress => "the known parts of the address fit it",

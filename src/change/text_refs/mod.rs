@@ -34,5 +34,6 @@ pub use object_keys::{KeyPath, ObjectKey, object_keys};
 pub use occurrence::is_distinctive;
 pub use of_symbols::{NamingFile, files_that_name};
 pub use references::find;
+pub use scanning::search_pattern;
 pub use scope::{AfterChange, ReplacedFiles, SearchScope, UnindexedText};
 pub use subject::Subject;

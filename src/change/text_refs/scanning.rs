@@ -89,7 +89,7 @@ pub fn scan(
 /// The files that were not parsed, the parsed ones in which the search index finds a word, and
 /// those that the change replaces.
 fn candidates(scope: SearchScope, scanner: &Scanner) -> Result<Candidates> {
-    let pattern = search_pattern(&scanner.subjects_by_word);
+    let pattern = search_pattern(&scanner.subjects_by_word.keys().copied().collect_vec());
     let rows: Vec<CandidateRow> = scope.index.store.rows(
         query!("text_refs/candidates"),
         named_params! { ":pattern": pattern, ":translations": scanner.seeks_keys },
@@ -111,12 +111,12 @@ fn candidates(scope: SearchScope, scanner: &Scanner) -> Result<Candidates> {
 }
 
 /// An FTS5 pattern for the files that may have any of the words, or `None` if all must be read.
-fn search_pattern(words: &SubjectsByWord) -> Option<String> {
+pub fn search_pattern(words: &[&str]) -> Option<String> {
     if words.len() > MAX_WORDS_TO_LOOK_UP {
         return None;
     }
     let mut alternatives = Vec::new();
-    for word in words.keys() {
+    for word in words {
         let stems = terms::stems(word);
         if stems.is_empty() {
             return None;

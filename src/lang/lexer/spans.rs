@@ -27,6 +27,12 @@ impl Spans {
         Self { spans: lexer.into_spans(), is_markup: markup_kind.is_some() }
     }
 
+    /// The ranges of the strings, without their quotes.
+    pub fn strings(&self) -> impl Iterator<Item = Range<usize>> {
+        let strings = self.spans.iter().filter(|span| span.region == Region::String);
+        strings.map(|span| span.range.clone())
+    }
+
     /// The comment or string that holds the byte at `offset`, or `None` if that byte is code.
     /// A string's range leaves its quotes out.
     pub fn around(&self, offset: usize) -> Option<(Range<usize>, Region)> {

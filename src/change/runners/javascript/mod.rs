@@ -62,7 +62,7 @@ fn block_filter(framework: Framework) -> Option<BlockFilter> {
 }
 
 /// Finds the runner of a file, in the nearest folder above it that has a suitable one.
-fn select_file(checkout: &Checkout, path: &str) -> Selection {
+pub fn select_file(checkout: &Checkout, path: &str) -> Selection {
     let source = checkout.text(path);
     if !looks_like_test(path, &source) {
         return Selection::NotATest;
