@@ -33,6 +33,11 @@ static PYTHON_FIELD: Pattern =
 static KEYWORD: Pattern = pattern!(r"(?s)^(?<name>\w+)\s*=\s*(?<value>.*)");
 /// What does not tell one value from another: layout, quotes, modules and empty brackets.
 static SPELLING: Pattern = pattern!(r#"\b(?:sa|db|sqlalchemy|models|orm)\.|[\s"']|\(\)|,\s*$"#);
+/// The library's own types. A project's type may be stored just like the one that it replaces.
+static SQLALCHEMY_TYPE: Pattern = pattern!(
+    r"(?i)^(?:(?:Big|Small)?Integer|String|VARCHAR|(?:Unicode)?Text|Unicode|Boolean|Float|Double",
+    r"|Numeric|Date|Time|DateTime|Interval|JSONB?|LargeBinary|Uuid)\b",
+);
 static UNMANAGED: Pattern = pattern!(r"\bmanaged\s*=\s*False");
 static PRISMA_BLOCK: Pattern = pattern!(r"^\s*(?<keyword>\w+)\s+(?<name>\w+)\s*\{");
 static PRISMA_MAP: Pattern = pattern!(r#"@map\(\s*(?:name:\s*)?"(?<name>[^"]*)"\s*\)"#);
@@ -181,7 +186,7 @@ fn sqlalchemy_attributes(constructor: &str, annotation: &str, arguments: &Argume
     let values = arguments.positional.iter().filter(|it| !is_text(it)).map(|it| plain(it));
     let (foreign_keys, types): (Vec<_>, Vec<_>) = values.partition(|it| it.starts_with("Foreign"));
     attributes.insert("foreign key", foreign_keys.concat());
-    if !types.is_empty() {
+    if types.first().is_some_and(|first| SQLALCHEMY_TYPE.is_match(first)) {
         attributes.insert("type", types.concat());
     }
     // Only `mapped_column` reads the annotation.

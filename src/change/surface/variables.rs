@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::index::overlay_links::LinkedUse;
 use crate::lang::purpose::{Purpose, is_tool_settings};
 use crate::lang::{FileClass, classify, is_test};
+use crate::text::body::Lines;
 use crate::text::pattern::{Pattern, pattern};
 use crate::text::whole_words;
 
@@ -38,7 +39,9 @@ static FALLBACK_AFTER: Pattern = pattern!(
 static CONDITION_BEFORE: Pattern = pattern!(
     r"\b(?:if|elif|elsif|unless|when|switch|case|bool|Boolean|LookupEnv|or)\b|!|\|\||\?|&&",
 );
+static CONTINUED_CONDITION: Pattern = pattern!(r"(?:&&|\|\||\?\?|\b(?:and|or)|\bif\s*\()\s*$");
 static ASSIGNED_NAME: Pattern = pattern!(r"(\w+)\s*(?::[^=]*)?=[^=]");
+static PASSED_NAME: Pattern = pattern!(r#"[{,]\s*["'](\w+)["']\s*:|[(,]\s*([A-Z_\d]+)=[^=]"#);
 static FAILURE: Pattern = pattern!(r"\b(?:raise|throw|panic|abort|Fatal\w*|[Ee]xit)\b");
 /// A field of a class of settings that is given a value.
 static FIELD_DEFAULT: Pattern = pattern!(r"^[^=]*=\s*(?<value>.*)");
@@ -105,7 +108,12 @@ fn is_required(revision: &Revision, read: &LinkedUse) -> bool {
     // The name is last, since a setting is often called after its variable.
     let Some((before, _)) = first_line.rsplit_once(read.key.as_str()) else { return false };
     let after = &code[before.len() + read.key.as_str().len()..];
-    let is_tested = CONDITION_BEFORE.is_match(before) || is_tested_later(before, following_lines);
+    let line_before = line.saturating_sub(1);
+    let previous_line = revision.code_between(&read.path, line_before, line_before);
+    let continues_condition = CONTINUED_CONDITION.is_match(&previous_line);
+    let is_tested = continues_condition
+        || CONDITION_BEFORE.is_match(before)
+        || is_tested_later(before, following_lines);
     if is_tested && FAILURE.is_match(&code) {
         return true;
     }
@@ -131,11 +139,24 @@ fn drop_mentioned(unset: &mut Vec<UnsetVariable>, revision: &Revision) {
             && let Some(text) = revision.text(path)
         {
             unset.retain(|UnsetVariable { first, reads }| {
-                reads.iter().any(|read| read.path == path)
-                    || whole_words(&text, first.key.as_str()).next().is_none()
+                let name = first.key.as_str();
+                if reads.iter().any(|read| read.path == path) {
+                    !passes_value(&text, name, reads)
+                } else {
+                    whole_words(&text, name).next().is_none()
+                }
             });
         }
     }
+}
+
+/// Whether code gives a value to a name, as the key of a record or as a keyword argument. A line
+/// that reads the variable only passes it on.
+fn passes_value(code: &str, name: &str, reads: &[&LinkedUse]) -> bool {
+    let lines = Lines::new(code);
+    let is_read_at = |offset| reads.iter().any(|read| line_of(read) == lines.line_at(offset));
+    let mut keys = PASSED_NAME.captures_iter(code).filter_map(|found| found.get(1).or(found.get(2)));
+    keys.any(|key| key.as_str() == name && !is_read_at(key.start()))
 }
 
 fn may_set_variables(path: &str) -> bool {

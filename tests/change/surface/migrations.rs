@@ -78,6 +78,10 @@ class Note(Base):
     let modern = "title: Mapped[str] = mapped_column(String(), default='')";
     project.replace("models.py", "title = sa.Column(sa.String, nullable=False)", modern);
     assert_eq!(concerns(&project), NONE);
+    project.replace("models.py", "String()", "String(20)");
+    assert_eq!(concerns(&project), ["missing_migration models.py:4"]);
+    project.replace("models.py", "String(20)", "TrimmedString");
+    assert_eq!(concerns(&project), NONE);
     project.replace("models.py", "[str]", "[str | None]");
     assert_eq!(concerns(&project), ["missing_migration models.py:4"]);
     project.remove(revision);

@@ -22,6 +22,8 @@ fn a_new_variable_is_a_concern_only_if_it_is_needed() {
     assert!(!python("print(os.environ['HOME'], os.environ['OLD'])"));
     assert!(is_concern("new.js", "connect(process.env.QUEUE, 3);\n"));
     assert!(!is_concern("new.js", "connect(process.env.QUEUE ?? 'local');\n"));
+    assert!(!is_concern("new.js", "const isOn = isReady &&\n  process.env.QUEUE;\n"));
+    assert!(python("connect({'QUEUE': os.environ['QUEUE']})"));
     assert!(is_concern("new.rb", "connect(ENV.fetch('QUEUE'))\n"));
     assert!(!is_concern("new.rb", "connect(ENV.fetch('QUEUE') { 'local' })\n"));
 
@@ -29,6 +31,7 @@ fn a_new_variable_is_a_concern_only_if_it_is_needed() {
         "from pydantic import BaseSettings\nclass Settings(BaseSettings):\n    queue: str";
     assert!(is_concern("new.py", &format!("{settings}\n")));
     assert!(!is_concern("new.py", &format!("{settings} = 'local'\n")));
+    assert!(!is_concern("new.py", &format!("{settings}\nSettings(QUEUE='local')\n")));
 }
 
 #[test]
