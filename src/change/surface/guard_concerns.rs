@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::guard_evidence::{asks_for_privilege, asks_only_for_identity, count_checks};
+use super::guard_evidence::{
+    asks_for_privilege, asks_only_for_identity, count_checks, sounds_like_guard,
+};
 use super::report::{Concern, ConcernKind, quoted, quoted_list};
 use super::revision::Revisions;
 use super::route_changes::{KeptRoute, RouteChanges};
@@ -29,6 +31,7 @@ static EXEMPTION: Pattern = pattern!(
 /// Middleware that settings apply to every route, so that no route shows it.
 static GLOBAL_GUARD: Pattern =
     pattern!(r"(?i)(?:login|auth)\w*required\w*middleware|DEFAULT_PERMISSION_CLASSES");
+static ANNOTATION: Pattern = pattern!(r"^\s*@(?:\w+\.)*(\w+)");
 static VERSION_OR_API: Pattern = pattern!(r"^(?:api|v\d+)$");
 
 /// A line as the change leaves it.
@@ -75,6 +78,9 @@ fn is_opened(revisions: &Revisions, route: &KeptRoute) -> Result<bool> {
     if lost_track_of_router || new.is_entrance() || new.lacks_action || is_replaced(route) {
         return Ok(false);
     }
+    if has_unknown_guard(revisions.change, new) {
+        return Ok(false);
+    }
     let old_code = old.handler_code(&revisions.before)?.unwrap_or_default();
     let Some(new_code) = new.handler_code(&revisions.after)? else {
         return Ok(!lost_track_of_handler);
@@ -88,6 +94,17 @@ fn is_opened(revisions: &Revisions, route: &KeptRoute) -> Result<bool> {
 fn is_replaced(route: &KeptRoute) -> bool {
     let lost_privilege = route.lost_guards().into_iter().any(asks_for_privilege);
     route.gained_guards().iter().any(|guard| !lost_privilege || !asks_only_for_identity(guard))
+}
+
+/// Whether the change puts an annotation on a handler that no rule takes for a guard, but that
+/// sounds like one.
+fn has_unknown_guard(change: &Change, route: &Route) -> bool {
+    let (path, handler_line) = route.handler_place();
+    let Some(file) = change.file(path) else { return false };
+    let above_handler = handler_line.saturating_sub(MAX_ANNOTATION_LINES)..handler_line;
+    let lines = file.added_lines().into_iter().filter(|(line, _)| above_handler.contains(line));
+    let mut annotations = lines.filter_map(|(_, text)| ANNOTATION.captures(text));
+    annotations.any(|found| !route.middleware.contains(&found[1]) && sounds_like_guard(&found[1]))
 }
 
 fn adds_global_guard(change: &Change) -> bool {
@@ -132,7 +149,7 @@ fn missing_guards(revisions: &Revisions, changes: &RouteChanges) -> Result<Vec<C
     for &route in changes.added.iter().unique_by(|route| route.handler_place()) {
         // Another path to an existing handler gives no access that there was not before.
         let is_alias = established.iter().any(|old| old.handler_place() == route.handler_place());
-        if is_alias || route.is_normally_open() {
+        if is_alias || route.is_normally_open() || has_unknown_guard(revisions.change, route) {
             continue;
         }
         let siblings = closed.iter().map(|old| **old).filter(|old| are_siblings(route, old));

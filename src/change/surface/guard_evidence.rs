@@ -97,14 +97,13 @@ pub fn refuses(revision: &Revision, written: &str, guard: Option<&Definition>) -
     }
     let words = phrases_of(written);
     let is_about_access = words.has(&IDENTITY_WORDS) || words.has(&PRIVILEGE_WORDS);
-    let Some(guard) = guard else {
-        // A qualifier says little, since `auth.validate` may only check a form.
-        let is_named_for_access = own_words.has(&IDENTITY_WORDS) || own_words.has(&PRIVILEGE_WORDS);
-        return Ok(is_named_for_access || (is_about_access && own_words.has(&DEMANDING_WORDS)));
-    };
     if is_about_access && own_words.has(&DEMANDING_WORDS) {
         return Ok(true);
     }
+    let Some(guard) = guard else {
+        // A qualifier says little, since `auth.validate` may only check a form.
+        return Ok(sounds_like_guard(bare_name(written)));
+    };
     // The name has had its say, and is no evidence of what the code does.
     let code = code_with_helpers(revision, guard)?.replacen(guard.name(), "", 1);
     Ok(REFUSAL.is_match(&code) || (is_about_access && INTERRUPTION.is_match(&code)))
@@ -113,6 +112,13 @@ pub fn refuses(revision: &Revision, written: &str, guard: Option<&Definition>) -
 /// Whether a guard's name says that it asks for more than being logged in.
 pub fn asks_for_privilege(written: &str) -> bool {
     phrases_of(written).has(&PRIVILEGE_WORDS)
+}
+
+/// Whether a name, of which nothing else is known, sounds like that of a guard.
+pub fn sounds_like_guard(name: &str) -> bool {
+    let words = phrases_of(name);
+    let is_about_access = words.has(&IDENTITY_WORDS) || words.has(&PRIVILEGE_WORDS);
+    is_about_access && !words.has(&LENIENT_WORDS)
 }
 
 /// Whether a guard's name says that any client who is logged in may pass.

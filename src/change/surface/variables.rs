@@ -155,7 +155,8 @@ fn drop_mentioned(unset: &mut Vec<UnsetVariable>, revision: &Revision) {
 fn passes_value(code: &str, name: &str, reads: &[&LinkedUse]) -> bool {
     let lines = Lines::new(code);
     let is_read_at = |offset| reads.iter().any(|read| line_of(read) == lines.line_at(offset));
-    let mut keys = PASSED_NAME.captures_iter(code).filter_map(|found| found.get(1).or(found.get(2)));
+    let mut keys =
+        PASSED_NAME.captures_iter(code).filter_map(|found| found.get(1).or(found.get(2)));
     keys.any(|key| key.as_str() == name && !is_read_at(key.start()))
 }
 

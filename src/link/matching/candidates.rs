@@ -68,7 +68,7 @@ impl<'a> Matcher<'_, '_, 'a> {
                 !needs_project || self.root(&rule.when).is_some()
             });
         }
-        if wanted.is_empty() {
+        if wanted.is_empty() || (site.kind == SiteKind::Reference && self.is_variable(site.expr)) {
             return;
         }
         let place = Place { line: site.line, column: site.column };
@@ -81,6 +81,17 @@ impl<'a> Matcher<'_, '_, 'a> {
         }
         self.set_owner(&mut candidate, site.owner);
         search.add(&candidate, wanted);
+    }
+
+    /// A variable that holds a member is no read of one, and its name is not the member's.
+    fn is_variable(&self, expr: ExprId) -> bool {
+        let facts = &self.unit.facts;
+        let decl = match facts.expr(expr) {
+            Expr::Local { decl, .. } => Some(decl),
+            Expr::Locals { decls, .. } => decls.first(),
+            _ => None,
+        };
+        decl.is_some_and(|&decl| matches!(facts.decl(decl).kind, DeclKind::Variable { .. }))
     }
 
     /// The rules for what a callee is, where that is an import or a variable and so may have any

@@ -171,3 +171,33 @@ fn review_annotates_concerns_and_only_lists_facts() {
     let finding = &project.json(&["review"])["findings"][0];
     assert_eq!([&finding["rule"], &finding["priority"]], ["lost-guard", "P1"]);
 }
+
+#[test]
+fn a_guard_may_move_into_a_composed_decorator() {
+    let controller = "\
+import { applyDecorators, Controller, Get, SetMetadata, UseGuards } from '@nestjs/common';
+import { AuthGuard } from '@nestjs/passport';
+function Scoped(scope) {
+  return applyDecorators(SetMetadata('scope', scope), UseGuards(AuthGuard('jwt')));
+}
+@Controller('notes')
+export class Notes {
+  @Get()
+  @UseGuards(AuthGuard('jwt'))
+  list() {}
+}
+";
+    let project = Project::with(&[("notes.ts", controller)]).committed();
+    project.replace("notes.ts", "@UseGuards(AuthGuard('jwt'))", "@Scoped('read')");
+    assert_eq!(facts(&project), NONE);
+    project.replace("notes.ts", ", UseGuards(AuthGuard('jwt'))", "");
+    assert_eq!(concerns(&project), ["lost_guard notes.ts:9"]);
+}
+
+#[test]
+fn a_guard_from_a_library_that_no_rule_knows_gets_the_benefit_of_the_doubt() {
+    let project = django_site();
+    project.replace("notes/views.py", "@login_required\ndef l", "@rules.has_permission\ndef l");
+    project.replace("notes/views.py", "from django.views", "import rules\nfrom django.views");
+    assert_eq!(concerns(&project), NONE);
+}

@@ -59,3 +59,11 @@ fn dependencies_are_facts() {
     assert_eq!(facts(&project), expected);
     assert_eq!(concerns(&project), NONE);
 }
+
+#[test]
+fn what_holds_the_value_of_a_variable_is_not_another_variable() {
+    let project = Project::with(&[("app.js", "start();\n")]).committed();
+    let code = "const url = process.env.QUEUE;\nconst { ROOM } = process.env;\nstart(url);\n";
+    project.write("app.js", code);
+    assert_eq!(facts(&project), ["variable_added QUEUE", "variable_added ROOM"]);
+}
