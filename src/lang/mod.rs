@@ -93,3 +93,4 @@ pub use rust::registry as cargo;
 pub use templates::template_names;
 pub use test_files::is_test;
 pub use typescript::modules as npm;
+pub use word_list::is_among;

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod checkouts;
+mod dead;
 mod dependencies;
 mod findings;
 mod packet;

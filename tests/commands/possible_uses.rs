@@ -32,6 +32,7 @@ fn it_is_a_possible_use_of_each_member_of_its_name() {
     assert_eq!(project.json(&["query", "usages", "cart.py:8"])["total"], 0);
     assert_eq!(project.json(&["query", "usages", "Cart.unread"])["total"], 0);
 
+    project.write("main.py", "import app, cart\napp.show(cart.Cart(), None)\n");
     let unused = column(&project.json(&["query", "dead", "cart.py"]), "qualified_name");
     assert!(unused.contains(&"Cart.unread".to_owned()), "{unused:?}");
     assert!(!unused.contains(&"Cart.size".to_owned()), "{unused:?}");
