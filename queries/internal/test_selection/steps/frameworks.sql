@@ -80,12 +80,14 @@ WHERE uncalled.is_annotated AND uncalled.kind = 'function'
 
 -- The class may also be a library's, as in `@receiver(saved, sender=User)`.
 UNION ALL
-SELECT uncalled.id, use.dependent_id, use.line, 'registered', NULL
+SELECT uncalled.id, use.source_id, use.line, 'registered', NULL
 FROM uncalled
 CROSS JOIN reference_edge AS e ON e.source_id = uncalled.id AND e.line < uncalled.line
-CROSS JOIN library_use AS use ON use.library_symbol_id = e.library_symbol_id
-WHERE uncalled.is_annotated AND uncalled.kind = 'function' AND e.name GLOB '[A-Z][a-z]*'
-  AND use.dependent_id != uncalled.id
+CROSS JOIN library_symbol AS class ON class.id = e.library_symbol_id
+CROSS JOIN library_symbol AS part ON instr(part.path || '.', class.path || '.') = 1
+CROSS JOIN edge AS use ON use.library_symbol_id = part.id
+WHERE uncalled.is_annotated AND uncalled.kind = 'function' AND class.name GLOB '[A-Z][a-z]*'
+  AND use.source_id != uncalled.id
 
 -- A call at the top level of a file registers too, as in `app.use(audit)` or `add_handlers(app)`.
 UNION ALL
