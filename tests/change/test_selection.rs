@@ -167,8 +167,8 @@ fn middleware_affects_every_test_and_one_line_says_so() {
     let site = django_site().committed();
     assert_eq!(selected(&site, "Timer.process_view").len(), 6);
     site.replace("clock.py", "...", "return None");
-    let line = "this reaches `MIDDLEWARE` (site_app/settings.py:2), which is a setting that the \
-                framework reads, so every test may be affected\n";
+    let line = "everything is affected through `MIDDLEWARE` (site_app/settings.py:2), a setting \
+                that the framework reads\n";
     assert_has(&site.text(&["query", "tests"]), line);
     assert_has(&site.text(&["verify"]), line);
 }
@@ -188,7 +188,7 @@ def fresh(): tools.wipe()
         ("tests/test_sums.py", "def test_sums(): ...\n"),
     ]);
     assert_eq!(selected(&project, "wipe"), ["test_rows"]);
-    assert_has(&project.text(&["query", "tests", "wipe"]), "which is an automatic fixture");
+    assert_has(&project.text(&["query", "tests", "wipe"]), "(tests/db/conftest.py:4), an automatic fixture");
     assert_eq!(selected(&project, "connect"), ["test_rows"]);
 }
 
@@ -255,6 +255,8 @@ def unused(): return 2
 class Box:
     def open(self): return 3
 def unpack(thing): thing.open()
+def dust(): return 4
+hooks = [dust]
 ";
     let tests = "import chores\ndef test_unpack(thing): chores.unpack(thing)\n";
     let project = Project::with(&[("chores.py", code), ("test_chores.py", tests)]).committed();
@@ -266,6 +268,7 @@ def unpack(thing): thing.open()
     assert_has(&verify_after("return 2"), "no test reaches this change");
     for (old, doubt) in [
         ("return 1", "a framework may call `sweep` (chores.py:3)"),
+        ("return 4", "`hooks` (chores.py:9) uses it, and no code is seen to read that"),
         ("return 3", "a test runs chores.py:7, which may use `Box.open`"),
     ] {
         let report = verify_after(old);

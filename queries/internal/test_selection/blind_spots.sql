@@ -10,7 +10,8 @@ node AS MATERIALIZED (
     LEFT JOIN symbol AS s ON s.id = n.value
     CROSS JOIN file AS f ON f.id = coalesce(s.file_id, -n.value)
     -- Where a language has no tests at all, there is nothing to overlook.
-    WHERE NOT f.is_test AND f.dialect IN (SELECT dialect FROM file WHERE is_test)
+    WHERE (NOT f.is_test OR s.kind IN ('variable', 'constant'))
+      AND f.dialect IN (SELECT dialect FROM file WHERE is_test)
 ),
 spot (position, kind, name, path, line) AS (
     SELECT position, 'import', path, path, line FROM node
@@ -38,6 +39,12 @@ spot (position, kind, name, path, line) AS (
     CROSS JOIN same_name_use AS use ON use.symbol_id = node.id
     CROSS JOIN file ON file.id = use.file_id
     WHERE node.is_dead_end AND node.kind IN ('function', 'class')
+    -- A table of functions that no code reads is probably looked up by its name.
+    UNION ALL
+    SELECT position, 'variable', name, path, line FROM node
+    WHERE is_dead_end AND kind IN ('variable', 'constant') AND EXISTS (
+        SELECT 1 FROM edge WHERE source_id = node.id AND +target_id IN (SELECT id FROM node)
+    )
     -- A mention at the top level that is no import hands the symbol to something.
     UNION ALL
     SELECT node.position, 'handed_over', node.name, file.path, e.line

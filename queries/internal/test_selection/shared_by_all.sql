@@ -4,13 +4,13 @@ SELECT node, role FROM (
         WHEN EXISTS (
             SELECT 1 FROM app_name
             WHERE symbol_id = n.value AND symbol_id != id AND +kind = 'autouse'
-        ) THEN 'an automatic fixture, which every test that can see it runs'
+        ) THEN 'an automatic fixture for all the tests in its scope'
         WHEN n.value IN (SELECT value FROM json_each(:settings))
-        THEN 'a setting that the framework reads, so every test may be affected'
+        THEN 'a setting that the framework reads'
         WHEN n.value IN (SELECT value FROM json_each(:setup_code))
         THEN 'set-up that the runner loads before every test'
         WHEN (SELECT '/' || path FROM file WHERE id = -n.value) GLOB '*/conftest.py'
-        THEN 'loaded for every test in its folder'
+        THEN 'which is loaded for every test in its folder'
         WHEN (
             SELECT count(DISTINCT dependent_id) FROM link_use
             WHERE symbol_id = n.value AND kind = 'guard'

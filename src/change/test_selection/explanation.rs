@@ -57,6 +57,7 @@ enum BlindSpotKind {
     Import,
     Request,
     Event,
+    Variable,
     Framework,
     UnresolvedLanguage,
     UnknownCall,
@@ -129,7 +130,7 @@ pub fn shared_cause(index: Index, graph: &Graph, paths: &Paths) -> Result<Option
     let Some(SharedCode { node, role }) = shared.first() else { return Ok(None) };
     let place = places(index, [*node])?.remove(node);
     Ok(place.map(|Place { name, path, line, .. }| {
-        format!("this reaches `{name}` ({path}:{line}), which is {role}")
+        format!("everything is affected through `{name}` ({path}:{line}), {role}")
     }))
 }
 
@@ -218,6 +219,9 @@ impl BlindSpot {
                 )
             }
             BlindSpotKind::Event => format!("a library may send `{name}` ({path}:{line})"),
+            BlindSpotKind::Variable => {
+                format!("`{name}` ({path}:{line}) uses it, and no code is seen to read that")
+            }
             BlindSpotKind::Framework => format!("a framework may call `{name}` ({path}:{line})"),
             BlindSpotKind::UnresolvedLanguage => {
                 format!("loom does not resolve the calls of {name}, as in {path}:{line}")

@@ -12,6 +12,8 @@ pub enum Reason {
     PossibleStart,
     /// A call, a reference or a link.
     Use,
+    /// A function or a class is named without being called, as a callback or a type is.
+    Mention,
     /// The step from a group to one of its places. The step before it holds the reason.
     MemberOfGroup,
     Nested,
@@ -54,10 +56,10 @@ impl Reason {
             Self::Use | Self::Nested | Self::TestClass | Self::Conftest | Self::Input => 1,
             Self::PartialAddress | Self::UrlName | Self::PossibleStart => 1,
             Self::HandlerClass | Self::InheritedTest | Self::PlatformVariant | Self::OnlyName => 2,
+            Self::SetupFile => 2,
+            Self::Mention | Self::Mock | Self::Subprocess => 3,
             Self::Override | Self::ImportedName | Self::DynamicImport | Self::AdminSite => 3,
             Self::PossibleLink | Self::SameName | Self::Redirect | Self::Registered => 4,
-            Self::SetupFile => 2,
-            Self::Mock | Self::Subprocess => 3,
             Self::Setting | Self::Implicit | Self::PossibleInput => 5,
             Self::PartOfType | Self::UnknownAddress | Self::DeclaresRoute | Self::StaticFile => 8,
         }
@@ -69,6 +71,7 @@ impl Reason {
         Some(match self {
             Self::Start
             | Self::Use
+            | Self::Mention
             | Self::MemberOfGroup
             | Self::Nested
             | Self::Accessor

@@ -19,6 +19,7 @@ routed AS MATERIALIZED (
 mention AS (
     SELECT reached.id AS used, coalesce(e.source_id, -e.file_id) AS user, e.line,
            k.use_kind, e.is_possible, e.rule, reached.name_kind,
+           reached.kind IN ('function', 'method', 'class') AS is_callable,
            f.is_test,
            f.dialect IS reached.dialect
                AND f.grammar NOT IN (SELECT key FROM grammar WHERE level = 'template')
@@ -48,6 +49,7 @@ SELECT used, user, line,
            WHEN name_kind = 'static' THEN 'static_file'
            WHEN is_possible AND name_kind = 'route' THEN 'partial_address'
            WHEN is_possible THEN 'possible_link'
+           WHEN use_kind = 'reference' AND rule IS NULL AND is_callable THEN 'mention'
            ELSE 'use'
        END AS reason,
        iif(name_kind = 'route' AND rule GLOB '*redirect', json_object('follows_addresses', 1), NULL)
