@@ -188,7 +188,10 @@ def fresh(): tools.wipe()
         ("tests/test_sums.py", "def test_sums(): ...\n"),
     ]);
     assert_eq!(selected(&project, "wipe"), ["test_rows"]);
-    assert_has(&project.text(&["query", "tests", "wipe"]), "(tests/db/conftest.py:4), an automatic fixture");
+    assert_has(
+        &project.text(&["query", "tests", "wipe"]),
+        "(tests/db/conftest.py:4), an automatic fixture",
+    );
     assert_eq!(selected(&project, "connect"), ["test_rows"]);
 }
 
