@@ -13,7 +13,7 @@ JOIN symbol
 
 -- One row per function that was seen to run, and has not changed since.
 CREATE VIEW executed_symbols AS
-SELECT symbol_id, qualified_name AS symbol, path, line
+SELECT DISTINCT symbol_id, qualified_name AS symbol, path, line
 FROM current_observed_function;
 
 -- One row per such function and test that ran it. `test` is null for a whole file of tests.

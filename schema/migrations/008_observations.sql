@@ -29,11 +29,12 @@ CREATE INDEX observed_test_by_name ON observed_test (path, name);
 
 -- One row per version of a function that was seen to run.
 CREATE TABLE observed_function (
-    id        INTEGER PRIMARY KEY,
-    path      TEXT NOT NULL,
-    name      TEXT NOT NULL,  -- qualified
-    body_hash INTEGER NOT NULL,
-    UNIQUE (path, name, body_hash)
+    id          INTEGER PRIMARY KEY,
+    path        TEXT NOT NULL,
+    name        TEXT NOT NULL,  -- qualified
+    body_hash   INTEGER NOT NULL,
+    depths_hash INTEGER NOT NULL DEFAULT 0,  -- hash of Python's indentation, which the other lacks
+    UNIQUE (path, name, body_hash, depths_hash)
 );
 
 -- One row per function and test that ran it.

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod history;
 pub mod lines;
 pub mod mentions;
+pub mod observations;
 pub mod packet;
 mod pieces;
 pub mod rename;

@@ -21,6 +21,7 @@ mod check;
 mod checkpoint;
 mod compress;
 mod config;
+mod coverage;
 mod debug;
 mod diagram;
 mod doctor;
@@ -92,6 +93,7 @@ fn written_in_rust() -> Vec<Command> {
     commands.push(rename::command());
     commands.extend(findings::commands());
     commands.push(trace::command());
+    commands.extend(coverage::commands());
     commands.extend(memory::commands());
     commands.extend(session::commands());
     commands.extend(checkpoint::commands());

@@ -5,6 +5,7 @@
 //! Every run tries the same few cases. To try many others:
 //! `FUZZ_ROUNDS=100 FUZZ_SEED=2 cargo test --lib fuzz`.
 
+mod coverage;
 mod frontends;
 mod harness;
 mod memory;

@@ -87,6 +87,7 @@ pub use projects::{ProjectId, Projects, UsingKind};
 pub use python::{
     is_project as is_python_project, is_stubbed_module as is_stubbed_python_module,
     module_at as python_module_at, pytest_settings_files, statement_depths,
+    statement_lines as python_statement_lines,
 };
 pub use regions::Region;
 pub use rust::registry as cargo;

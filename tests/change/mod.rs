@@ -2,6 +2,7 @@
 
 mod analyses;
 mod checkouts;
+mod coverage;
 mod dead;
 mod dependencies;
 mod findings;
@@ -16,4 +17,5 @@ mod test_blocks;
 mod test_inputs;
 mod test_selection;
 mod trace;
+mod traced_tests;
 pub mod verify;

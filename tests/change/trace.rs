@@ -52,7 +52,7 @@ fn a_failed_run_is_kept_and_one_without_python_is_refused() {
     let project = project_with_dynamic_call();
     let failing = "import test_lib; test_lib.test_run(); raise SystemExit(3)";
     assert_has(&project.text(&["trace", "--", "python3", "-B", "-c", failing]), "exited with 3");
-    assert_has(&project.error(&["trace", "--clear", "--", "true"]), "only Python can be traced");
+    assert_has(&project.error(&["trace", "--clear", "--", "true"]), "ran none of the repository");
     assert_has(&project.error(&["trace", "--", "no-such-program"]), "no-such-program");
     assert_has(&project.error(&["trace"]), "no command");
     assert_eq!(project.json(&["query", "callers", "hidden"])["total"], 1);

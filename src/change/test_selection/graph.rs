@@ -11,8 +11,8 @@ use roaring::RoaringBitmap;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
-use super::observed::TestKey;
 use super::reason::Reason;
+use crate::change::observations::TestKey;
 use crate::change::runners::{Candidate, Runners, TestPattern};
 use crate::change::test_inputs::{Dependence, Dependent, Start, TestInputs};
 use crate::error::Result;

@@ -5,7 +5,6 @@
 
 mod explanation;
 mod graph;
-mod observed;
 mod paths;
 mod ranking;
 mod reason;

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::explanation;
 use super::graph::{CodeId, Extent, Graph, GraphReader};
-use super::observed::{self, Observations};
 use super::paths::Paths;
 use super::ranking;
 use super::tests_found::{Test, Tests};
+use crate::change::observations::{self, Observations};
 use crate::change::runners::{Candidate, Selection};
 use crate::change::test_inputs::Start;
 use crate::error::Result;
@@ -36,7 +36,7 @@ pub fn run(reader: &GraphReader, starts: &[Start], extent: Extent) -> Result<Tes
     let mut found = reaching_candidates(&graph, &paths);
 
     let start_ids: Vec<CodeId> = starts.iter().map(|start| start.node).collect();
-    let observations = observed::observations(index, &start_ids)?;
+    let observations = observations::of_nodes(index, &start_ids)?;
     apply_observations(reader, &observations, &mut found)?;
     rank(index, &start_ids, &mut found)?;
 

@@ -26,6 +26,7 @@ mod patterns;
 mod project;
 mod repair;
 mod repeats;
+mod statement_lines;
 mod statements;
 mod strings;
 mod type_definitions;
@@ -40,6 +41,7 @@ use grammar::GRAMMAR;
 use lowering::Python;
 pub use modules::{is_project, is_stubbed_module, module_at};
 pub use project::{Project, manifest_reader, pytest_settings_files};
+pub use statement_lines::statement_lines;
 
 pub static PYTHON: Language = Language {
     name: "python",
