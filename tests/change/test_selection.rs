@@ -196,6 +196,18 @@ def fresh(): tools.wipe()
 }
 
 #[test]
+fn a_guess_about_what_a_conftest_runs_counts_only_if_no_test_is_found_otherwise() {
+    let code = "class Log:\n    def __len__(self): ...\nclass Map:\n    def __len__(self): ...\n";
+    let project = Project::with(&[
+        ("tools.py", code),
+        ("conftest.py", "import tools\ntools.Log()\ntools.Map()\n"),
+        ("test_a.py", "import tools\ndef test_log(): tools.Log()\ndef test_sums(): ...\n"),
+    ]);
+    assert_eq!(selected(&project, "Log.__len__"), ["test_log"]);
+    assert_eq!(selected(&project, "Map.__len__"), ["test_log", "test_sums"]);
+}
+
+#[test]
 fn a_listener_runs_for_the_tests_that_reach_what_its_decorator_names() {
     let models = "\
 from sqlalchemy import event

@@ -20,6 +20,9 @@ pub struct Arrival {
 /// Any certain way counts as shorter than a doubtful one, so that it is never hidden by that.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Length {
+    /// Whether the way only possibly leads to what is run on loading a `conftest.py`. Running any
+    /// test below that file tries such a guess, so it is no reason to select them all.
+    is_last_resort: bool,
     pub is_doubtful: bool,
     pub cost: u32,
     /// The number of uses on the way.
@@ -76,6 +79,9 @@ impl Paths {
             }
             arrivals.push(Arrival { step, previous, length, tests });
         }
+        if by_test.values().any(|&arrival| !arrivals[arrival].length.is_last_resort) {
+            by_test.retain(|_, arrival| !arrivals[*arrival].length.is_last_resort);
+        }
         Self { reaching_tests, arrivals, by_test }
     }
 
@@ -129,6 +135,8 @@ impl Length {
             Reason::Start | Reason::PossibleStart | Reason::MemberOfGroup | Reason::Accessor
         );
         Self {
+            is_last_resort: self.is_last_resort
+                || self.is_doubtful && step.reason == Reason::Conftest,
             is_doubtful: self.is_doubtful || step.reason.doubt().is_some(),
             cost: self.cost + step.reason.cost(),
             distance: self.distance + u32::from(is_use),
