@@ -16,7 +16,7 @@ const MIN_ORIGINAL_CHARACTERS: usize = 4;
 const MIN_RUN_LENGTH: usize = 3;
 
 static PLACEHOLDER_MARK: Pattern =
-    pattern!(r"(?i)example|xxxx|dummy|placeholder|change[-_]?(?:me|this)|your[-_]");
+    pattern!(r"(?i)example|xxxx|dummy|placeholder|change[-_]?(?:me|this)|your[-_]|\.\.\.");
 static STOCK_WORD: Pattern = pattern!(
     r"pass(?:word|wd)?|secret|token|key|test(?:ing)?|demo|fake|sample|admin|root|user|local|dev",
     r"|postgres|mysql|qwerty|new|old|my|foo|bar"
