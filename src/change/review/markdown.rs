@@ -5,12 +5,14 @@
 
 use itertools::Itertools;
 
+use super::left_unused::UnusedItem;
 use super::report::{AffectedFile, ChangedSymbol, FileHealth, Review, TiedMemory};
 use super::rules::Finding;
 use super::untested::{MissedLines, Untested};
 use crate::change::risk::{Driver, RiskLevel};
 use crate::change::surface::Fact;
 use crate::change::test_selection::Test;
+use crate::change::unused::Category;
 use crate::change::verify::{Level, Problem};
 use crate::context::excerpt::fenced;
 use crate::memory::record::provenance;
@@ -49,6 +51,7 @@ fn remarks(review: &Review) -> String {
     document.limited_list("Findings", MAX_FINDINGS, review.findings.iter().map(finding_item));
     document.list("To check", problem_items(review, Level::Check));
     document.list("Surface", review.surface.iter().map(fact_item));
+    document.list("Left unused", review.unused.iter().map(unused_item));
     document.list("Lines that no test ran", review.untested.lines.iter().map(missed_lines_item));
     document.list("Functions that no test reaches", unreached_items(&review.untested));
     document.list("Memories", review.memories.iter().map(memory_item));
@@ -73,6 +76,7 @@ fn background(review: &Review) -> String {
     document.commands("Nearest tests", &review.commands);
     let tests_without_runner = review.tests.iter().filter(|test| test.runner().is_none());
     document.list("Nearest tests with no known runner", tests_without_runner.map(test_item));
+    document.list("Other tests", review.test_notes.iter().map(|note| code(note)));
     document.list("Advice", review.advice.iter().cloned());
     document.list("Checklist", review.checklist.iter().map(|item| format!("[ ] {item}")));
     document.0
@@ -146,6 +150,15 @@ fn problem_items(review: &Review, level: Level) -> impl Iterator<Item = String> 
 
 fn places(problems: &[&Problem]) -> String {
     short_list(problems.iter().map(|problem| place(&problem.path, problem.line)))
+}
+
+fn unused_item(item: &UnusedItem) -> String {
+    match item.category {
+        Category::File => format!("file {}", code(&item.path)),
+        category => {
+            format!("{category} {} {}", code(&item.name), place(&item.path, Some(item.line)))
+        }
+    }
 }
 
 fn missed_lines_item(MissedLines { path, lines }: &MissedLines) -> String {

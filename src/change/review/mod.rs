@@ -5,6 +5,7 @@
 pub mod annotations;
 mod checklist;
 pub mod github;
+mod left_unused;
 pub mod markdown;
 mod report;
 mod rules;
@@ -13,28 +14,33 @@ mod scan;
 mod untested;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::compare::Change;
 use super::dismissals::Dismissals;
 use super::risk;
-use super::surface::{self, Concern};
-use super::symbols::SymbolChangeKind;
+use super::surface;
 use super::test_selection::{self, Reach};
-use super::unused::{self, Definition, Scope};
-use super::verify::{self, ProblemKind};
+use super::verify::{self, Comparison, Problem, ProblemKind, with_comparison};
 use crate::error::Result;
-use crate::index::{Certainty, Index};
+use crate::index::Index;
 use crate::memory::{Ledger, about};
 use crate::store::{Json, named_params, query};
 use crate::text::markdown_code;
 use crate::text::paths::{folder_of, folders_above, is_within};
+use left_unused::UnusedItem;
 pub use report::Review;
 use report::{FileHealth, TiedMemory};
 use rules::{Finding, Rule};
 
+/// What it takes both ends of a change to see.
+struct Compared {
+    problems: Vec<Problem>,
+    findings: Vec<Finding>,
+    unused: Vec<UnusedItem>,
+}
+
 pub fn run(index: Index, change: &Change) -> Result<Review> {
-    let mut problems = verify::run(index, change, None)?.problems;
+    let Compared { mut problems, mut findings, unused } = with_comparison(index, change, compare)?;
     let verdict = verify::verdict(&problems);
     // Memories count for the verdict, but they have a section of their own.
     problems.retain(|problem| problem.kind != ProblemKind::Memory);
@@ -48,20 +54,24 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     let usual_partners: Vec<String> = index.store.rows(query!("review/partners"), parameters)?;
 
     let surface = surface::of(index, change)?;
+    let risk = risk::score(index, change, &surface)?;
+    findings.extend(surface.concerns.into_iter().map(Finding::from));
 
     let mut review = Review {
         range: change.range.label.clone(),
-        risk: risk::score(index, change, &surface)?,
+        risk,
         verdict,
         files: summary.files,
-        findings: findings(index, change, surface.concerns)?,
+        findings: standing_findings(change, findings),
         surface: surface.facts,
         problems,
+        unused,
         untested: untested::find(index, change)?,
         symbols,
         impact,
         health: health(index, change)?,
         commands: tests.commands(),
+        test_notes: tests.notes(),
         tests: tests.all,
         memories: memories.into_iter().map(TiedMemory::from).collect(),
         checklist: Vec::new(),
@@ -71,47 +81,24 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     Ok(review)
 }
 
-/// What the rules find in the change, the most serious first.
-fn findings(index: Index, change: &Change, concerns: Vec<Concern>) -> Result<Vec<Finding>> {
-    let mut findings = scan::findings(index, change)?;
-    findings.extend(concerns.into_iter().map(Finding::from));
-    findings.extend(unused_new_definitions(index, change)?);
+/// The two ends of a change are resolved once for all of this, since that is costly.
+fn compare(comparison: &Comparison) -> Result<Compared> {
+    let problems = verify::problems_in(comparison)?;
+    let mut findings = scan::findings(comparison)?;
+    let left_unused = left_unused::find(comparison)?;
+    findings.extend(left_unused.findings);
+    Ok(Compared { problems, findings, unused: left_unused.items })
+}
 
+/// The findings that no comment dismisses, the most serious first.
+fn standing_findings(change: &Change, mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut dismissals = Dismissals::new(|path| change.file(path)?.new.as_ref()?.text.clone());
     // A comment that dismisses findings is itself reported, and that finding cannot be dismissed.
     findings.retain(|finding| {
         finding.rule == Rule::Dismissal || !dismissals.is_dismissed(&finding.path, finding.line)
     });
     findings.sort_by(|a, b| (a.priority, &a.path, a.line).cmp(&(b.priority, &b.path, b.line)));
-    Ok(findings)
-}
-
-fn unused_new_definitions(index: Index, change: &Change) -> Result<Vec<Finding>> {
-    // The lines come from the change, since the index may hold a later version of each file.
-    let mut lines_of_new_symbols = FxHashMap::default();
-    for symbol in &change.symbols {
-        if symbol.change == SymbolChangeKind::Added {
-            lines_of_new_symbols.insert((symbol.path.as_str(), symbol.name.as_str()), symbol.line);
-        }
-    }
-    if lines_of_new_symbols.is_empty() {
-        return Ok(Vec::new());
-    }
-    let line_if_new = |definition: &Definition| {
-        let key = (definition.path.as_str(), definition.qualified_name.as_str());
-        lines_of_new_symbols.get(&key).copied()
-    };
-
-    let scope = Scope { path: Some(common_folder(change)), includes_exported: false };
-    let mut findings = Vec::new();
-    for symbol in unused::find_among(index, &scope, |symbol| line_if_new(symbol).is_some())? {
-        if symbol.certainty == Certainty::Certain
-            && let Some(line) = line_if_new(&symbol.definition)
-        {
-            findings.push(Rule::Unused.at(&symbol.definition.path, line));
-        }
-    }
-    Ok(findings)
+    findings
 }
 
 /// The health of the changed files, worst first.

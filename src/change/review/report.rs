@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::left_unused::UnusedItem;
 use super::rules::{Finding, Priority};
 use super::untested::Untested;
 use crate::change::files::FileSummary;
@@ -26,6 +27,8 @@ pub struct Review {
     pub surface: Vec<Fact>,
     /// What `verify` found.
     pub problems: Vec<Problem>,
+    /// The files and definitions that the change leaves unused, besides those with a finding.
+    pub unused: Vec<UnusedItem>,
     pub untested: Untested,
     pub symbols: Vec<ChangedSymbol>,
     pub impact: Vec<AffectedFile>,
@@ -34,6 +37,8 @@ pub struct Review {
     pub tests: Vec<Test>,
     /// The commands that run those tests.
     pub commands: Vec<String>,
+    /// Why other tests may be affected too.
+    pub test_notes: Vec<String>,
     pub memories: Vec<TiedMemory>,
     pub checklist: Vec<String>,
     /// A sentence that names the untouched files which usually change together with the changed
@@ -96,6 +101,7 @@ impl Review {
     pub fn is_quiet(&self) -> bool {
         self.verdict == Level::Go
             && self.risk.level == RiskLevel::Low
+            && self.unused.is_empty()
             && self.findings_for_comments().next().is_none()
     }
 

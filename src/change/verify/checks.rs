@@ -50,6 +50,14 @@ pub fn run(index: Index, change: &Change, session: Option<&str>) -> Result<Verif
     with_comparison(index, change, |comparison| run_checks(comparison, Checks::All { session }))
 }
 
+/// The problems that [`run`] finds, for a caller that has the comparison already.
+pub fn problems_in(comparison: &Comparison) -> Result<Vec<Problem>> {
+    if comparison.change.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(run_checks(comparison, Checks::All { session: None })?.problems)
+}
+
 /// The STOPs of a change. This is quicker than [`run`], since it searches no text.
 pub fn breaks(index: Index, change: &Change) -> Result<Vec<Problem>> {
     let Verification { mut problems, .. } =

@@ -25,6 +25,7 @@ mod unimplemented;
 mod unimported_components;
 pub mod unseen;
 
+pub(super) use checks::problems_in;
 pub use checks::{breaks, run};
 pub(super) use comparison::{Comparison, with_comparison};
 pub(super) use links::{LinkComparison, RevisionLinks};

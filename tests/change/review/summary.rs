@@ -45,3 +45,39 @@ fn the_places_of_one_problem_are_one_item() {
         "### Broken\n- `app.py:2`, `app.py:3`, `app.py:4` and 2 more `gross was removed",
     );
 }
+
+#[test]
+fn with_coverage_the_lines_that_no_test_ran_are_named() {
+    let project = priced_project();
+    project.write("prices.py", PRICES.replace("return x", "x += 1\n    return x * 2"));
+    project.write("lcov.info", "SF:prices.py\nDA:2,1\nDA:3,1\nDA:7,0\nDA:8,0\nend_of_record\n");
+    project.text(&["coverage", "import", "lcov.info"]);
+    let review = project.text(&["review"]);
+    assert_has(&review, "### Lines that no test ran\n- `prices.py`: 7-8\n\n");
+    assert!(!review.contains("no test reaches"), "{review}");
+    assert_eq!(project.text(&["review", "--format=github"]), "");
+}
+
+#[test]
+fn only_what_the_change_leaves_unused_is_named() {
+    let main = "import { tax, fee } from './sums';\nimport { log } from './log';\n\
+                log(tax() + fee());\n";
+    let sums = "export function tax() { return 1; }\nexport function fee() { return 2; }\n\
+                export function ancient() { return 3; }\n";
+    let project = Project::with(&[
+        ("package.json", r#"{"private": true, "scripts": {"start": "tsx src/main.ts"}}"#),
+        ("src/main.ts", main),
+        ("src/sums.ts", sums),
+        ("src/log.ts", "export function log(x: number) { return x; }\n"),
+        ("src/relic.ts", "export function unearth() { return 0; }\n"),
+    ])
+    .committed();
+    project.write("src/main.ts", "import { tax } from './sums';\ntax();\n");
+    project.write("src/sums.ts", format!("{sums}export function tip() {{ return 4; }}\n"));
+    assert_has(
+        &project.text(&["review"]),
+        "### Left unused\n- file `src/log.ts`\n- export `fee` `src/sums.ts:2`\n\
+         - export `tip` `src/sums.ts:4`\n\n",
+    );
+    assert_eq!(project.text(&["review", "--format=github"]), "");
+}

@@ -6,12 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::added_lines::{AddedLine, ScannedFile};
-use crate::change::compare::Change;
 use crate::change::files::FileRole;
 use crate::change::review::rules::Rule;
-use crate::change::verify::with_comparison;
 use crate::error::Result;
-use crate::index::{Index, Overlay, with_deep_stack};
+use crate::index::{Overlay, with_deep_stack};
 use crate::resolve::{EdgeKind, Outcome};
 use crate::text::pattern::{Pattern, pattern};
 
@@ -39,18 +37,14 @@ enum Callee {
 }
 
 impl<'c> RiskyCalls<'c> {
-    pub fn find(index: Index, change: &Change, files: &[ScannedFile<'c>]) -> Result<Self> {
-        let is_suspect =
-            |file: &&ScannedFile| file.role == FileRole::Code && RISKY_WORD.is_match(file.text);
-        let suspects: Vec<&ScannedFile> = files.iter().filter(is_suspect).collect();
+    /// `overlay` is the repository as the change leaves it.
+    pub fn find(overlay: &Overlay, files: &[ScannedFile<'c>]) -> Result<Self> {
         let mut calls = Self(FxHashMap::default());
-        if suspects.is_empty() {
-            return Ok(calls);
+        for file in files {
+            if file.role == FileRole::Code && RISKY_WORD.is_match(file.text) {
+                with_deep_stack(|| calls.add_calls_of(file, overlay))?;
+            }
         }
-        with_comparison(index, change, |comparison| {
-            let overlay = comparison.after;
-            with_deep_stack(|| suspects.iter().for_each(|file| calls.add_calls_of(file, overlay)))
-        })?;
         Ok(calls)
     }
 

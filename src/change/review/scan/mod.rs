@@ -15,8 +15,9 @@ use super::rules::{Finding, Rule};
 use crate::change::compare::Change;
 use crate::change::dismissals::dismissed_lines;
 use crate::change::files::FileRole;
+use crate::change::verify::Comparison;
 use crate::error::Result;
-use crate::index::{Index, with_deep_stack};
+use crate::index::with_deep_stack;
 use crate::lang::purpose::is_lock_file;
 use crate::text::pattern::{Pattern, pattern};
 use added_lines::{AddedLine, ScannedFile};
@@ -26,10 +27,11 @@ static TODO_MARK: Pattern = pattern!(r"\b(?:TODO|FIXME|XXX|HACK)\b");
 static ISSUE_REFERENCE: Pattern = pattern!(r"https?://|#\d+\b|\b[A-Z]{2,}-\d{2,}\b");
 
 /// The findings on the lines that a change adds.
-pub fn findings(index: Index, change: &Change) -> Result<Vec<Finding>> {
+pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
+    let change = comparison.change;
     let files = change.files.par_iter().filter(|file| !is_lock_file(file.path()));
     let files: Vec<ScannedFile> = with_deep_stack(|| files.filter_map(ScannedFile::of).collect())?;
-    let risky_calls = calls::RiskyCalls::find(index, change, &files)?;
+    let risky_calls = calls::RiskyCalls::find(comparison.after, &files)?;
     let mut removed_code = RemovedCode::of(change);
 
     let mut findings = Vec::new();
