@@ -1,5 +1,6 @@
 //! Taking a route's key apart, and putting it together under its prefixes.
 
+use super::pattern::{Segment, variants};
 use crate::link::name_key::{HOLE, NameKey};
 
 /// A key such as `GET /orders`, or `/orders` for any verb.
@@ -21,6 +22,11 @@ impl RouteKey {
             Some((verb, path)) if is_verb(verb) => with_path(Some(verb), path),
             _ => with_path(None, key.as_str()),
         }
+    }
+
+    /// Whether the path has a parameter that takes any number of segments.
+    pub fn is_catch_all(&self) -> bool {
+        variants(&self.path).iter().flatten().any(|segment| matches!(segment, Segment::Rest { .. }))
     }
 
     /// The key as it is stored and shown. Its path starts with a slash, or with a hole.

@@ -81,3 +81,17 @@ fn only_what_the_change_leaves_unused_is_named() {
     );
     assert_eq!(project.text(&["review", "--format=github"]), "");
 }
+
+#[test]
+fn a_request_that_an_exact_route_fits_does_not_miss_a_catch_all() {
+    let page = "app/sites/[id]/[...rest]/page.tsx";
+    let project = Project::with(&[
+        ("package.json", r#"{"dependencies": {"next": "15.0.0"}}"#),
+        (page, "export default function Page() { return null; }\n"),
+        ("app/api/sites/[id]/stats/route.ts", "export function GET() { return 1; }\n"),
+        ("lib/load.ts", "export const load = (id) => fetch(`/sites/${id}/stats`);\n"),
+    ])
+    .committed();
+    project.remove(page);
+    assert_eq!(project.json(&["review"])["problems"], json!([]));
+}

@@ -171,7 +171,13 @@ impl<'k> KindComparison<'k> {
     fn check_takeover(&self, old: &LinkedUse, new: &LinkedUse) -> Option<Fault> {
         let old_name = &self.before.names[*old.names.first()?];
         let new_name = &self.after.names[*new.names.first()?];
-        let is_looser = self.is_address() || new_name.key.has_holes();
+        let is_looser = if self.is_address() {
+            // A request that a more exact route fits was never meant for a catch-all.
+            let is_catch_all = |name: &Name| RouteKey::parse(&name.key).is_catch_all();
+            !is_catch_all(old_name) || is_catch_all(new_name)
+        } else {
+            new_name.key.has_holes()
+        };
         let are_all_gone = old.names.iter().all(|&old| self.lost.is_gone(&self.before.names[old]));
         // A route that the change brings is meant to take the place of the old one.
         let existed = |&new: &usize| self.lost.old_name(&self.after.names[new].key).is_some();
