@@ -56,14 +56,3 @@ pub fn find(index: Index, scope: &Scope) -> Result<Vec<Unused>> {
     rows.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
     Ok(rows)
 }
-
-/// The rows that `loom query dead` lists by default, for only some definitions.
-pub fn find_among(
-    index: Index,
-    scope: &Scope,
-    is_wanted: impl Fn(&Definition) -> bool,
-) -> Result<Vec<Unused>> {
-    let mut rows = find(index, scope)?;
-    rows.retain(|row| row.standing == Standing::Unused && is_wanted(&row.definition));
-    Ok(rows)
-}
