@@ -182,3 +182,21 @@ fn a_component_or_a_directive_that_vue_finds_by_name_is_not_listed() {
     ]);
     assert_eq!(rows(&project, &[]), ["src/parts/Spare.vue"]);
 }
+
+#[test]
+fn a_sentence_or_a_url_is_no_computed_name_and_loads_no_folder() {
+    let main = "import importlib, sys\ndef run_import(request): print('No shop was found')\n\
+                run_import(getattr(sys, 'argv'))\nprint('/carts')\n\
+                importlib.import_module(input())\n";
+    let code = "def old_carts(): ...\n";
+    let project = Project::with(&[("main.py", main), ("shop/lists.py", code)]);
+    assert_eq!(rows(&project, &[]), ["old_carts"]);
+}
+
+#[test]
+fn a_call_through_a_protocol_may_run_any_method_of_its_name() {
+    let code = "from typing import Protocol\nclass Clock(Protocol):\n    def tick(self): ...\n\
+                class Frozen:\n    def tick(self): ...\n\
+                def advance(clock: Clock): clock.tick()\nadvance(Frozen())\n";
+    assert_eq!(rows(&Project::with(&[("a.py", code)]), &[]), [""; 0]);
+}

@@ -42,7 +42,8 @@ const LOADED_STEMS: &str = "\
     apps tasks signals env sw worker middleware instrumentation root error hooks router";
 /// Everything that a file with one of these parts in its name defines may be called by its name.
 const CALLED_NAME_PARTS: &str = "\
-    d config stories story conftest noxfile fabfile gulpfile Gruntfile locustfile knexfile bench cy";
+    d config stories story conftest noxfile fabfile gulpfile Gruntfile locustfile knexfile bench \
+    cy";
 
 pub fn is_main(symbol: &Symbol) -> bool {
     matches!(symbol.name.as_str(), "main" | "Main")
@@ -93,6 +94,11 @@ pub fn is_called_by_path(file: &File) -> bool {
     let mut folders = folder_of(&file.path).split('/');
     folders.any(|part| is_among(part, CALLED_FOLDERS) || is_test_like(part))
         || !is_python_config && name_parts.any(|part| is_among(part, CALLED_NAME_PARTS))
+}
+
+/// Whether a class is of a sort that its users name, and that no library looks for.
+pub fn is_used_by_name(class: &Symbol) -> bool {
+    ["Error", "Exception", "Form"].iter().any(|suffix| class.name.ends_with(suffix))
 }
 
 /// Whether a base class keeps a list of its subclasses, as far as a symbol of it shows.

@@ -48,7 +48,8 @@ pub fn unlinked(index: Index) -> Result<Vec<Name>> {
         NameKind::Route => {
             name.key.split('/').skip(1).any(|it| it.starts_with(char::is_alphanumeric))
         }
-        NameKind::Translation => true,
+        // A template writes such a message as a block, with placeholders of its own syntax.
+        NameKind::Translation => !name.key.contains("%("),
     });
     Ok(names)
 }

@@ -16,7 +16,7 @@ use crate::text::paths::{file_name, folder_of};
 static LOADER: LazyLock<Regex> = LazyLock::new(|| {
     let python = "import_module|__import__|import_string|walk_packages|spec_from_file_location";
     let javascript = r"import\.meta\.glob\w*|require\.context|[aA]uto[lL]oad\w*|requireAll";
-    let computed = r#"(import|require)\(\s*([^'"\s)]|['"][^'"]*['"]\s*\+)|\w\(require\)"#;
+    let computed = r#"(?-u:\b)(import|require)\(\s*([^'"\s)]|['"][^'"]*['"]\s*\+)|\w\(require\)"#;
     Regex::new(&format!(r"({python}|{javascript})[(<,]|{computed}")).expect("the pattern is valid")
 });
 /// A line that works with paths, in which a plain word may be a folder.
@@ -98,8 +98,11 @@ pub fn link_folder(source: &mut Source, token: &Token, has_loader: bool) {
     };
     let next = after.trim_start_matches(['"', '\'']).trim_start();
     let has_next_part = next.starts_with("/ \"") || next.starts_with("/ '");
-    let is_path =
-        token.text.contains(['/', '.']) || PATH_WORK.is_match(source.line_text(token.line));
+    let is_path = is_glob
+        || is_package_with_hole
+        || token.text.ends_with('/')
+        || token.text.trim_end_matches('.').contains(['/', '.'])
+        || token.is_whole_string && PATH_WORK.is_match(source.line_text(token.line));
     if is_path && !has_next_part {
         let loaded = Likely(source.doubt(Cause::LoadedWhole, token.line));
         source.link(source.owner_of(token.line), group, loaded);

@@ -94,7 +94,8 @@ fn link_use(source: &mut Source, usage: &Use) {
     }
     // At run time, the value may be of another class that has a member of this name.
     if source.file.is_duck_typed() && (symbol.is_method() || symbol.kind == "field") {
-        let is_of_class = code.parent_of(symbol).is_some_and(|parent| parent.kind == "class");
+        let is_concrete = |it: &Symbol| it.kind == "class" && !it.signature.contains("Protocol");
+        let is_of_class = code.parent_of(symbol).is_some_and(is_concrete);
         let strength = if is_of_class && symbol.is_method() { Weak(named) } else { Likely(named) };
         source.mention(usage.line, Role::Member(Family::of(source.file)), symbol.word(), strength);
     }

@@ -111,7 +111,7 @@ fn link_string(source: &mut Source, range: Range<usize>) {
     let start = first.trim_end_matches(is_separator);
     if start.len() >= MIN_PART_LENGTH && (has_holes || is_continued || start != first) {
         source.mention(line, Role::KeyPrefix, start, computed);
-        if is_reflective {
+        if is_reflective && !first.contains([' ', '/']) {
             let word = start.rsplit(|c| !is_word_character(c)).next().unwrap_or(start);
             source.mention(line, Role::SymbolPrefix, word, computed);
         }
@@ -120,7 +120,7 @@ fn link_string(source: &mut Source, range: Range<usize>) {
     let end = last.trim_start_matches(is_separator);
     if end.len() >= MIN_PART_LENGTH && (has_holes || is_continuation || end != last) {
         source.mention(line, Role::KeySuffix, end, computed);
-        if is_reflective {
+        if is_reflective && !last.contains([' ', '/']) {
             source.mention(
                 line,
                 Role::SymbolSuffix,

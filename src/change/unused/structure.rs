@@ -262,7 +262,12 @@ impl<'a> Structure<'a> {
                 && called.contains(&symbol.id)
                 || registered.contains(&symbol.id) && !is_among(&file.dialect, "go rust");
             if symbol.kind == "class" && is_found_by_base {
-                graph.link(Node::Start, node, Likely(doubt));
+                let is_named_by_users = conventions::is_used_by_name(symbol);
+                graph.link(
+                    Node::Start,
+                    node,
+                    if is_named_by_users { Weak(doubt) } else { Likely(doubt) },
+                );
             }
         }
     }
