@@ -1,2 +1,2 @@
--- The file at :path, or those under it. The view `files` has no ids.
+-- The file at :path, or those under it.
 SELECT id, path, is_test, grammar FROM file WHERE within(path, :path) ORDER BY path;

@@ -56,14 +56,14 @@ fn dependence_of(
 ) -> Option<Dependence> {
     if specifier.starts_with('.') {
         let meant = join(folder_of(written_in), specifier)?;
-        return (meant == real_module).then_some(Dependence::Mock);
+        return if meant == real_module { Some(Dependence::Mock) } else { None };
     }
     if specifier == name {
         return Some(Dependence::Mock);
     }
     // The first part may be an alias for a folder, as in `@/services/weather`.
     let (_, after_alias) = specifier.split_once('/')?;
-    ends_with_parts(real_module, after_alias).then_some(Dependence::PossibleMock)
+    if ends_with_parts(real_module, after_alias) { Some(Dependence::PossibleMock) } else { None }
 }
 
 /// A module's path without its extension and without `/index`, which a specifier may leave out.

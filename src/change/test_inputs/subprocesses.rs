@@ -8,7 +8,7 @@ use super::sources::{self, Among, Literal, LoadingLine, Source, ends_with_parts,
 use crate::error::Result;
 use crate::index::Index;
 use crate::store::query;
-use crate::text::paths::{child, extension_of, file_name, folders_above, stem_of};
+use crate::text::paths::{child, extension_of, folders_above, stem_of};
 use crate::text::pattern::{Pattern, pattern};
 
 /// A test that starts a process has one of these.
@@ -29,6 +29,8 @@ const PROCESS_WORDS: [&str; 12] = [
 const SCRIPT_EXTENSIONS: [&str; 9] = ["", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "sh"];
 /// A script in one of these is compiled from a source of its name.
 const BUILD_FOLDERS: [&str; 3] = ["dist/", "build/", "out/"];
+/// A longer line is data or minified code.
+const MAX_LINE_BYTES: usize = 2000;
 
 /// A source file, or a command that a manifest or a framework declares.
 #[derive(Deserialize)]
@@ -90,7 +92,7 @@ impl<'p> Programs<'p> {
         let mut previous_word = "";
         for literal in test.literals() {
             let line = lines.get(literal.line as usize - 1).copied().unwrap_or_default();
-            if is_import(line, &literal) {
+            if line.len() > MAX_LINE_BYTES || is_import(line, &literal) {
                 continue;
             }
             for (position, word) in literal.words().enumerate() {
@@ -155,9 +157,8 @@ impl<'p> Programs<'p> {
             ];
             let folders = folders_above(&test.file.path);
             let mut paths = folders.flat_map(|folder| roots.iter().map(|root| child(folder, root)));
-            let program = paths.find_map(|path| {
-                self.named(stem_of(file_name(&path))).find(|file| file.path == path)
-            });
+            let program =
+                paths.find_map(|path| self.named(stem_of(&path)).find(|file| file.path == path));
             let line = test.line_at(binary.get_match().start());
             started.extend(program.map(|program| (program, line)));
         }

@@ -120,8 +120,10 @@ impl<'t> Finder<'t> {
         let names = names_in_chain(callee)?;
         let (&first, mut rest) = names.split_first()?;
         if let Some(context) = around.test_context {
-            let is_subtest = first == context && rest == ["test"];
-            return is_subtest.then_some(Declarer { kind: SymbolKind::Test, has_table: false });
+            if first != context || rest != ["test"] {
+                return None;
+            }
+            return Some(Declarer { kind: SymbolKind::Test, has_table: false });
         }
         if self.own_functions.contains(first) {
             return None;
