@@ -27,6 +27,7 @@ mod test_inputs;
 pub mod test_selection;
 pub mod text_refs;
 pub mod trace;
+mod unread;
 pub mod unused;
 pub mod verify;
 

@@ -200,3 +200,35 @@ fn a_call_through_a_protocol_may_run_any_method_of_its_name() {
                 def advance(clock: Clock): clock.tick()\nadvance(Frozen())\n";
     assert_eq!(rows(&Project::with(&[("a.py", code)]), &[]), [""; 0]);
 }
+
+#[test]
+fn a_javascript_name_may_start_with_any_letter() {
+    let code = "function été() {}\nexport const ñ = 1;\n";
+    let main = ("src/main.js", "import './words.js';\n");
+    let project = Project::with(&[APPLICATION, main, ("src/words.js", code)]);
+    assert_eq!(rows(&project, &[]), ["été", "ñ"]);
+}
+
+#[test]
+fn nothing_is_certain_while_code_in_its_language_is_unread() {
+    let caller = "from core.tax import rate\nrate()\n";
+    let project = Project::with(&[
+        ("core/tax.py", "def rate(): ...\n"),
+        ("core/spare.js", "function spare() {}\n"),
+        ("billing/run.py", caller),
+    ])
+    .committed();
+    assert_eq!(rows(&project, &[]), ["spare"]);
+
+    project.write("billing/run.py", caller.to_owned() + &"# padding\n".repeat(500_000));
+    let found = rows(&project, &[]);
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert_eq!(found[0], "spare");
+    assert!(found[1].starts_with("rate: billing/run.py may use it, and was not read: larger than"));
+
+    project.write("billing/run.py", caller);
+    project.git(&["checkout", "--", "."]);
+    project.git(&["sparse-checkout", "set", "core"]);
+    let doubt = "rate: billing/run.py may use it, and was not read: outside the sparse checkout";
+    assert_eq!(rows(&project, &[]), ["spare", doubt]);
+}

@@ -291,3 +291,23 @@ hooks = [dust]
         assert!(!report.contains("no test reaches"), "{report}");
     }
 }
+
+#[test]
+fn a_crate_with_only_unit_tests_has_blind_spots_too() {
+    let code = "#[rocket::launch]\nfn start() -> u8 { 1 }\n\
+                #[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() {}\n}\n";
+    let manifest = "[package]\nname = \"site\"\n";
+    let project = Project::with(&[("Cargo.toml", manifest), ("src/lib.rs", code)]);
+    assert_has(&project.text(&["query", "tests", "start"]), "a framework may call `start`");
+}
+
+#[test]
+fn tests_outside_a_sparse_checkout_may_reach_anything() {
+    let test = "from core.tax import rate\ndef test_rate(): rate()\n";
+    let files = [("core/tax.py", "def rate(): return 1\n"), ("tests/test_tax.py", test)];
+    let project = Project::with(&files).committed();
+    project.git(&["sparse-checkout", "set", "core"]);
+    project.replace("core/tax.py", "1", "2");
+    let doubt = "cannot tell which tests reach this: tests/test_tax.py was not read";
+    assert_has(&project.text(&["verify"]), doubt);
+}

@@ -1,6 +1,6 @@
 //! Calls that a real run of Python shows.
 
-use crate::support::project::{Project, assert_has, column};
+use crate::support::project::{Output, Project, assert_has, column};
 
 const TRACE_TEST: [&str; 6] =
     ["trace", "--", "python3", "-B", "-c", "import test_lib; test_lib.test_run()"];
@@ -80,4 +80,13 @@ fn a_call_at_the_top_of_a_file_lapses_with_that_file() {
     assert_eq!(project.json(&["query", "callers", "hidden"])["total"], 1);
     project.write("job.py", "def hidden(): ...\n");
     assert_eq!(project.json(&["query", "callers", "hidden"])["total"], 0);
+}
+
+#[test]
+fn an_empty_python_path_does_not_put_the_current_folder_on_the_path() {
+    let script = "import os, sys\nsys.exit(os.getcwd() in map(os.path.abspath, sys.path))\n";
+    let project = Project::with(&[("tools/check.py", script)]);
+    let mut command = project.command(&["trace", "--", "python3", "-B", "tools/check.py"]);
+    let report = Output::of(command.env("PYTHONPATH", "")).stdout;
+    assert!(report.starts_with("saw ") && !report.contains("exited"), "{report}");
 }

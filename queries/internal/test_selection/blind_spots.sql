@@ -11,7 +11,13 @@ node AS MATERIALIZED (
     CROSS JOIN file AS f ON f.id = coalesce(s.file_id, -n.value)
     -- Where a language has no tests at all, there is nothing to overlook.
     WHERE (NOT f.is_test OR s.kind IN ('variable', 'constant'))
-      AND f.dialect IN (SELECT dialect FROM file WHERE is_test)
+      AND f.dialect IN (
+          SELECT dialect FROM file WHERE is_test
+          UNION
+          -- Rust keeps its unit tests in the files that they test.
+          SELECT dialect FROM file
+          WHERE language = 'rust' AND EXISTS (SELECT 1 FROM test_case WHERE file_id = file.id)
+      )
 ),
 spot (position, kind, name, path, line) AS (
     SELECT position, 'import', path, path, line FROM node

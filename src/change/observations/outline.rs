@@ -99,7 +99,8 @@ impl Outline {
     /// The function of this name that starts at a line, or whose decorators do.
     pub fn function_named(&self, name: &str, line: u32) -> Option<&Function> {
         let first = self.functions.partition_point(|function| function.line < line);
-        let last_line = if self.is_python { line + MAX_DECORATOR_LINES } else { line };
+        let last_line =
+            if self.is_python { line.saturating_add(MAX_DECORATOR_LINES) } else { line };
         let mut nearby = self.functions[first..].iter().take_while(|near| near.line <= last_line);
         nearby.find(|function| function.name == name)
     }

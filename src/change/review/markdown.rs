@@ -1,7 +1,7 @@
 //! A review as Markdown.
 //!
 //! Whatever comes from the repository is written as code, so that it cannot become markup or a
-//! mention. The limits here keep a review within the size that GitHub allows for a comment.
+//! mention.
 
 use itertools::Itertools;
 
@@ -25,6 +25,8 @@ const MAX_ITEMS: usize = 12;
 const MAX_IN_ITEM: usize = 3;
 const MAX_CODE_SPAN_LENGTH: usize = 240;
 const MAX_COMMANDS_LENGTH: usize = 7000;
+/// GitHub refuses a comment of more than 65,536 characters, and a marker and a mention are added.
+const MAX_COMMENT_LENGTH: usize = 64_000;
 
 #[derive(Default)]
 struct Document(String);
@@ -38,7 +40,14 @@ pub fn render(review: &Review) -> String {
 pub fn render_comment(review: &Review) -> String {
     let mut comment = heading(review) + &remarks(review);
     let background = background(review);
-    if !review.is_quiet() && !background.is_empty() {
+    if comment.len() > MAX_COMMENT_LENGTH {
+        // A cut within a line could open a code span, and so turn a name into markup.
+        let fitting = &comment[..comment.floor_char_boundary(MAX_COMMENT_LENGTH)];
+        let whole_lines = fitting.rsplit_once('\n').map_or("", |(lines, _)| lines);
+        return format!("{whole_lines}\n\nThe rest does not fit here. Run `loom review`.\n");
+    }
+    let has_room = comment.len() + background.len() <= MAX_COMMENT_LENGTH;
+    if has_room && !review.is_quiet() && !background.is_empty() {
         comment += &format!("\n<details><summary>Details</summary>\n{background}\n</details>\n");
     }
     comment
@@ -107,8 +116,9 @@ impl Document {
         if commands.is_empty() {
             return;
         }
-        let script: String = commands.iter().map(|command| printable(command) + "\n").collect();
-        self.0 += &format!("\n### {heading}\n{}", fenced(&clip(&script, MAX_COMMANDS_LENGTH)));
+        let script = commands.iter().map(|command| printable(command)).join("\n");
+        let script = clip(&script, MAX_COMMANDS_LENGTH) + "\n";
+        self.0 += &format!("\n### {heading}\n{}", fenced(&script));
     }
 }
 

@@ -18,7 +18,7 @@ use itertools::Itertools;
 use super::compare::Change;
 use super::dismissals::Dismissals;
 use super::risk;
-use super::surface;
+use super::surface::{self, Surface};
 use super::test_selection::{self, Reach};
 use super::verify::{self, Comparison, Problem, ProblemKind, with_comparison};
 use crate::error::Result;
@@ -37,10 +37,12 @@ struct Compared {
     problems: Vec<Problem>,
     findings: Vec<Finding>,
     unused: Vec<UnusedItem>,
+    surface: Surface,
 }
 
 pub fn run(index: Index, change: &Change) -> Result<Review> {
-    let Compared { mut problems, mut findings, unused } = with_comparison(index, change, compare)?;
+    let Compared { mut problems, mut findings, unused, surface } =
+        with_comparison(index, change, compare)?;
     let verdict = verify::verdict(&problems);
     // Memories count for the verdict, but they have a section of their own.
     problems.retain(|problem| problem.kind != ProblemKind::Memory);
@@ -53,7 +55,6 @@ pub fn run(index: Index, change: &Change) -> Result<Review> {
     let impact = index.store.rows(query!("review/impact"), parameters)?;
     let usual_partners: Vec<String> = index.store.rows(query!("review/partners"), parameters)?;
 
-    let surface = surface::of(index, change)?;
     let risk = risk::score(index, change, &surface)?;
     findings.extend(surface.concerns.into_iter().map(Finding::from));
 
@@ -87,7 +88,8 @@ fn compare(comparison: &Comparison) -> Result<Compared> {
     let mut findings = scan::findings(comparison)?;
     let left_unused = left_unused::find(comparison)?;
     findings.extend(left_unused.findings);
-    Ok(Compared { problems, findings, unused: left_unused.items })
+    let surface = surface::of_comparison(comparison)?;
+    Ok(Compared { problems, findings, unused: left_unused.items, surface })
 }
 
 /// The findings that no comment dismisses, the most serious first.

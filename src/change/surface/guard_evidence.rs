@@ -104,7 +104,7 @@ pub fn refuses(revision: &Revision, written: &str, guard: Option<&Definition>) -
         // A qualifier says little, since `auth.validate` may only check a form.
         return Ok(sounds_like_guard(bare_name(written)));
     };
-    // The name has had its say, and is no evidence of what the code does.
+    // The guard's own name is taken out, so that only what its code does can match.
     let code = code_with_helpers(revision, guard)?.replacen(guard.name(), "", 1);
     Ok(REFUSAL.is_match(&code) || (is_about_access && INTERRUPTION.is_match(&code)))
 }

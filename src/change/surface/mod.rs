@@ -19,3 +19,4 @@ mod variables;
 
 pub use report::{Concern, ConcernKind, Fact, Surface};
 pub use survey::of;
+pub(super) use survey::of_comparison;

@@ -86,34 +86,37 @@ fn columns_in<'v>(
 }
 
 fn compare<'c>(old: &'c [Column], new: &'c [Column]) -> Vec<ColumnChange<'c>> {
-    let by_name = |columns: &'c [Column]| {
-        let mut by_name: FxHashMap<&str, Vec<&Column>> = FxHashMap::default();
-        for column in columns {
-            by_name.entry(&column.name).or_default().push(column);
-        }
-        by_name
-    };
-    let old_by_name = by_name(old);
-    let new_by_name = by_name(new);
+    let old_by_name = ColumnsByName::of(old);
+    let new_by_name = ColumnsByName::of(new);
     let mut changes = Vec::new();
-    for (columns, is_new) in [(new, true), (old, false)] {
-        for column in columns {
-            let olds = old_by_name.get(column.name.as_str()).map_or(&[][..], Vec::as_slice);
-            let news = new_by_name.get(column.name.as_str()).map_or(&[][..], Vec::as_slice);
-            let (own_end, other_end) = if is_new { (news, olds) } else { (olds, news) };
-            let counterparts = counterparts(column, own_end, other_end);
-            let status = match (counterparts.is_empty(), is_new) {
-                (true, true) => FileStatus::Added,
-                (true, false) => FileStatus::Removed,
-                (false, true) if counterparts.iter().all(|old| old.differs_from(column)) => {
-                    FileStatus::Modified
-                }
-                (false, _) => continue,
-            };
-            changes.push(ColumnChange { column, status });
+    for column in new {
+        let earlier = counterparts(column, new_by_name.like(column), old_by_name.like(column));
+        if earlier.is_empty() {
+            changes.push(ColumnChange { column, status: FileStatus::Added });
+        } else if earlier.iter().all(|old| old.differs_from(column)) {
+            changes.push(ColumnChange { column, status: FileStatus::Modified });
+        }
+    }
+    for column in old {
+        if counterparts(column, old_by_name.like(column), new_by_name.like(column)).is_empty() {
+            changes.push(ColumnChange { column, status: FileStatus::Removed });
         }
     }
     changes
+}
+
+struct ColumnsByName<'c>(FxHashMap<&'c str, Vec<&'c Column>>);
+
+impl<'c> ColumnsByName<'c> {
+    fn of(columns: &'c [Column]) -> Self {
+        let groups = columns.iter().into_group_map_by(|&column| column.name.as_str());
+        Self(groups.into_iter().collect())
+    }
+
+    /// The columns, of any model, that have the same name as this one.
+    fn like(&self, column: &Column) -> &[&'c Column] {
+        self.0.get(column.name.as_str()).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// What a column is at the other end of the change, given those of its name at both ends. If its

@@ -13,12 +13,31 @@ use crate::index::Index;
 
 /// Compares the surface at the two ends of a change. Dismissed concerns are left out.
 pub fn of(index: Index, change: &Change) -> Result<Surface> {
+    if may_change_links(change) {
+        with_comparison(index, change, of_comparison)
+    } else {
+        gather(index, change, None)
+    }
+}
+
+/// The same as [`of`], for a caller that has already resolved the two ends.
+pub(in crate::change) fn of_comparison(comparison: &Comparison) -> Result<Surface> {
+    gather(comparison.index, comparison.change, Some(comparison))
+}
+
+fn may_change_links(change: &Change) -> bool {
+    change.files.iter().any(|file| matches!(file.role(), FileRole::Code | FileRole::Other))
+}
+
+fn gather(index: Index, change: &Change, comparison: Option<&Comparison>) -> Result<Surface> {
     let mut surface = Surface::default();
     surface.facts.extend(dependencies::facts(index, change));
     surface.facts.extend(migrations::facts(change));
     surface.concerns.extend(migrations::edited(change));
-    if change.files.iter().any(|file| matches!(file.role(), FileRole::Code | FileRole::Other)) {
-        with_comparison(index, change, |comparison| add_linked(&mut surface, comparison))?;
+    if let Some(comparison) = comparison
+        && may_change_links(change)
+    {
+        add_linked(&mut surface, comparison)?;
     }
     surface.facts.sort_by_key(|fact| fact.kind);
     surface.concerns.sort_by_key(|concern| concern.kind);

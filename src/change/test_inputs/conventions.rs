@@ -5,8 +5,9 @@ use itertools::Itertools;
 
 use super::sources::{self, Among, IndexedFile, LoadingLine};
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Certainty, Index};
 use crate::store::{named_params, query};
+use crate::text::body::Lines;
 use crate::text::globs::PathGlob;
 use crate::text::paths::{
     below, child, extension_of, file_name, folder_of, folders_above, stem_of,
@@ -23,7 +24,7 @@ pub fn loaders<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str, Load
     let mut loads = embedding_lines(index, paths)?;
     for &path in paths {
         if let Some(test_file) = owner_of_snapshot(index, path)? {
-            loads.push((path, test_file.top_level(false)));
+            loads.push((path, test_file.top_level()));
         }
         loads.extend(users_of_rails_fixture(index, path)?.into_iter().map(|line| (path, line)));
     }
@@ -80,6 +81,7 @@ fn embedding_lines<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str, 
     static CODE: Pattern = pattern!(r"(?m)^[ \t]*[^/\s]");
     let mut loads = Vec::new();
     for source in sources::with_words(index, &["go:embed"], Among::AllCode)? {
+        let lines = Lines::new(&source.text);
         for directive in DIRECTIVE.captures_iter(&source.text) {
             let Some(variable) = CODE.find_at(&source.text, directive.get_match().end()) else {
                 continue;
@@ -92,8 +94,8 @@ fn embedding_lines<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str, 
                 if let Some(rest) = below(path, folder_of(&source.file.path))
                     && globs.iter().any(|glob| glob.covers(rest))
                 {
-                    loads
-                        .push((path, source.loading_line(source.line_at(variable.start()), false)));
+                    let line = lines.line_at(variable.start());
+                    loads.push((path, source.loading_line(line, Certainty::Certain)));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The modules in `__mocks__` folders, which Jest and Vitest load in the place of others.
 
-use super::node::{Dependence, Node};
+use super::node::{Dependence, User};
 use super::sources::{self, Among, LoadingLine, ends_with_parts};
 use crate::error::Result;
 use crate::index::Index;
@@ -12,7 +12,7 @@ const MODULE_EXTENSIONS: [&str; 10] =
     ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "json"];
 
 /// The code that gets the mock at `path`, if that is one.
-pub fn users(index: Index, path: &str) -> Result<Vec<(Node, Dependence)>> {
+pub fn users(index: Index, path: &str) -> Result<Vec<User>> {
     // With a factory as its second argument, a call does not load the folder's mock.
     static REQUEST: Pattern = pattern!(
         r#"(?x) \b(?:jest|vi|vitest) \s*\.\s* (?:mock|doMock|requireMock|importMock) (?:<[^()]*>)?
@@ -33,7 +33,7 @@ pub fn users(index: Index, path: &str) -> Result<Vec<(Node, Dependence)>> {
                 && let Some(dependence) =
                     dependence_of(specifier, &source.file.path, name, real_module)
             {
-                users.push((-source.file.id, dependence));
+                users.push(User { node: -source.file.id, dependence });
             }
         }
     }
@@ -43,7 +43,9 @@ pub fn users(index: Index, path: &str) -> Result<Vec<(Node, Dependence)>> {
     let importers: Vec<LoadingLine> =
         index.store.rows(query!("test_inputs/package_importers"), parameters)?;
     let holders = sources::holders(index, &importers)?;
-    users.extend(holders.iter().map(|holder| (holder.node, Dependence::PossibleMock)));
+    for holder in holders {
+        users.push(User { node: holder.node, dependence: Dependence::PossibleMock });
+    }
     Ok(users)
 }
 

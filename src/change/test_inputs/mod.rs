@@ -21,7 +21,8 @@ use crate::index::Index;
 use crate::store::{Json, named_params, query};
 pub use changed_code::starts as starts_of_change;
 pub use data_files::{Loaders, loaders_of_change, loaders_within};
-pub use node::{Dependence, Dependent, Node, Start};
+use node::User;
+pub use node::{CodeId, Dependence, Dependent, Start};
 use setup_files::SetupFile;
 use sources::LoadingLine;
 use subprocesses::Launches;
@@ -35,7 +36,7 @@ pub struct TestInputs<'a> {
 /// Code that may run when a set-up file, a mock or a program is loaded.
 #[derive(Deserialize)]
 struct LoadedCode {
-    node: Node,
+    node: CodeId,
     file_id: i64,
     path: String,
 }
@@ -47,14 +48,17 @@ impl<'a> TestInputs<'a> {
     }
 
     /// What depends on any of these nodes without naming it.
-    pub fn dependents(&self, nodes: &[Node]) -> Result<Vec<Dependent>> {
+    pub fn dependents(&self, nodes: &[CodeId]) -> Result<Vec<Dependent>> {
         let store = self.index.store;
         let parameters = named_params! {":nodes": Json(nodes)};
         let mut dependents: Vec<Dependent> =
             store.rows(query!("test_inputs/scopes"), parameters)?;
-        let mut add = |used, users: Vec<(Node, Dependence)>| {
-            let users = users.into_iter().filter(|&(node, _)| node != used);
-            dependents.extend(users.map(|(node, dependence)| Dependent { node, used, dependence }));
+        let mut add = |used, users: Vec<User>| {
+            for User { node, dependence } in users {
+                if node != used {
+                    dependents.push(Dependent { node, used, dependence });
+                }
+            }
         };
         for &node in nodes {
             add(node, self.starters(self.launches.by_handler.get(&node))?);
@@ -68,7 +72,7 @@ impl<'a> TestInputs<'a> {
             if code.node == top_level {
                 add(top_level, self.users_of_file(&code.path)?);
             } else if let Some(dependence) = self.dependence_on_symbols(&code.path) {
-                add(code.node, vec![(top_level, dependence)]);
+                add(code.node, vec![User { node: top_level, dependence }]);
             }
         }
         Ok(dependents)
@@ -87,7 +91,7 @@ impl<'a> TestInputs<'a> {
         }
     }
 
-    fn users_of_file(&self, path: &str) -> Result<Vec<(Node, Dependence)>> {
+    fn users_of_file(&self, path: &str) -> Result<Vec<User>> {
         let mut users = mocks::users(self.index, path)?;
         users.extend(self.starters(self.launches.by_path.get(path))?);
         for file in self.setup_files.iter().filter(|file| file.path == path) {
@@ -97,9 +101,10 @@ impl<'a> TestInputs<'a> {
     }
 
     /// The code that holds some lines which start a program.
-    fn starters(&self, lines: Option<&Vec<LoadingLine>>) -> Result<Vec<(Node, Dependence)>> {
+    fn starters(&self, lines: Option<&Vec<LoadingLine>>) -> Result<Vec<User>> {
         let Some(lines) = lines else { return Ok(Vec::new()) };
         let holders = sources::holders(self.index, lines)?;
-        Ok(holders.iter().map(|holder| (holder.node, Dependence::Subprocess)).collect())
+        let dependence = Dependence::Subprocess;
+        Ok(holders.iter().map(|holder| User { node: holder.node, dependence }).collect())
     }
 }

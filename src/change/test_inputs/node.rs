@@ -3,14 +3,20 @@
 use serde::Deserialize;
 
 /// The id of a symbol, or the negated id of a file, which stands for that file's top level.
-pub type Node = i64;
+pub type CodeId = i64;
 
 /// Code that depends on other code without naming it.
 #[derive(Deserialize)]
 pub struct Dependent {
-    pub node: Node,
+    pub node: CodeId,
     /// What it depends on.
-    pub used: Node,
+    pub used: CodeId,
+    pub dependence: Dependence,
+}
+
+/// A [`Dependent`] of some code that is known from the context.
+pub struct User {
+    pub node: CodeId,
     pub dependence: Dependence,
 }
 
@@ -36,6 +42,6 @@ pub enum Dependence {
 /// Code that a change affects directly.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Start {
-    pub node: Node,
+    pub node: CodeId,
     pub is_doubtful: bool,
 }

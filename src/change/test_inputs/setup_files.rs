@@ -1,6 +1,6 @@
 //! The files that a runner loads before all the tests of a project.
 
-use super::node::{Dependence, Node};
+use super::node::{Dependence, User};
 use super::sources::{self, without_anchor};
 use crate::change::runners::Runners;
 use crate::error::Result;
@@ -51,7 +51,7 @@ pub fn all(index: Index) -> Result<Vec<SetupFile>> {
 
 impl SetupFile {
     /// The top levels of the test files that it is loaded for.
-    pub fn users(&self, index: Index) -> Result<Vec<(Node, Dependence)>> {
+    pub fn users(&self, index: Index) -> Result<Vec<User>> {
         let runners = Runners::new(index);
         let is_for_ruby = extension_of(&self.path) == "rb";
         let mut users = Vec::new();
@@ -66,7 +66,7 @@ impl SetupFile {
                     _ => false,
                 };
             if is_user {
-                users.push((-file.id, self.dependence));
+                users.push(User { node: -file.id, dependence: self.dependence });
             }
         }
         Ok(users)
@@ -120,16 +120,15 @@ fn written_modules<'t>(text: &'t str, runner: Option<&str>) -> Vec<&'t str> {
     static LOADED: Pattern =
         pattern!(r"(?:--require|--import|--file|--setupFiles\w*| -r)[ =]([\w./-]+)");
     static WORD: Pattern = pattern!(r"[\w.@/-]*[./][\w.@/-]+");
+    static MOCHA_SECTION: Pattern = pattern!(r#""mocha"\s*:\s*\{[^}]*"#);
+    let mocha_section = MOCHA_SECTION.find(text).map_or(0..0, |section| section.range());
     let mut words = Vec::new();
     for setting in SETTING.captures_iter(text) {
         let (_, [key, value]) = setting.extract();
         // In a `package.json`, `require` outside Mocha's settings is a condition of an export.
         let is_mochas = matches!(key, "require" | "file");
-        let follows_mocha = || {
-            let before = &text[..setting.get_match().start()];
-            before.rsplit_once(r#""mocha": {"#).is_some_and(|(_, inside)| !inside.contains('}'))
-        };
-        if !is_mochas || runner == Some("mocha") || runner.is_none() && follows_mocha() {
+        let is_in_section = mocha_section.contains(&setting.get_match().start());
+        if !is_mochas || runner == Some("mocha") || runner.is_none() && is_in_section {
             words.extend(WORD.find_iter(value).map(|word| word.as_str()));
         }
     }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::node::Start;
 use crate::change::text_refs::search_pattern;
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Certainty, Index};
 use crate::lang::{Language, Spans};
 use crate::store::{Json, named_params, query};
+use crate::text::body::Lines;
 
 /// A longer string is data, and names no file.
 const MAX_STRING_BYTES: usize = 500;
@@ -25,7 +26,6 @@ pub struct IndexedFile {
 pub struct Source {
     pub file: IndexedFile,
     pub text: String,
-    line_starts: Vec<usize>,
 }
 
 /// The content of a string literal.
@@ -58,8 +58,8 @@ impl IndexedFile {
         self.language().is_some_and(is_code)
     }
 
-    pub fn top_level(&self, is_doubtful: bool) -> LoadingLine {
-        LoadingLine { file_id: self.id, line: 0, is_doubtful }
+    pub fn top_level(&self) -> LoadingLine {
+        LoadingLine { file_id: self.id, line: 0, is_doubtful: false }
     }
 }
 
@@ -101,29 +101,24 @@ pub fn holders(index: Index, lines: &[LoadingLine]) -> Result<Vec<Start>> {
 impl Source {
     fn read(index: Index, file: IndexedFile) -> Option<Self> {
         let text = index.repo.text_of(&file.path)?;
-        let later_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
-        let line_starts = std::iter::once(0).chain(later_starts).collect();
-        Some(Self { file, text, line_starts })
-    }
-
-    pub fn line_at(&self, offset: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
+        Some(Self { file, text })
     }
 
     pub fn literals(&self) -> Vec<Literal<'_>> {
+        let lines = Lines::new(&self.text);
         let mut literals = Vec::new();
         for range in Spans::of(&self.file.path, &self.text).strings() {
             if range.len() <= MAX_STRING_BYTES
                 && let Some(text) = self.text.get(range.clone())
             {
-                literals.push(Literal { text, line: self.line_at(range.start) });
+                literals.push(Literal { text, line: lines.line_at(range.start) });
             }
         }
         literals
     }
 
-    pub fn loading_line(&self, line: u32, is_doubtful: bool) -> LoadingLine {
-        LoadingLine { file_id: self.file.id, line, is_doubtful }
+    pub fn loading_line(&self, line: u32, certainty: Certainty) -> LoadingLine {
+        LoadingLine { file_id: self.file.id, line, is_doubtful: certainty == Certainty::Possible }
     }
 }
 

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::node::Node;
+use super::node::CodeId;
 use super::sources::{self, Among, Literal, LoadingLine, Source, ends_with_parts, without_anchor};
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Certainty, Index};
 use crate::store::query;
+use crate::text::body::Lines;
 use crate::text::paths::{child, extension_of, folders_above, stem_of};
 use crate::text::pattern::{Pattern, pattern};
 
@@ -37,7 +38,7 @@ const MAX_LINE_BYTES: usize = 2000;
 struct Program {
     path: String,
     command: Option<String>,
-    node: Node,
+    node: CodeId,
 }
 
 /// The lines of tests that start each program.
@@ -45,7 +46,7 @@ struct Program {
 pub struct Launches {
     pub by_path: FxHashMap<String, Vec<LoadingLine>>,
     /// By the code that a command runs.
-    pub by_handler: FxHashMap<Node, Vec<LoadingLine>>,
+    pub by_handler: FxHashMap<CodeId, Vec<LoadingLine>>,
 }
 
 /// Programs by the name of the command, or by that of the file without its extension.
@@ -66,7 +67,7 @@ pub fn launches(index: Index) -> Result<Launches> {
                 Some(_) => launches.by_handler.entry(program.node).or_default(),
                 None => launches.by_path.entry(program.path.clone()).or_default(),
             };
-            lines.push(test.loading_line(line, true));
+            lines.push(test.loading_line(line, Certainty::Possible));
         }
     }
     Ok(launches)
@@ -148,6 +149,7 @@ impl<'p> Programs<'p> {
     fn cargo_binaries(&self, test: &Source) -> Vec<(&'p Program, u32)> {
         static BINARY: Pattern = pattern!(r#"(?:CARGO_BIN_EXE_|cargo_bin\w*!?\("?)([\w-]*)"#);
         let mut started = Vec::new();
+        let lines = Lines::new(&test.text);
         for binary in BINARY.captures_iter(&test.text) {
             let name = &binary[1];
             let roots = [
@@ -159,7 +161,7 @@ impl<'p> Programs<'p> {
             let mut paths = folders.flat_map(|folder| roots.iter().map(|root| child(folder, root)));
             let program =
                 paths.find_map(|path| self.named(stem_of(&path)).find(|file| file.path == path));
-            let line = test.line_at(binary.get_match().start());
+            let line = lines.line_at(binary.get_match().start());
             started.extend(program.map(|program| (program, line)));
         }
         started

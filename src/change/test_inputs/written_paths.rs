@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::sources::{self, Among, LoadingLine, Source, ends_with_parts, without_anchor};
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Certainty, Index};
 use crate::lang::is_test;
 use crate::text::paths::{file_name, folders_above, is_within, join, stem_of};
 
@@ -30,8 +30,8 @@ pub fn naming_files<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str,
         for literal in source.literals() {
             for written in literal.words().chain([literal.text]).unique() {
                 for &path in by_name.get(file_name(written)).into_iter().flatten() {
-                    if let Some(is_doubtful) = doubt_of_path(index, &source, written, path) {
-                        loads.push((path, source.loading_line(literal.line, is_doubtful)));
+                    if let Some(certainty) = certainty_of_path(index, &source, written, path) {
+                        loads.push((path, source.loading_line(literal.line, certainty)));
                     }
                 }
             }
@@ -40,7 +40,7 @@ pub fn naming_files<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str,
                 if source.file.is_test
                     && ends_with_parts(without_extension, without_anchor(literal.text))
                 {
-                    loads.push((path, source.loading_line(literal.line, true)));
+                    loads.push((path, source.loading_line(literal.line, Certainty::Possible)));
                 }
             }
         }
@@ -48,8 +48,13 @@ pub fn naming_files<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p str,
     Ok(loads)
 }
 
-/// Whether it is doubtful that `written` means the file at `path`, or `None` if it does not.
-fn doubt_of_path(index: Index, source: &Source, written: &str, path: &str) -> Option<bool> {
+/// How sure it is that `written` means the file at `path`, or `None` if it does not.
+fn certainty_of_path(
+    index: Index,
+    source: &Source,
+    written: &str,
+    path: &str,
+) -> Option<Certainty> {
     if source.file.path == path || !ends_with_parts(path, without_anchor(written)) {
         return None;
     }
@@ -57,14 +62,14 @@ fn doubt_of_path(index: Index, source: &Source, written: &str, path: &str) -> Op
     for folder in folders_above(&source.file.path) {
         let Some(meant) = join(folder, written) else { break };
         if meant == path {
-            return Some(false);
+            return Some(Certainty::Certain);
         }
         let is_explicit = written.contains('/');
         if is_explicit && index.repo.root.join(meant).is_file() {
             return None;
         }
     }
-    Some(true)
+    Some(Certainty::Possible)
 }
 
 /// Each of `paths` with each line that names its folder, and so may list or compute its name.
@@ -89,7 +94,7 @@ pub fn naming_folders<'p>(index: Index, paths: &[&'p str]) -> Result<Vec<(&'p st
                     && !is_within(&source.file.path, &folder)
                     && let Some(paths) = paths_by_folder.get(folder.as_str())
                 {
-                    let line = source.loading_line(literal.line, true);
+                    let line = source.loading_line(literal.line, Certainty::Possible);
                     loads.extend(paths.iter().map(|&path| (path, line.clone())));
                 }
             }

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use super::graph::{CodeId, Graph, GraphReader, NodeIndex, Step};
+use super::graph::{Graph, GraphReader, NodeIndex, Step};
 use super::paths::Paths;
 use super::reason::Reason;
+use crate::change::test_inputs::CodeId;
 use crate::error::Result;
 use crate::index::Index;
 use crate::store::{Json, named_params, query};

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::reason::Reason;
 use crate::change::observations::TestKey;
 use crate::change::runners::{Candidate, Runners, TestPattern};
-use crate::change::test_inputs::{Dependence, Dependent, Start, TestInputs};
+use crate::change::test_inputs::{CodeId, Dependence, Dependent, Start, TestInputs};
 use crate::error::Result;
 use crate::index::Index;
 use crate::store::{Json, named_params, query};
@@ -22,8 +22,6 @@ use crate::store::{Json, named_params, query};
 /// A search for a few tests stops once it has visited this many nodes.
 const MAX_QUICK_NODES: usize = 600;
 
-/// The id of a symbol, or the negated id of a file, which stands for that file's top level.
-pub type CodeId = i64;
 /// A position in [`Graph::nodes`].
 pub type NodeIndex = usize;
 /// Positions in [`Graph::tests`].

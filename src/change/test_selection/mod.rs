@@ -14,9 +14,11 @@ mod tests_found;
 use super::compare::Change;
 use super::dependencies::DependencyChanges;
 use super::test_inputs::{self, Loaders, Start};
+use super::unread::{self, UnreadFile};
 use crate::error::Result;
 use crate::index::Index;
 use crate::index::subjects::Use;
+use crate::lang::is_test;
 use crate::store::{Json, named_params, query};
 pub use explanation::ChainLink;
 use graph::{Extent, GraphReader};
@@ -77,6 +79,7 @@ pub struct Unreached {
 /// Those of the functions with these ids for which the search finds no test, even a possible one.
 pub fn unreached(index: Index, ids: &[i64]) -> Result<Vec<Unreached>> {
     let reader = GraphReader::new(index)?;
+    let unread_tests = unread_tests(index)?;
     let mut functions = Vec::new();
     for &symbol_id in ids {
         let start = Start { node: symbol_id, is_doubtful: false };
@@ -84,7 +87,7 @@ pub fn unreached(index: Index, ids: &[i64]) -> Result<Vec<Unreached>> {
         if !tests.all.is_empty() {
             continue;
         }
-        let mut doubt = tests.doubts.pop();
+        let mut doubt = tests.doubts.pop().or_else(|| unread_tests.clone());
         if tests.is_cut {
             doubt = Some("no test is near it, and `loom query tests` looks further".to_owned());
         }
@@ -118,5 +121,15 @@ fn search(index: Index, starts: &[Start], reach: Reach) -> Result<Tests> {
         Reach::Certain => Extent::Certain,
         Reach::All => Extent::All,
     };
-    search::run(&GraphReader::new(index)?, starts, extent)
+    let mut tests = search::run(&GraphReader::new(index)?, starts, extent)?;
+    if tests.are_surely_none() && reach != Reach::Certain {
+        tests.doubts.extend(unread_tests(index)?);
+    }
+    Ok(tests)
+}
+
+/// A sentence on a file of tests that the index lacks, if there is one.
+fn unread_tests(index: Index) -> Result<Option<String>> {
+    let file = unread::files(index)?.into_iter().find(|file| is_test(&file.path));
+    Ok(file.map(|UnreadFile { path, reason, .. }| format!("{path} was not read: {reason}")))
 }

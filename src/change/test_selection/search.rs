@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::explanation;
-use super::graph::{CodeId, Extent, Graph, GraphReader};
+use super::graph::{Extent, Graph, GraphReader};
 use super::paths::Paths;
 use super::ranking;
 use super::tests_found::{Test, Tests};
 use crate::change::observations::{self, Observations};
 use crate::change::runners::{Candidate, Selection};
-use crate::change::test_inputs::Start;
+use crate::change::test_inputs::{CodeId, Start};
 use crate::error::Result;
 use crate::index::{Certainty, Index};
 use crate::store::{named_params, query};

@@ -65,7 +65,10 @@ pub fn run(repo: &Repo, program: &str, arguments: &[String]) -> Result<TracedRun
 /// The user's `PYTHONPATH`, with `folder` in front.
 fn python_path_with(folder: &Path) -> Result<OsString> {
     let mut folders = vec![folder.to_owned()];
-    if let Some(python_path) = env::var_os("PYTHONPATH") {
+    // An empty entry would put the current folder on the path, which an empty variable does not.
+    if let Some(python_path) = env::var_os("PYTHONPATH")
+        && !python_path.is_empty()
+    {
         folders.extend(env::split_paths(&python_path));
     }
     env::join_paths(folders).map_err(scratch_folder_error)

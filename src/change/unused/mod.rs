@@ -22,8 +22,11 @@ mod targets;
 mod verdicts;
 mod words;
 
+use itertools::Itertools;
+
+use super::unread::{self, UnreadFile};
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Certainty, Index};
 use crate::text::paths::is_within;
 use code::Code;
 use graph::Graph;
@@ -53,6 +56,22 @@ pub fn find(index: Index, scope: &Scope) -> Result<Vec<Unused>> {
     rows.extend(verdicts.needless_exports());
     rows.extend(names.iter().filter_map(|name| verdicts.name_row(name)));
     rows.retain(|row| scope.path.is_none_or(|path| is_within(&row.definition.path, path)));
+    doubt_certain_rows(&mut rows, &unread::files(index)?);
     rows.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
     Ok(rows)
+}
+
+/// Makes each certain row only possible if some code in its language was not read.
+fn doubt_certain_rows(rows: &mut [Unused], unread_files: &[UnreadFile]) {
+    let examples = unread_files.iter().unique_by(|file| file.dialect);
+    for UnreadFile { path, dialect, reason } in examples {
+        for row in rows.iter_mut().filter(|row| row.certainty == Certainty::Certain) {
+            if unread::dialect_of(&row.definition.path) == Some(dialect) {
+                row.certainty = Certainty::Possible;
+                row.reason = Some(format!("{path} may use it, and was not read: {reason}"));
+                row.mentioned_at = Some(format!("{path}:1"));
+                row.delete_with.clear();
+            }
+        }
+    }
 }

@@ -1,9 +1,5 @@
 //! The links of the paths and dotted names that may load a module, or a folder of them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::doubt::Cause;
 use super::graph::Node;
 use super::graph::Strength::{Likely, Weak};
@@ -11,18 +7,16 @@ use super::source::{Source, Token};
 use super::targets::{Family, Role, folder_and_stem, word_boundaries};
 use crate::lang::is_among;
 use crate::text::paths::{file_name, folder_of};
+use crate::text::pattern::{Pattern, pattern};
 
 /// Code that loads modules by paths that it computes or finds on the disk.
-static LOADER: LazyLock<Regex> = LazyLock::new(|| {
-    let python = "import_module|__import__|import_string|walk_packages|spec_from_file_location";
-    let javascript = r"import\.meta\.glob\w*|require\.context|[aA]uto[lL]oad\w*|requireAll";
-    let computed = r#"(?-u:\b)(import|require)\(\s*([^'"\s)]|['"][^'"]*['"]\s*\+)|\w\(require\)"#;
-    Regex::new(&format!(r"({python}|{javascript})[(<,]|{computed}")).expect("the pattern is valid")
-});
+static LOADER: Pattern = pattern!(
+    r"(import_module|__import__|import_string|walk_packages|spec_from_file_location",
+    r"|import\.meta\.glob\w*|require\.context|[aA]uto[lL]oad\w*|requireAll)[(<,]",
+    r#"|(?-u:\b)(import|require)\(\s*([^'"\s)]|['"][^'"]*['"]\s*\+)|\w\(require\)"#,
+);
 /// A line that works with paths, in which a plain word may be a folder.
-static PATH_WORK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)path|dir|folder|import|require|glob|load| / ").expect("the pattern is valid")
-});
+static PATH_WORK: Pattern = pattern!(r"(?i-u)path|dir|folder|import|require|glob|load| / ");
 
 const MODULE_EXTENSIONS: &str = "py js jsx mjs cjs ts tsx mts cts vue svelte";
 /// The ways in which code names the folder that it is in.

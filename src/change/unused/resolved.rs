@@ -1,9 +1,5 @@
 //! The links of the uses and imports that the index has resolved.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::code::{Import, Symbol, Use};
 use super::doubt::Cause;
 use super::graph::Node;
@@ -11,27 +7,21 @@ use super::graph::Strength::{Likely, Proven, Weak};
 use super::source::{Listing, Source};
 use super::targets::{Family, Role, folder_and_stem};
 use crate::lang::{Region, is_among};
+use crate::text::pattern::{Pattern, pattern};
 use crate::text::whole_words;
 
 /// The start of a JavaScript statement that does nothing but define one name.
-static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    let modifiers = "export |async |abstract ";
-    let keywords = r"function\*?|class|interface|type|enum|const|let|var";
-    Regex::new(&format!(r"^(({modifiers})*({keywords}) +\*?|(module\.)?exports\.)[\w$]"))
-        .expect("the pattern is valid")
-});
+static DECLARATION: Pattern = pattern!(
+    r"^((export |async |abstract )*(function\*?|class|interface|type|enum|const|let|var) +\*?",
+    r"|(module\.)?exports\.)(?<name>[\w$]+)",
+);
 /// The name under which a statement imports a whole module.
-static MODULE_ALIAS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?:\* as|^\s*import [\w.]+ as) (\w+)|(\w+) = (?:await )?require\(|^import (\w+)(?-u:\b)",
-    )
-    .expect("the pattern is valid")
-});
+static MODULE_ALIAS: Pattern = pattern!(
+    r"(?:\* as|^\s*import [\w.]+ as) (\w+)|(\w+) = (?:await )?require\(|^import (\w+)(?-u:\b)"
+);
 /// A statement at the top of a module that does more than define or import something.
-static EFFECT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^((if|for|while|with|await|new|void)(?-u:\b)|[(!]|[\w$.]+\(|[\w$]+[.\[]\S* =)")
-        .expect("the pattern is valid")
-});
+static EFFECT: Pattern =
+    pattern!(r"(?m)^((if|for|while|with|await|new|void)(?-u:\b)|[(!]|[\w$.]+\(|[\w$]+[.\[]\S* =)");
 
 pub fn link_file(source: &mut Source) {
     let contents = source.code.contents_of(source.file);
@@ -188,9 +178,9 @@ fn link_script(source: &mut Source) {
 fn link_javascript_statement(source: &mut Source, symbol: &Symbol) {
     let node = Node::Symbol(symbol.id);
     let statement = source.line_text(symbol.line);
-    let start = DECLARATION.find(statement).map(|found| found.end() - 1);
+    let is_declared = DECLARATION.captures(statement).is_some_and(|it| it["name"] == symbol.name);
     // Any other definition is a part of a value, such as an argument or a default export.
-    if !start.is_some_and(|start| statement[start..].starts_with(&symbol.name)) {
+    if !is_declared {
         source.link(source.file.node(), node, Proven);
         let by_convention = Likely(symbol.doubt(Cause::Convention));
         return source.link(
@@ -200,17 +190,15 @@ fn link_javascript_statement(source: &mut Source, symbol: &Symbol) {
         );
     }
     // A value that a call makes may be there for the effect of the call.
-    let lines = source.range_of(symbol.line).start..source.range_of(symbol.end_line).end;
+    let definition = source.lines.span(symbol.line, symbol.end_line);
     let is_value = matches!(symbol.kind.as_str(), "constant" | "variable");
-    if is_call(statement) || is_value && source.text[lines].contains('(') {
+    if is_call(statement) || is_value && definition.contains('(') {
         source.link(source.file.node(), node, Weak(symbol.doubt(Cause::RunsOnLoad)));
     }
 }
 
 /// Whether the value of a declaration starts with a call, as in `const a = wrap(() => {`.
 fn is_call(statement: &str) -> bool {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^[^(]*= *(await |new )?([\w$.]+)(<.*>)?\(").expect("the pattern is valid")
-    });
+    static CALL: Pattern = pattern!(r"^[^(]*= *(await |new )?([\w$.]+)(<.*>)?\(");
     CALL.captures(statement).is_some_and(|groups| !matches!(&groups[2], "function" | "async"))
 }

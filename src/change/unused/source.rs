@@ -1,10 +1,6 @@
 //! One file's text, with what each place in it belongs to, and the links that it gives.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
 use indexmap::IndexMap;
-use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::code::{Code, File};
@@ -12,32 +8,27 @@ use super::doubt::{Cause, Doubt};
 use super::graph::{Link, Node, Strength};
 use super::targets::{Role, Targets};
 use crate::lang::Spans;
+use crate::text::body::Lines;
+use crate::text::pattern::{Pattern, pattern};
 
 /// A statement that only lists names to import or to export.
-static LISTING: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        r"from [\w.]+ import (\([^)]*\)|.*)",
-        r"import (type )?(\w+, )?\{[^}]*\}.*",
-        r"import [\w.]+(;| from .*)",
-        r"export (type )?(\{[^}]*\}|\*).*",
-        r"module\.exports = \{[\w\s,]*\}",
-        r"use [\w\\]+;",
-    ];
-    Regex::new(&format!("(?m)^({})", forms.join("|"))).expect("the pattern is valid")
-});
+static LISTING: Pattern = pattern!(
+    r"(?m)^(from [\w.]+ import (\([^)]*\)|.*)",
+    r"|import (type )?(\w+, )?\{[^}]*\}.*",
+    r"|import [\w.]+(;| from .*)",
+    r"|export (type )?(\{[^}]*\}|\*).*",
+    r"|module\.exports = \{[\w\s,]*\}",
+    r"|use [\w\\]+;)",
+);
 
 /// A lookup of a member, a class or a module by a name that is a value.
-static REFLECTION: LazyLock<Regex> = LazyLock::new(|| {
-    let functions = [
-        "getattr|hasattr|attrgetter|methodcaller|getmembers|globals|import_string|import_module",
-        "send|public_send|respond_to|const_get|constantize|safe_constantize",
-        "call_user_func|call_user_func_array|method_exists|class_exists",
-        "MethodByName|getMethod|getDeclaredMethod|forName|GetMethod|GetType",
-    ];
-    let subscripts = r#"\]\(|\w\[`|\w\[['"]\w+['"] *\+|\b(this|window)\[|->[${]|new \$"#;
-    Regex::new(&format!(r"(?-u:\b)({})(?-u:\b)|(?-u:{subscripts})", functions.join("|")))
-        .expect("the pattern is valid")
-});
+static REFLECTION: Pattern = pattern!(
+    r"(?-u:\b)(getattr|hasattr|attrgetter|methodcaller|getmembers|globals|import_string",
+    r"|import_module|send|public_send|respond_to|const_get|constantize|safe_constantize",
+    r"|call_user_func|call_user_func_array|method_exists|class_exists",
+    r"|MethodByName|getMethod|getDeclaredMethod|forName|GetMethod|GetType)(?-u:\b)",
+    r#"|(?-u:\]\(|\w\[`|\w\[['"]\w+['"] *\+|\b(this|window)\[|->[${]|new \$)"#,
+);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Listing {
@@ -61,7 +52,7 @@ pub struct Source<'a> {
     pub spans: Spans,
     /// A file that declares routes has their paths, and is no client of them.
     pub declares_routes: bool,
-    line_starts: Vec<usize>,
+    pub lines: Lines<'a>,
     /// The lines that look something up by a name that they are given.
     reflective_lines: FxHashSet<u32>,
     resolved_import_lines: FxHashSet<u32>,
@@ -75,8 +66,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(code: &'a Code, targets: &'a Targets, file: &'a File, text: &'a str) -> Self {
-        let later_starts = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        let line_starts: Vec<usize> = std::iter::once(0).chain(later_starts).collect();
+        let lines = Lines::new(text);
         let imports = code.contents_of(file).imports.iter();
         let resolved_imports = imports.filter(|import| import.target_id.is_some());
         let mut source = Self {
@@ -85,9 +75,9 @@ impl<'a> Source<'a> {
             file,
             text,
             spans: Spans::of(&file.path, text),
-            owners: owners_of_lines(code, file, line_starts.len()),
+            owners: owners_of_lines(code, file, lines.line_at(text.len()) as usize),
             declares_routes: false,
-            line_starts,
+            lines,
             reflective_lines: FxHashSet::default(),
             defined_names: code.symbols_in(file).map(|symbol| symbol.word()).collect(),
             resolved_import_lines: resolved_imports.map(|import| import.line).collect(),
@@ -135,18 +125,11 @@ impl<'a> Source<'a> {
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
-    }
-
-    /// The bytes of a line. They are none if the file has no such line.
-    pub fn range_of(&self, line: u32) -> Range<usize> {
-        let start_of =
-            |index: usize| self.line_starts.get(index).copied().unwrap_or(self.text.len());
-        start_of((line as usize).saturating_sub(1))..start_of(line as usize)
+        self.lines.line_at(offset)
     }
 
     pub fn line_text(&self, line: u32) -> &'a str {
-        &self.text[self.range_of(line)]
+        self.lines.span(line, line)
     }
 
     pub fn owner_of(&self, line: u32) -> Node {

@@ -1,9 +1,6 @@
 //! The links of the keys and computed names in strings and settings.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::doubt::Cause;
 use super::graph::Node;
@@ -13,23 +10,19 @@ use super::source::{Source, Token, is_word_character, runs};
 use super::targets::{MIN_PART_LENGTH, Role, folder_and_stem};
 use super::words::TextKind;
 use crate::lang::Region;
+use crate::text::pattern::{Pattern, any_of, pattern};
 
 /// A member of the current object or module whose name is not written.
-static OWN_MEMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        r#"(?-u:\b)getattr\(\s*(self|cls),\s*[a-zA-Z_][\w.]*[\s,)\[(]"#,
-        r"(?-u:\b)(dir|getmembers)\((self|cls)(?-u:\b)",
-        r"(?-u:\b)this\[[a-zA-Z_]",
-        r"\$this->[$\{]",
-        r"(^|[^.\w]|self\.)(public_)?send[( ][a-z_@]",
-        r"(?-u:\b)(?<module>globals\(\)|sys\.modules\[__name__\]|(window|globalThis)\[[a-zA-Z_])",
-    ];
-    Regex::new(&forms.join("|")).expect("the pattern is valid")
-});
+static OWN_MEMBER: Pattern = any_of!(
+    r#"(?-u:\b)getattr\(\s*(self|cls),\s*[a-zA-Z_][\w.]*[\s,)\[(]"#,
+    r"(?-u:\b)(dir|getmembers)\((self|cls)(?-u:\b)",
+    r"(?-u:\b)this\[[a-zA-Z_]",
+    r"\$this->[$\{]",
+    r"(^|[^.\w]|self\.)(public_)?send[( ][a-z_@]",
+    r"(?-u:\b)(?<module>globals\(\)|sys\.modules\[__name__\]|(window|globalThis)\[[a-zA-Z_])",
+);
 /// A placeholder in a string, in the syntax of any language.
-static HOLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[$#]?\{[^}]*\}*|%(\(\w+\))?[sdv]|\$\w+").expect("the pattern is valid")
-});
+static HOLE: Pattern = pattern!(r"[$#]?\{[^}]*\}*|%(\(\w+\))?[sdv]|\$\w+");
 
 pub fn link_file(source: &mut Source, kind: TextKind) {
     let is_program = kind == TextKind::Program;

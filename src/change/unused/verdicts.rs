@@ -25,7 +25,7 @@ pub struct Verdicts<'a> {
     from_start: Reached,
     /// What is reached if the tests are entry points too.
     with_tests: Reached,
-    /// What is used by other code that may be needed. It stands or falls with that code.
+    /// What other reached code uses. It gets no row of its own, since its user has one if need be.
     supported: FxHashSet<Node>,
     /// What the tests themselves use, with a place where they do.
     tested: FxHashMap<Node, Option<Doubt>>,

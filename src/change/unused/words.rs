@@ -37,7 +37,7 @@ pub fn link_file(source: &mut Source, kind: TextKind, declarations: &FxHashSet<(
     let explained = explained_places(source);
     let text = source.text;
     for (line, line_text) in (1..).zip(text.split_inclusive('\n')) {
-        let line_start = source.range_of(line).start;
+        let line_start = source.lines.line_start(line);
         let mut column = 1;
         let mut counted_to = 0;
         for (start, word) in runs(line_text, is_word_character) {
@@ -131,7 +131,9 @@ fn link_word(source: &mut Source, kind: TextKind, word: &Word) {
 
 /// A component's tag may be in kebab case, and may start with the names of its folders.
 fn link_tag(source: &mut Source, word: &Word) {
+    // Encoded data is one long run of such characters, which must not be read for each word in it.
     let rest = &source.text[word.offset..];
+    let rest = &rest[..rest.ceil_char_boundary(MAX_TAG_LENGTH + 1)];
     let tag = rest.split(|c| !is_word_character(c) && c != '-').next().unwrap_or(rest);
     let is_element = !tag.contains(|c: char| c == '-' || c.is_uppercase());
     if is_element || tag.len() > MAX_TAG_LENGTH {

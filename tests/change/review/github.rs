@@ -226,3 +226,43 @@ fn a_server_that_is_not_github_causes_no_panic() {
     let server = Server::start(|_| response(200, "", "[]"));
     post(&branch_with("eval(x)\n"), &server, "good").success();
 }
+
+#[test]
+fn a_long_review_is_cut_at_a_line_to_what_github_accepts() {
+    // A control character takes five once it is escaped.
+    let name = "\u{1}".repeat(230);
+    let project = Project::with(&[("README.md", "A shop.\n")]).committed();
+    let definitions = |parameters: &str| -> String {
+        (0..12).map(|number| format!("def send{number}({parameters}): ...\n")).collect()
+    };
+    let calls: String = (0..12).map(|number| format!("mail.send{number}()\n")).collect();
+    project.write("mail.py", definitions(""));
+    for number in 0..3 {
+        project.write(&format!("old{number}{name}.py"), format!("import mail\n{calls}"));
+    }
+    project.commit("Send");
+    project.git(&["checkout", "-b", "work"]);
+    project.write("mail.py", definitions("to"));
+    for number in 0..30 {
+        let code = format!("def spare{number}(): ...\n");
+        project.write(&format!("new{number}{name}.py"), code);
+    }
+    project.commit("Ask for an address");
+    let github = Arc::new(Mutex::new(MockGitHub::default()));
+    // Only the first comment matters here, so the mock refuses what comes after it.
+    let server = Server::start({
+        let github = Arc::clone(&github);
+        move |request| {
+            let mut github = github.lock().unwrap();
+            github.is_fork = !github.comments.is_empty();
+            github.answer(request)
+        }
+    });
+    post(&project, &server, "good").success();
+    let whole = project.text(&["review", "main..HEAD"]);
+    let body = plain(&github.lock().unwrap().comments[0]["body"]);
+    assert!(body.len() <= 65_536 && whole.len() > 65_536, "{} of {}", body.len(), whole.len());
+    let is_whole = |line: &str| whole.lines().any(|other| other == line);
+    assert!(body.lines().filter(|line| line.starts_with("- ")).all(is_whole));
+    assert_has(&body, "The rest does not fit here.");
+}

@@ -60,8 +60,10 @@ SELECT url.route_id AS used, coalesce(e.source_id, -e.file_id) AS user, e.line,
 FROM url
 CROSS JOIN edge AS e ON e.target_id = url.id
 CROSS JOIN file AS f ON f.id = e.file_id
-WHERE f.is_test OR NOT e.is_possible AND f.dialect = (SELECT dialect FROM file WHERE id = url.file_id)
+WHERE f.is_test OR (
+    NOT e.is_possible AND f.dialect = (SELECT dialect FROM file WHERE id = url.file_id)
     AND f.grammar NOT IN (SELECT key FROM grammar WHERE level = 'template')
+)
 
 UNION ALL
 SELECT route.id, request.user, request.line, 'unknown_address', NULL

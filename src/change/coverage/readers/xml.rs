@@ -1,26 +1,22 @@
 //! The two formats in XML: Cobertura's and JaCoCo's.
 
 use std::str::FromStr;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::change::coverage::report::{Format, Report};
 use crate::error::Result;
 use crate::text::paths::child;
+use crate::text::pattern::{Pattern, pattern};
 
 /// The parser takes stack for each level, and no report has nearly so many.
 const MAX_DEPTH: usize = 40;
 
 /// Matches a comment, character data, an instruction or a tag.
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = concat!(
-        r"(?s)<!--.*?(-->|$)|<!\[CDATA\[.*?(\]\]>|$)|<\?.*?(\?>|$)|",
-        r#"<([^<>"']|"[^"<]*"|'[^'<]*')*>"#
-    );
-    Regex::new(pattern).expect("the pattern is valid")
-});
+static MARKUP: Pattern = pattern!(
+    r"(?s)<!--.*?(-->|$)|<!\[CDATA\[.*?(\]\]>|$)|<\?.*?(\?>|$)|",
+    r#"<([^<>"']|"[^"<]*"|'[^'<]*')*>"#,
+);
 
 /// It is `None` if the text is some other kind of XML.
 pub fn read(text: &str) -> Result<Option<Report>> {
