@@ -257,3 +257,30 @@ fn queries_list_the_templates_and_strings_that_name_their_subject() {
         "also named in 1 file, in text that loom cannot resolve:\n  settings.py:1\n",
     );
 }
+
+#[test]
+fn a_package_may_import_its_modules_below_what_they_need() {
+    let project = Project::with(&[("api/__init__.py", "blueprint = object()\n")]).committed();
+    project.write("api/users.py", "from api import blueprint\n");
+
+    project.write("api/__init__.py", "blueprint = object()\nfrom api import users\n");
+    assert_eq!(problems(&project, &[]), NONE);
+    project.write("api/__init__.py", "from api import users\nblueprint = object()\n");
+    assert_eq!(problems(&project, &[]), ["STOP api/__init__.py:1"]);
+}
+
+#[test]
+fn what_only_tools_read_raises_no_doubt() {
+    let project = Project::empty();
+    let go_mod = |version| format!("module shop\n\nrequire golang.org/x/net {version}\n");
+    project.write("go.mod", go_mod("v0.53.0"));
+    project.write("main.go", "package main\n\nimport _ \"golang.org/x/net/html\"\n");
+    project.write("tsconfig.json", r#"{"compilerOptions": {"baseUrl": ".", "strict": true}}"#);
+    project.write("login.ts", "export const home = browser.config().baseUrl;\n");
+    let project = project.committed();
+
+    project.write("go.mod", go_mod("v0.54.0"));
+    project.write("tsconfig.json", r#"{"compilerOptions": {"strict": true}}"#);
+    project.write("feed.blade.php", "<?xml version=\"1.0\"?>\n<feed>{{ $title }}</feed>\n");
+    assert_eq!(problems(&project, &[]), NONE);
+}

@@ -12,7 +12,7 @@ use crate::change::files::FileChange;
 use crate::error::Result;
 use crate::index::{FileVersion, Index, Overlay};
 use crate::lang::dependencies::{
-    DependencyRole, LockFile, LockedVersions, ManifestFormat, Version, allows,
+    DependencyRole, LockFile, LockedVersions, ManifestFormat, PackageManager, Version, allows,
 };
 use crate::text::paths::{folder_of, is_within};
 
@@ -143,6 +143,11 @@ impl DependencyChanges {
 impl Upgrade<'_> {
     /// Whether the new version may break what worked with the old one.
     pub fn is_major(&self) -> bool {
+        // Many Go modules stay at v0 for good, and `go get -u` moves freely among those versions.
+        let is_v0 = |version: &str| version.starts_with("v0.");
+        if self.dependency.manager == PackageManager::Go && is_v0(self.old) && is_v0(self.new) {
+            return false;
+        }
         match (Version::lowest_of(self.old), Version::lowest_of(self.new)) {
             (Some(old), Some(new)) => old.is_incompatible_with(&new),
             _ => false,

@@ -13,6 +13,7 @@ use crate::index::Overlay;
 use crate::lang::ImportCycles;
 use crate::resolve::{Mention, MentionKind, Target};
 use crate::store::{Json, named_params, query};
+use crate::text::paths::{file_name, folder_of, is_within};
 
 /// An edge from `a.py` to `b.py` means that loading `a.py` loads `b.py` too.
 type ImportGraph<'g> = DiGraphMap<&'g str, ()>;
@@ -60,6 +61,9 @@ pub fn find(comparison: &Comparison) -> Result<Vec<Problem>> {
         let Some(cycle) = shortest_route(&new, target, path) else { continue };
         let is_reported = cycle.iter().all(|file| reported_files.contains(file));
         if is_reported || was_cycle(&old, comparison.change, &cycle) {
+            continue;
+        }
+        if is_package_loading_its_parts(comparison, &cycle)? {
             continue;
         }
         reported_files.extend(cycle.iter().copied());
@@ -125,6 +129,18 @@ fn was_cycle<'g>(old_graph: &ImportGraph<'g>, change: &Change, cycle: &[&'g str]
         }
         _ => false,
     }
+}
+
+/// Whether a Python package defines what its modules need, and then imports them, as one does with
+/// a Flask blueprint. Python always loads the package first, so that cannot fail.
+fn is_package_loading_its_parts(comparison: &Comparison, cycle: &[&str]) -> Result<bool> {
+    let holds_all = |path: &str| cycle.iter().all(|file| is_within(file, folder_of(path)));
+    let package = cycle.iter().find(|path| file_name(path) == "__init__.py" && holds_all(path));
+    let Some(&path) = package else { return Ok(false) };
+    let parameters =
+        named_params! {":path": path, ":folder": folder_of(path), ":paths": Json(cycle)};
+    let query = query!("change/is_defined_before_import");
+    Ok(comparison.index.store.row(query, parameters)? == Some(true))
 }
 
 /// Whether the files of a cycle, of which `path` is one, can fail to load or to build.

@@ -50,7 +50,8 @@ fn data_error(file: &FileChange, new: &FileVersion) -> Option<Problem> {
 }
 
 fn source_error(file: &FileChange, language: &Language, error_lines: &[u32]) -> Option<Problem> {
-    if language.has_many_vendor_syntaxes() {
+    // Blade is parsed as PHP, which it only resembles.
+    if language.has_many_vendor_syntaxes() || file.path().ends_with(".blade.php") {
         return None;
     }
     let old_parse = file.old.as_ref().and_then(|old| old.parsed.as_ref());

@@ -125,6 +125,18 @@ fn a_credential_counts_only_if_it_may_be_real() {
 }
 
 #[test]
+fn a_weak_password_in_code_is_still_a_credential() {
+    let found = findings_on(&[("db.py", "password = 'xyz789klm345'\n")]);
+    assert_eq!(found, ["P1 secret db.py 1"]);
+}
+
+#[test]
+fn one_finding_stands_for_all_todos() {
+    let found = findings_on(&[("a.py", "# TODO: one\n# TODO: two\n"), ("b.py", "# FIXME\n")]);
+    assert_eq!(found, ["P3 todo a.py 1"]);
+}
+
+#[test]
 fn moved_code_and_a_tracked_todo_are_not_findings() {
     let project = Project::with(&[("a.py", "eval(text + 'x')  # TODO: parse\n")]).committed();
     project.write("a.py", "# TODO: round, see #12\n");

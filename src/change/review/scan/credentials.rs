@@ -10,8 +10,8 @@ use crate::lang::{Origin, origin};
 use crate::text::pattern::{Pattern, pattern};
 use crate::text::secrets::{Credential, credentials_on};
 
-/// A value needs this many letters and digits of its own, beside stock words and runs.
-const MIN_ORIGINAL_CHARACTERS: usize = 4;
+/// A value needs this many letters, digits or runs of them, beside stock words.
+const MIN_CHOICES: usize = 4;
 /// The shortest run of repeated or consecutive characters, such as `000` or `abc`.
 const MIN_RUN_LENGTH: usize = 3;
 
@@ -54,7 +54,8 @@ fn is_original(value: &str) -> bool {
 fn is_made_up(value: &str) -> bool {
     let lower_case = value.to_lowercase();
     let without_words = STOCK_WORD.replace_all(&lower_case, " ");
-    PLACEHOLDER_MARK.is_match(value) || count_outside_runs(&without_words) < MIN_ORIGINAL_CHARACTERS
+    let num_choices = count_outside_runs(&without_words) + count_runs(&without_words);
+    PLACEHOLDER_MARK.is_match(value) || num_choices < MIN_CHOICES
 }
 
 fn is_mostly_runs(value: &str) -> bool {
@@ -63,11 +64,18 @@ fn is_mostly_runs(value: &str) -> bool {
 
 /// The number of letters and digits that are not part of a run.
 fn count_outside_runs(text: &str) -> usize {
+    let short_runs = runs(text).filter(|run| run.len() < MIN_RUN_LENGTH);
+    short_runs.flatten().filter(|byte| byte.is_ascii_alphanumeric()).count()
+}
+
+fn count_runs(text: &str) -> usize {
+    runs(text).filter(|run| run.len() >= MIN_RUN_LENGTH && run[0].is_ascii_alphanumeric()).count()
+}
+
+fn runs(text: &str) -> impl Iterator<Item = &[u8]> {
     let continues_run =
         |&last: &u8, &next: &u8| next.wrapping_sub(last) <= 1 || (last, next) == (b'9', b'0');
-    let short_runs =
-        text.as_bytes().chunk_by(continues_run).filter(|run| run.len() < MIN_RUN_LENGTH);
-    short_runs.flatten().filter(|byte| byte.is_ascii_alphanumeric()).count()
+    text.as_bytes().chunk_by(continues_run)
 }
 
 fn is_string_literal(line: &AddedLine, literal: &str) -> bool {

@@ -19,6 +19,7 @@ use crate::change::verify::Comparison;
 use crate::error::Result;
 use crate::index::with_deep_stack;
 use crate::lang::purpose::is_lock_file;
+use crate::text::counted;
 use crate::text::pattern::{Pattern, pattern};
 use added_lines::{AddedLine, ScannedFile};
 
@@ -35,6 +36,7 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let mut removed_code = RemovedCode::of(change);
 
     let mut findings = Vec::new();
+    let mut todos = Vec::new();
     for file in &files {
         let dismissed_lines = dismissed_lines(file.path, file.text);
         for line in &file.lines {
@@ -51,13 +53,25 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
                     rules.push(Rule::Http);
                 }
                 if has_untracked_todo(line) {
-                    rules.push(Rule::Todo);
+                    todos.push(Rule::Todo.at(file.path, line.number));
                 }
             }
             findings.extend(rules.into_iter().map(|rule| rule.at(file.path, line.number)));
         }
     }
+    findings.extend(first_for_all(todos));
     Ok(findings)
+}
+
+/// An author knows of their own TODOs, so one finding is enough.
+fn first_for_all(todos: Vec<Finding>) -> Option<Finding> {
+    let num_others = todos.len().saturating_sub(1);
+    let mut first = todos.into_iter().next()?;
+    if num_others > 0 {
+        first.message +=
+            &format!(" The change has {} like it.", counted(num_others, "more comment"));
+    }
+    Some(first)
 }
 
 fn has_untracked_todo(line: &AddedLine) -> bool {

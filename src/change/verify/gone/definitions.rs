@@ -62,7 +62,10 @@ impl<'c> GoneDefinitions<'c> {
         for symbol in outline {
             let name = symbol.name.as_str();
             let qualified_name = symbol.qualified_name.as_str();
-            let is_local = symbol.parent.is_some_and(|id| is_function(&outline[id.index()]));
+            let is_local = symbol.parent.is_some_and(|id| {
+                let parent = &outline[id.index()];
+                is_function(parent) || parent.kind.is_test_block()
+            });
             // The members of a removed class are not searched for, since the search for the class
             // finds their uses.
             let is_owner_gone = qualified_name

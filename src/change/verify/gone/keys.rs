@@ -13,6 +13,7 @@ use crate::change::text_refs::{
 use crate::change::verify::comparison::Comparison;
 use crate::index::FileVersion;
 use crate::lang::purpose::Purpose;
+use crate::text::paths::file_name;
 
 /// The keys of a data file at both ends of a change. A side is `None` if its text gives no keys.
 #[derive(Default)]
@@ -35,7 +36,8 @@ pub fn find(comparison: &Comparison, files: &[FormerFile], dropped: &DroppedWord
         if let FileKeys { old: Some(old), new: Some(new) } = &keys_by_path[file.change.path()] {
             let lost_keys: Vec<&KeyPath> = old
                 .difference(new)
-                .filter(|key| !is_message(key) && !added_keys.contains(*key))
+                .filter(|key| !is_message(key) && !is_for_tools(file, key))
+                .filter(|key| !added_keys.contains(*key))
                 .collect();
             gone.extend(gone_data_keys(file, &lost_keys, new));
         } else {
@@ -82,6 +84,16 @@ fn added_keys(comparison: &Comparison, parsed: &FxHashMap<&str, FileKeys>) -> BT
 /// nothing, since the key is then shown instead.
 fn is_message(key: &KeyPath) -> bool {
     key.iter().any(|part| part.contains(char::is_whitespace))
+}
+
+/// Whether only a package manager or a compiler reads a key. Imports of a dependency that is gone
+/// have a check of their own.
+fn is_for_tools(file: &FormerFile, key: &KeyPath) -> bool {
+    match key.first().map(String::as_str) {
+        Some("dependencies") => file_name(&file.old.path) == "package.json",
+        Some("compilerOptions") => true,
+        _ => false,
+    }
 }
 
 fn gone_data_keys(file: &FormerFile, lost: &[&KeyPath], kept: &BTreeSet<KeyPath>) -> Vec<Gone> {
