@@ -284,3 +284,17 @@ fn what_only_tools_read_raises_no_doubt() {
     project.write("feed.blade.php", "<?xml version=\"1.0\"?>\n<feed>{{ $title }}</feed>\n");
     assert_eq!(problems(&project, &[]), NONE);
 }
+
+#[test]
+fn removing_a_patch_to_a_librarys_module_breaks_only_what_the_patch_defined() {
+    let project = Project::with(&[
+        ("patch.rb", "module ActiveRecord\n  class Extra\n  end\nend\n"),
+        ("record.rb", "class Record < ActiveRecord::Base\nend\n"),
+        ("extra.rb", "ActiveRecord::Extra.new\n"),
+    ])
+    .committed();
+    project.git(&["rm", "--quiet", "patch.rb"]);
+    let mut found = problems(&project, &[]);
+    found.dedup();
+    assert_eq!(found, ["STOP extra.rb:1"]);
+}

@@ -74,7 +74,7 @@ impl<'c> GoneDefinitions<'c> {
             // A test's stand-in for some other object has that object's names.
             let is_stub_method =
                 symbol.kind == SymbolKind::Method && symbol.parent.is_none() && is_test(&old.path);
-            if is_local || is_owner_gone || is_stub_method {
+            if is_local || is_owner_gone || is_stub_method || is_reopened_module(old, symbol) {
                 continue;
             }
             // This is `None` for a member, and in a file that does not list its exports.
@@ -142,6 +142,16 @@ impl Loss<'_> {
             _ => format!("was removed from {}", old.path),
         }
     }
+}
+
+/// Whether a symbol is a Ruby module that its file only adds to. One's own module has a file or a
+/// folder that is named after it.
+fn is_reopened_module(version: &FileVersion, symbol: &Symbol) -> bool {
+    let Some(path) = version.path.strip_suffix(".rb") else { return false };
+    let is_named_after_it = |part: &str| part.replace('_', "").eq_ignore_ascii_case(&symbol.name);
+    symbol.kind == SymbolKind::Module
+        && symbol.parent.is_none()
+        && !path.split('/').any(is_named_after_it)
 }
 
 /// Whether a symbol is a method that calls the one that it overrides.

@@ -36,9 +36,28 @@ pub fn check(
         return Ok(Some(Fault::new(Level::Stop, name, message)));
     }
     match removal {
+        Some(_) if is_namespace_of_library(removals, file, old, new) => Ok(None),
         Some(removal) => check_removed_symbol(removals.comparison, file, &removal, new),
         None => Ok(check_unreachable_name(removals, file, old, new)),
     }
+}
+
+/// Whether a mention is the `ActiveRecord` of `ActiveRecord::Base`, and `Base` was never the
+/// repository's. The code that is gone then only reopened a library's module.
+fn is_namespace_of_library(
+    removals: &Removals,
+    file: &AffectedFile,
+    old: &Mention,
+    new: &Mention,
+) -> bool {
+    let comparison = removals.comparison;
+    let is_ruby = comparison.after.language(file.path).is_some_and(|it| it.name == "ruby");
+    if !is_ruby || !comparison.line_after(file.path, new.line).contains(&format!("{}::", new.name))
+    {
+        return false;
+    }
+    let mut others = file.before.iter().filter(|it| it.line == old.line && it.target != old.target);
+    !others.any(|other| removals.removal_of(other.target).is_some())
 }
 
 /// Checks an import that led to the file at `old_path`, and no longer leads to a file.
