@@ -20,6 +20,8 @@ use crate::text::{counted, whole_words};
 
 /// A guard is the custom among siblings if this many of each hundred have it.
 const MIN_PERCENT_GUARDED: usize = 80;
+/// Fewer routes that share only a file show no custom.
+const MIN_SIBLINGS_IN_FILE: usize = 3;
 /// How far above a handler its annotations are looked for.
 const MAX_ANNOTATION_LINES: u32 = 4;
 
@@ -144,7 +146,7 @@ fn missing_guards(revisions: &Revisions, changes: &RouteChanges) -> Result<Vec<C
         return Ok(Vec::new());
     }
     let established: Vec<&Route> = changes.kept.iter().map(|route| route.new).collect();
-    let closed = established.iter().filter(|route| !route.is_normally_open()).collect_vec();
+    let closed = established.iter().copied().filter(|it| !it.is_normally_open()).collect_vec();
     let mut concerns = Vec::new();
     for &route in changes.added.iter().unique_by(|route| route.handler_place()) {
         // Another path to an existing handler gives no access that there was not before.
@@ -152,8 +154,7 @@ fn missing_guards(revisions: &Revisions, changes: &RouteChanges) -> Result<Vec<C
         if is_alias || route.is_normally_open() || has_unknown_guard(revisions.change, route) {
             continue;
         }
-        let siblings = closed.iter().map(|old| **old).filter(|old| are_siblings(route, old));
-        let siblings = siblings.unique_by(|sibling| sibling.handler_place()).collect_vec();
+        let siblings = siblings_of(route, &closed);
         let Some(guard) = customary_guard(route, &siblings, &established) else { continue };
         let Some(code) = route.handler_code(&revisions.after)? else { continue };
         if count_checks(&code) > 0 || mentions(&code, guard) || is_exempt(revisions, route) {
@@ -177,6 +178,26 @@ fn missing_guards(revisions: &Revisions, changes: &RouteChanges) -> Result<Vec<C
     Ok(concerns)
 }
 
+/// The routes that a new one should be like, one for each handler. If it changes something and is
+/// the first of its section, those are the others whose handlers share its file.
+fn siblings_of<'r>(route: &Route, others: &[&'r Route]) -> Vec<&'r Route> {
+    let among = |is_sibling: &dyn Fn(&Route) -> bool| {
+        let siblings = others.iter().copied().filter(|other| is_sibling(other));
+        siblings.unique_by(|sibling| sibling.handler_place()).collect_vec()
+    };
+    let siblings = among(&|other| are_siblings(route, other));
+    if !siblings.is_empty() || has_safe_method(route) {
+        return siblings;
+    }
+    let (file, _) = route.handler_place();
+    let in_file = among(&|other| other.handler_place().0 == file);
+    if in_file.len() < MIN_SIBLINGS_IN_FILE { Vec::new() } else { in_file }
+}
+
+fn has_safe_method(route: &Route) -> bool {
+    matches!(route.method().as_deref(), None | Some("GET" | "HEAD" | "OPTIONS"))
+}
+
 /// Siblings are methods of one class, or are declared in one file under the same first segment.
 fn are_siblings(route: &Route, other: &Route) -> bool {
     if let (Some(handler), Some(other)) = (&route.handler, &other.handler)
@@ -194,8 +215,7 @@ fn section_of(route: &Route) -> Option<&str> {
 
 /// A guard that nearly all of a route's siblings have, and for which it has no substitute.
 fn customary_guard<'r>(route: &Route, siblings: &[&'r Route], all: &[&Route]) -> Option<&'r str> {
-    let is_safe = matches!(route.method().as_deref(), None | Some("GET" | "HEAD" | "OPTIONS"));
-    let min_siblings = if is_safe { 2 } else { 1 };
+    let min_siblings = if has_safe_method(route) { 2 } else { 1 };
     if siblings.len() < min_siblings {
         return None;
     }

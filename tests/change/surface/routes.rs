@@ -79,6 +79,7 @@ fn a_new_route_needs_the_guard_of_its_siblings() {
     assert_eq!(concerns_with("put('/notes/:id', // loom: ignore\n"), NONE);
     assert_eq!(concerns_with("post('/notes/webhook',"), NONE);
     assert_eq!(concerns_with("get('/about',"), NONE);
+    assert_eq!(concerns_with("post('/purge',"), ["missing_guard server.js:8"]);
     assert_eq!(concerns_with("put('/notes/:id', membersOnly,"), NONE);
     assert_eq!(facts(&project), ["route_added PUT /notes/:id guarded by membersOnly"]);
 }
