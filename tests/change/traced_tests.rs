@@ -78,6 +78,15 @@ fn a_test_comes_back_when_something_on_its_way_has_changed() {
 }
 
 #[test]
+fn every_test_comes_back_with_a_conftest_that_is_newer_than_the_trace() {
+    let project = traced_shop();
+    project.write("conftest.py", "import shop\nshop.LIMIT = 1\n");
+    assert_eq!(selected(&project, &["discount"]), BOTH);
+    project.text(&["trace", "--", "python3", "-B", "-m", "unittest"]);
+    assert_eq!(selected(&project, &["discount"]), ["Prices.test_large"]);
+}
+
+#[test]
 fn a_test_comes_back_when_only_the_indentation_on_its_way_has_changed() {
     let blocks = "    if amount > LIMIT:\n        full()\n        discount()";
     let shop = SHOP.replace("    return discount() if is_large(amount) else full()", blocks);
