@@ -71,7 +71,7 @@ pub fn all() -> Result<Vec<Command>> {
 pub fn around(is_named: impl Fn(&str) -> bool) -> Result<Vec<Command>> {
     let mut commands = written_in_rust();
     let names = commands.iter().map(|command| command.name.as_str());
-    let names = names.chain(query_file::built_in_names().map(|name| -> &str { name }));
+    let names = names.chain(query_file::built_in_names());
     let Some(deepest) = names.filter(|name| is_named(name)).max_by_key(|name| name.len()) else {
         return all();
     };

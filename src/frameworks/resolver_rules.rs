@@ -39,8 +39,8 @@ pub struct RulesByName {
     wildcard_owners: FxHashSet<String>,
 }
 
-/// Each dialect's rules, in a list that only grows. Threads can so keep references into it without
-/// a lock.
+/// Each dialect's rules, in a list that only grows. No entry ever moves, so threads can keep
+/// references into it without a lock.
 #[derive(Debug, Default)]
 pub(super) struct RulesByDialect(OnceLock<Box<DialectRules>>);
 

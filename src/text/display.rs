@@ -60,6 +60,14 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{suffix}")
 }
 
+/// Lists the first few items and counts the rest, as in `a, b and 3 more`.
+pub fn list_first(items: &[impl AsRef<str>], max_listed: usize) -> String {
+    let (listed, others) = items.split_at(items.len().min(max_listed));
+    let listed: Vec<&str> = listed.iter().map(AsRef::as_ref).collect();
+    let list = listed.join(", ");
+    if others.is_empty() { list } else { format!("{list} and {} more", others.len()) }
+}
+
 /// The bytes in lower-case hexadecimal.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

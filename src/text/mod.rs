@@ -20,7 +20,7 @@ pub mod words;
 pub use close_names::closest_name;
 pub use decoding::{decode, is_binary};
 pub use display::{
-    MAX_QUOTED_BYTES, clip, collapse_whitespace, counted, hex, longest_backticks, markdown_code,
-    markdown_text, printable, shell_word,
+    MAX_QUOTED_BYTES, clip, collapse_whitespace, counted, hex, list_first, longest_backticks,
+    markdown_code, markdown_text, printable, shell_word,
 };
 pub use positions::{ColumnShifts, whole_words};

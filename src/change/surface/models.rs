@@ -119,14 +119,16 @@ impl<'c> ColumnsByName<'c> {
     }
 }
 
-/// What a column is at the other end of the change, given those of its name at both ends. If its
-/// model lacks it there, it may have moved between a model and a base class.
-fn counterparts<'c>(column: &Column, own: &[&Column], other: &[&'c Column]) -> Vec<&'c Column> {
-    let in_model = other.iter().copied().filter(|it| it.model == column.model).collect_vec();
+/// What a column is at the other end of the change. `here` and `there` are the columns of its name
+/// at its own end and at the other. If its model lacks it there, it may have moved between a model
+/// and a base class.
+fn counterparts<'c>(column: &Column, here: &[&Column], there: &[&'c Column]) -> Vec<&'c Column> {
+    let in_model = there.iter().copied().filter(|it| it.model == column.model).collect_vec();
     if !in_model.is_empty() {
         return in_model;
     }
-    other.iter().copied().filter(|it| own.iter().all(|own| own.model != it.model)).collect()
+    let is_only_there = |other: &&Column| here.iter().all(|it| it.model != other.model);
+    there.iter().copied().filter(is_only_there).collect()
 }
 
 /// The text, in lower case, of the migrations that could go with a model.

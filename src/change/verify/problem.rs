@@ -1,7 +1,8 @@
 //! What `verify` reports.
 
-use itertools::Itertools;
 use serde::Serialize;
+
+use crate::text::list_first;
 
 /// How many names a message lists before it only counts the rest.
 const MAX_LISTED_NAMES: usize = 5;
@@ -108,10 +109,5 @@ pub fn verdict(problems: &[Problem]) -> Level {
 
 /// Lists the first few names for a message, and counts the rest.
 pub(super) fn short_list(names: &[impl AsRef<str>]) -> String {
-    let listed = names.iter().take(MAX_LISTED_NAMES).map(AsRef::as_ref).join(", ");
-    if names.len() > MAX_LISTED_NAMES {
-        format!("{listed} and {} more", names.len() - MAX_LISTED_NAMES)
-    } else {
-        listed
-    }
+    list_first(names, MAX_LISTED_NAMES)
 }

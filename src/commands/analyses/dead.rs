@@ -12,7 +12,7 @@ use crate::commands::framework::{
 };
 use crate::error::Result;
 use crate::index::{Certainty, Index, lookup};
-use crate::text::counted;
+use crate::text::{counted, list_first};
 
 /// A row names at most this many of the rows that must be deleted with it.
 const MAX_COMPANIONS: usize = 3;
@@ -103,13 +103,7 @@ impl Row for Unused {
             row += &format!(" ({reason})");
         }
         if !self.delete_with.is_empty() {
-            row += &format!(
-                "; delete with {}",
-                self.delete_with.iter().take(MAX_COMPANIONS).join(", ")
-            );
-        }
-        if self.delete_with.len() > MAX_COMPANIONS {
-            row += &format!(" and {} more", self.delete_with.len() - MAX_COMPANIONS);
+            row += &format!("; delete with {}", list_first(&self.delete_with, MAX_COMPANIONS));
         }
         text.line(row);
     }

@@ -27,7 +27,7 @@ pub const LOCAL_PREFIX: &str = "local/";
 const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/queries.rs"));
 const SERVING_MEMORIES: [&str; 2] = ["memory list", "memory about"];
 
-pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+pub fn built_in_names<'n>() -> impl Iterator<Item = &'n str> {
     BUILT_IN.iter().map(|&(name, _)| name)
 }
 

@@ -11,6 +11,7 @@ use crate::memory::ledger::Ledger;
 use crate::memory::published::{self, FOLDER_PATH};
 use crate::memory::record::Record;
 use crate::repo::{Clock, UNTRUSTED};
+use crate::text::list_first;
 
 /// The stamp that is stored for a folder that does not exist.
 const NO_FOLDER_STAMP: i64 = -1;
@@ -85,11 +86,7 @@ impl Ledger<'_> {
         if handles.is_empty() {
             return Ok(None);
         }
-        let (named, others) = handles.split_at(handles.len().min(MAX_NAMED_HANDLES));
-        let mut list = named.join(", ");
-        if !others.is_empty() {
-            list += &format!(" and {} more", others.len());
-        }
+        let list = list_first(&handles, MAX_NAMED_HANDLES);
         Ok(Some(format!(
             "the repository has corrected or withdrawn {list}; \
              run `loom memory sync` to see what holds now"
